@@ -1,0 +1,166 @@
+// Two reports -> what changed for each tool, and whether it is more than noise.
+import { causeKey } from "../causes/cause.js";
+import { asText } from "../excerpt.js";
+import { toolMatcher } from "../glob.js";
+import { UserError } from "../user-error.js";
+import { alphabetical, flagName } from "../words.js";
+import { isJudged, type ToolTotal, totalsByTool } from "./judged.js";
+import { type Report, type Rule, VERSION } from "./report.js";
+import { type Counts, fisher, holm, type Interval, newcombe } from "./stats.js";
+
+const SIGNIFICANCE = 0.05;
+const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
+
+export type Change = (typeof CHANGES)[number];
+
+export interface ToolChange {
+  tool: string;
+  before: Counts | null;
+  after: Counts | null;
+  /** After minus before. Like the three that follow, null unless the tool is judged on both sides. */
+  delta: number | null;
+  interval: Interval | null;
+  p: number | null;
+  adjustedP: number | null;
+  change: Change;
+  /** Causes that are on one side only, largest first. */
+  vanished: { pattern: string; count: number }[];
+  appeared: { pattern: string; count: number }[];
+}
+
+export interface Comparison {
+  version: typeof VERSION;
+  tools: ToolChange[];
+  /** Null without `--fail-on-regression`. */
+  gate: { status: "pass" | "fail" | "undecided" } | null;
+  warnings: string[];
+}
+
+export interface CompareOptions {
+  minSamples: number;
+  tool: string[];
+  failOnRegression: boolean;
+}
+
+export function compare(before: Report, after: Report, options: CompareOptions): Comparison {
+  requireSameRule(before.rule, after.rule);
+  const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
+  const selected = options.tool.length > 0 ? toolMatcher(options.tool) : () => true;
+  const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
+  const tools = names.map((tool) => measure(tool, was.get(tool), now.get(tool), options.minSamples));
+
+  const judged = tools.filter(({ p }) => p !== null);
+  const adjusted = holm(judged.map(({ p }) => p ?? 1));
+  for (const [index, tool] of judged.entries()) decide(tool, adjusted[index] ?? 1);
+
+  const rank = ({ change }: ToolChange): number => CHANGES.indexOf(change);
+  const size = ({ before, after }: ToolChange): number => (before?.firstTries ?? 0) + (after?.firstTries ?? 0);
+  tools.sort((a, b) => rank(a) - rank(b) || size(b) - size(a) || alphabetical(a.tool, b.tool));
+  const status = tools.some(({ change }) => change === "worse") ? "fail" : judged.length > 0 ? "pass" : "undecided";
+  const warnings = [
+    ...before.warnings.map((warning) => `before: ${warning}`),
+    ...after.warnings.map((warning) => `after: ${warning}`),
+    ...caveats(before, after, options),
+  ];
+  return { version: VERSION, tools, gate: options.failOnRegression ? { status } : null, warnings };
+}
+
+function measure(
+  tool: string,
+  before: ToolTotal | undefined,
+  after: ToolTotal | undefined,
+  minSamples: number,
+): ToolChange {
+  const counts = (total?: ToolTotal): Counts | null =>
+    total ? { firstTries: total.firstTries, successes: total.successes } : null;
+  const untested: ToolChange = {
+    tool,
+    before: counts(before),
+    after: counts(after),
+    delta: null,
+    interval: null,
+    p: null,
+    adjustedP: null,
+    change: !before ? "added" : !after ? "removed" : "few",
+    vanished: onlyIn(before, after),
+    appeared: onlyIn(after, before),
+  };
+  if (!before || !after || !isJudged(before, minSamples) || !isJudged(after, minSamples)) return untested;
+  const effect = Math.max(before.designEffect, after.designEffect);
+  const delta = after.successes / after.firstTries - before.successes / before.firstTries;
+  return {
+    ...untested,
+    delta,
+    interval: newcombe(before, after, effect),
+    p: fisher(before, after, effect),
+    change: "unclear",
+  };
+}
+
+function decide(tool: ToolChange, adjustedP: number): void {
+  tool.adjustedP = adjustedP;
+  if (!tool.before || !tool.after || adjustedP >= SIGNIFICANCE) return;
+  // In integers, so that a move of exactly one point counts.
+  const [n1, n2] = [BigInt(tool.before.firstTries), BigInt(tool.after.firstTries)];
+  const points = 100n * (BigInt(tool.after.successes) * n1 - BigInt(tool.before.successes) * n2);
+  if (points >= n1 * n2) tool.change = "better";
+  else if (-points >= n1 * n2) tool.change = "worse";
+}
+
+function onlyIn(side: ToolTotal | undefined, other: ToolTotal | undefined): ToolChange["vanished"] {
+  if (!side || !other) return [];
+  // A saved report may lack `issues`, so an equal pattern is also the same cause.
+  const known = new Set(other.causes.flatMap((cause) => [causeKey(cause), cause.pattern]));
+  return side.causes
+    .filter((cause) => !known.has(causeKey(cause)) && !known.has(cause.pattern))
+    .map(({ pattern, count }) => ({ pattern, count }));
+}
+
+/** The options that change what a success or a first try is. */
+const COUNTING = ["retries", "lenient", "errorPattern", "toolFrom"] as const;
+
+export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {
+  const canonical = (rule: Rule): string => asText([rule[option]].flat().sort());
+  return canonical(a) !== canonical(b);
+}
+
+export function describeOption(rule: Rule, option: keyof Rule): string {
+  const value = rule[option];
+  if (!value) return `without ${flagName(option)}`;
+  return `with ${[value]
+    .flat()
+    .map((one) => (one === true ? flagName(option) : `${flagName(option)} ${one}`))
+    .join(" ")}`;
+}
+
+function requireSameRule(before: Rule, after: Rule): void {
+  if (before.by || after.by) {
+    throw new UserError(
+      "a report made with --by cannot be compared: its rows are groups, not tools.",
+      "Save it again without --by.",
+    );
+  }
+  const option = COUNTING.find((name) => differs(before, after, name));
+  if (!option) return;
+  throw new UserError(
+    `BEFORE was counted ${describeOption(before, option)} and AFTER ${describeOption(after, option)}, so their rates do not compare.`,
+    "Give the options that the saved report was made with, or save it again.",
+  );
+}
+
+function caveats(before: Report, after: Report, options: CompareOptions): string[] {
+  const found: string[] = [];
+  const rules = (report: Report): string =>
+    [...new Set(report.sources.map(({ retries }) => retries))].sort().join(" and ");
+  const logged = (report: Report): boolean => report.sources.some(({ retries }) => retries === "logged");
+  if (rules(before) && rules(after) && logged(before) !== logged(after)) {
+    found.push(
+      `retries are logged on one side and inferred on the other (before: ${rules(before)}; after: ${rules(after)}), which alone can move a rate. Count both with --retries after-failure.`,
+    );
+  }
+  const narrowed = [before.rule, after.rule].find((rule) => rule.tool && `${rule.tool}` !== `${options.tool}`);
+  if (narrowed && differs(before.rule, after.rule, "tool")) {
+    found.push(`one side was counted ${describeOption(narrowed, "tool")}, so other tools show as added or removed.`);
+  }
+  return found;
+}

@@ -1,0 +1,122 @@
+// A tally -> the report. Rates, intervals and verdicts are derived here, once.
+import { appliedRule, type Ledger } from "../call.js";
+import type { Options, Sort } from "../options.js";
+import { isoTime } from "../time.js";
+import { alphabetical } from "../words.js";
+import { type CauseCount, largestFirst } from "./cause-counts.js";
+import { designEffect } from "./conversations.js";
+import type { FollowUp } from "./follow.js";
+import { gate } from "./gate.js";
+import { failedCalls, type Report, type Row, type Rule, VERSION } from "./report.js";
+import { sum, wilson } from "./stats.js";
+import type { RowTally, Tally } from "./tally.js";
+import { diagnose } from "./verdict.js";
+import { warnings } from "./warnings.js";
+
+type Follow = (cause: CauseCount) => FollowUp;
+
+/** `follow` adds to each cause what `explain` found out about it. */
+export function toReport(tally: Tally, ledger: Ledger, options: Options, follow?: Follow): Report {
+  const tools = [...tally.rows.values()]
+    .map((row) => toRow(row, options.minSamples, follow))
+    .sort(rowOrder(options.sort));
+  const total = (key: "firstTries" | "successes" | "retries"): number => sum(tools.map((row) => row[key]));
+  const hasTimes = tally.from <= tally.to;
+  const report: Report = {
+    version: VERSION,
+    rule: ruleOf(options),
+    sources: ledger.sources.map(({ file, format }) => ({
+      file,
+      format,
+      retries: appliedRule(options.retries, format),
+    })),
+    totals: {
+      calls: total("firstTries") + total("retries") + sum(Object.values(tally.excluded)),
+      firstTries: total("firstTries"),
+      successes: total("successes"),
+      retries: total("retries"),
+      from: hasTimes ? isoTime(tally.from) : null,
+      to: hasTimes ? isoTime(tally.to) : null,
+    },
+    excluded: tally.excluded,
+    unreadable: sum(ledger.sources.map(({ unreadable }) => unreadable)),
+    passedOver: ledger.passedOver.length,
+    tools,
+    gate: null,
+    warnings: warnings(tally, ledger, options),
+  };
+  return { ...report, gate: gate(report, options) };
+}
+
+export function ruleOf({
+  retries,
+  lenient,
+  minSamples,
+  tool,
+  since,
+  until,
+  by,
+  from,
+  errorPattern,
+  toolFrom,
+}: Options): Rule {
+  return {
+    retries,
+    lenient,
+    minSamples,
+    ...(tool.length > 0 && { tool }),
+    ...(since !== undefined && { since: isoTime(since) }),
+    ...(until !== undefined && { until: isoTime(until) }),
+    ...(by && { by }),
+    ...(from && { from }),
+    ...(errorPattern.length > 0 && {
+      errorPattern: errorPattern.map((pattern) => (pattern.flags ? `${pattern}` : pattern.source)),
+    }),
+    ...(toolFrom && { toolFrom }),
+  };
+}
+
+function toRow(row: RowTally, minSamples: number, follow: Follow | undefined): Row {
+  const { tool, group, firstTries, successes, retries, failedRetries, failures } = row;
+  const effect = designEffect(row.conversations);
+  const causes = largestFirst(row.causes);
+  return {
+    tool,
+    group,
+    ranked: firstTries > 0 && firstTries >= minSamples,
+    firstTries,
+    successes,
+    retries,
+    failedRetries,
+    designEffect: effect,
+    rate: firstTries > 0 ? successes / firstTries : null,
+    interval: firstTries > 0 ? wilson(row, effect) : null,
+    failures,
+    ...diagnose(row, causes),
+    causes: causes.map((entry) => {
+      const { pattern, kind, issues } = entry.cause;
+      // The issues are copied because causes are remembered between runs, and a report is the caller's to change.
+      const copies = issues.map((issue) => ({ ...issue }));
+      return { pattern, kind, count: entry.count, issues: copies, examples: entry.examples, ...follow?.(entry) };
+    }),
+    causesShortBy: row.causes.shortBy,
+  };
+}
+
+/** Lower comes first. */
+const SORT_KEYS: Record<Sort, (row: Row) => number> = {
+  calls: (row) => -row.firstTries,
+  rate: (row) => row.rate ?? 1,
+  failures: (row) => row.successes - row.firstTries,
+  name: () => 0,
+};
+
+function rowOrder(sort: Sort = "calls"): (a: Row, b: Row) => number {
+  // A rate from a few calls is no order to read in, but the calls that were wasted are.
+  const key = (row: Row): number => (row.ranked || sort === "name" ? SORT_KEYS[sort](row) : -failedCalls(row));
+  return (a, b) =>
+    Number(b.ranked) - Number(a.ranked) ||
+    key(a) - key(b) ||
+    alphabetical(a.tool, b.tool) ||
+    alphabetical(a.group ?? "", b.group ?? "");
+}

@@ -1,0 +1,94 @@
+// A row's causes -> its verdict, the evidence, and what to do.
+import type { ArgumentProblem } from "../causes/grammar.js";
+import { PROBLEM_NAMES } from "../causes/issues.js";
+import { alphabetical, someOf } from "../words.js";
+import type { CauseCount } from "./cause-counts.js";
+import type { Row, Verdict } from "./report.js";
+import { wilson } from "./stats.js";
+import type { RowTally } from "./tally.js";
+
+export const LEADS: Record<Verdict, string | null> = {
+  schema: "fix the schema or the description",
+  "one-cause": "if the caller could have avoided it, fix the interface; else the environment",
+  scattered: "no single fix: see the top causes, and only then suspect the model",
+  unclear: null,
+};
+
+const MIN_DOMINANT = 5;
+const MIN_SCATTERED = 10;
+
+/** Failures that have something in common. */
+interface Share {
+  pattern: string;
+  count: number;
+  /** The fields at fault, where they are known. */
+  fields: string[];
+}
+
+function dominates({ count }: Share, failures: number): boolean {
+  return (
+    count >= MIN_DOMINANT && 2 * count >= failures && wilson({ successes: count, firstTries: failures })[0] > 1 / 3
+  );
+}
+
+/** `causes` are the row's, largest first. */
+export function diagnose(row: RowTally, causes: CauseCount[]): Pick<Row, "verdict" | "finding" | "lead"> {
+  const failures = row.firstTries - row.successes;
+  if (failures === 0) return { verdict: null, finding: null, lead: null };
+  const notUseful = failures - row.failures.useful;
+  const conclude = (verdict: Verdict, share: Share | undefined, of: number): ReturnType<typeof diagnose> => ({
+    verdict,
+    finding: share ? { pattern: share.pattern, count: share.count, of } : null,
+    lead: verdict === "schema" && share?.fields.length ? `${LEADS.schema} of ${someOf(share.fields)}` : LEADS[verdict],
+  });
+
+  const rejected = causes.filter(({ cause }) => cause.kind === "args");
+  const argumentShares = [...rejected.map(ofCause), ...byField(rejected), ...byProblem(row, rejected)];
+  const schema = argumentShares.find((share) => dominates(share, notUseful));
+  if (schema) return conclude("schema", schema, notUseful);
+
+  const other = causes.filter(({ cause }) => cause.kind !== "args").map(ofCause);
+  if (other[0] && dominates(other[0], failures)) return conclude("one-cause", other[0], failures);
+
+  const shares = [...argumentShares, ...causes.filter(({ cause }) => cause.kind === "error").map(ofCause)];
+  const { explained } = row.causes;
+  const scattered = explained >= MIN_SCATTERED && shares.every(({ count }) => 2 * count < explained);
+  return conclude(scattered ? "scattered" : "unclear", causes[0] && ofCause(causes[0]), failures);
+}
+
+function ofCause({ cause, count }: CauseCount): Share {
+  return { pattern: cause.pattern, count, fields: cause.issues.flatMap(({ field }) => field ?? []) };
+}
+
+function byField(causes: CauseCount[]): Share[] {
+  const found = new Map<string, { count: number; problems: Set<string> }>();
+  for (const { cause, count } of causes) {
+    for (const { field, problem } of cause.issues) {
+      if (field === null) continue;
+      const { count: before = 0, problems = new Set<string>() } = found.get(field) ?? {};
+      found.set(field, { count: before + count, problems: problems.add(PROBLEM_NAMES[problem]) });
+    }
+  }
+  return [...found]
+    .map(([field, { count, problems }]) => ({
+      pattern: `${field}: ${[...problems].join(", or ")}`,
+      count,
+      fields: [field],
+    }))
+    .sort(byCount);
+}
+
+function byProblem(row: RowTally, causes: CauseCount[]): Share[] {
+  const issues = causes.flatMap(({ cause }) => cause.issues);
+  return Object.entries(row.causes.byProblem)
+    .map(([problem, count]) => {
+      const fields = [...new Set(issues.flatMap((issue) => (issue.problem === problem && issue.field) || []))];
+      const name = PROBLEM_NAMES[problem as ArgumentProblem];
+      return { pattern: fields.length > 0 ? `${someOf(fields)}: ${name}` : name, count, fields };
+    })
+    .sort(byCount);
+}
+
+function byCount(a: Share, b: Share): number {
+  return b.count - a.count || alphabetical(a.pattern, b.pattern);
+}

@@ -1,0 +1,92 @@
+// A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
+// so grouping does not depend on the order of the log.
+import type { Failure } from "../call.js";
+import { bothEnds, own } from "../excerpt.js";
+import { describeIssues, type Issue, issueKey, readIssues } from "./issues.js";
+import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
+import { regex } from "./regex.js";
+import { tellingLine } from "./telling-line.js";
+import { unwrap } from "./unwrap.js";
+import { readsLikeValidator } from "./validator-text.js";
+
+export interface Wording {
+  kind: Failure;
+  pattern: string;
+  /** Empty unless the message is a validator's. */
+  issues: Issue[];
+}
+
+export interface Cause extends Wording {
+  /** Equal for the failures of one cause, whose patterns may differ in detail. */
+  key: string;
+}
+
+const VALUE = regex("g")`${PLACEHOLDER}`;
+
+export function causeKey({ kind, pattern, issues }: Wording): string {
+  if (issues.length > 0) return `${kind} ${issues.map(issueKey).join("; ")}`;
+  // "1 file" and "2 files" are one cause.
+  return `${kind} ${pattern
+    .replace(/(?<=<n> \w+?)e?s\b|(?<=<n> \w+)e\b/g, "")
+    .replace(VALUE, "_")
+    .toLowerCase()}`;
+}
+
+function toCause(wording: Wording): Cause {
+  return { ...wording, key: causeKey(wording) };
+}
+
+/** The wording that fits two failures of one cause. The order of the two does not matter. */
+export function shared(a: Cause, b: Cause): Cause {
+  if (a.pattern === b.pattern) return a;
+  if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
+  const issues = a.issues.map((issue, index) => {
+    const other = b.issues[index];
+    const wanted = issue.wanted === other?.wanted ? issue.wanted : null;
+    return { ...issue, wanted, got: wanted !== null && issue.got === other?.got ? issue.got : null };
+  });
+  return { ...a, issues, pattern: describeIssues(issues) };
+}
+
+const MEMO_ENTRIES = 20_000;
+const MEMO_TEXT = 600;
+
+/** Remembers results for short texts, and starts afresh when full. */
+function memoised<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const memo = new Map<string, Value>();
+  return (text) => {
+    const known = text.length > MEMO_TEXT ? undefined : memo.get(text);
+    if (known !== undefined) return known;
+    const copy = own(text);
+    const value = compute(copy);
+    if (memo.size >= MEMO_ENTRIES) memo.clear();
+    if (text.length <= MEMO_TEXT) memo.set(copy, value);
+    return value;
+  };
+}
+
+function fromLine(kind: Failure, masked: string): Cause {
+  return toCause({ kind, pattern: tellingLine(masked, kind === "useful"), issues: [] });
+}
+
+function fromValidator(kind: Failure, text: string): Cause {
+  const issues = readIssues(text);
+  return issues.length > 0
+    ? toCause({ kind, pattern: describeIssues(issues), issues })
+    : fromLine(kind, maskNumbersAndPaths(text));
+}
+
+const rejected = memoised((text) => fromValidator("args", text));
+const rejectedByTool = memoised((text) => fromValidator("error", text));
+const printed = memoised((masked) => fromLine("useful", masked));
+const raised = memoised((masked) => (readsLikeValidator(masked) ? null : fromLine("error", masked)));
+
+/** Undefined for a failure without a message. */
+export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
+  if (!message?.trim()) return undefined;
+  const text = unwrap(bothEnds(message));
+  if (kind === "args") return rejected(text);
+  const masked = maskNumbersAndPaths(text);
+  // What a command prints is never the tool's validator, whatever it reads like.
+  return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));
+}

@@ -1,0 +1,112 @@
+// The wording that validators share, as data: how they name a problem, and where they put the field.
+import { FIELD } from "./clauses.js";
+import { FIELD_WORD } from "./mask.js";
+import { anyWord, regex } from "./regex.js";
+
+export const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
+export type ArgumentProblem = (typeof PROBLEMS)[number];
+
+export const TYPE = anyWord(`
+  string str text number num integer int[0-9]* [uif][0-9]+ [ui]size float[0-9]* double boolean bool array list sequence
+  tuple object record map dict dictionary struct null none nonetype nil nan 字符串 数字 整数 数组 布尔值? 对象`);
+
+/** Arguments that were not JSON at all. Tested on the whole message. */
+export const BAD_JSON = regex("i")`
+  JSON at position|end of JSON|(?:not valid|invalid|malformed|bad) JSON|JSON ?(?:pars|decod)|parse.{0,20} as JSON|in JSON
+  |Expecting (?:value|property name|'.' delimiter)|Unterminated string|Extra data: line|EOF while parsing
+  |invalid character '.+' (?:looking|after|in)|(?:expected (?:value|\x60[,:]\x60.*)|trailing \w+|key must be a string) at line`;
+
+const NOT_EXPECTED = anyWord(
+  "unknown unrecogni[sz]ed unexpected unsupported unspecified undeclared extra additional excess",
+);
+
+/** Tested in order on a clause without its field and its quoted text. The first match is the problem. */
+export const PROBLEM_WORDS: [ArgumentProblem, RegExp][] = [
+  [
+    "unknown",
+    regex("i")`
+    ${NOT_EXPECTED} (?:\w+ )?(?:${FIELD_WORD}|inputs)\b|(?<!(?:null|value|values|'') )(?:is|are) not (?:allowed|permitted|recognized|supported|expected)\W*$
+    |must be removed|should not exist|is unexpected|expected never|type \W?never|forbidden keys|not a (?:known|recognized|valid (?:${FIELD_WORD}))
+    |(?:未知|不支持|多余|无法识别)的?(?:参数|字段|键|属性)`,
+  ],
+  [
+    "missing",
+    regex("i")`
+    \brequired\b(?! (?:format|type|pattern))|\bmissing\b|must be (?:defined|provided|present|specified|given|set)|(?:not|no \w* ?was) (?:provided|specified|given)
+    |(?:must|please) (?:provide|specify)|缺少|缺失|必填|必传|不能为空|未提供`,
+  ],
+  [
+    "choice",
+    regex("i")`
+    one of|\benum\b|allowed values|unknown variant|invalid (?:option|choice|literal)|valid (?:choice|option|value)s?\b|union value|anyOf|oneof
+    |(?:be|expected) \(?''(?:,| or| \|)|之一|可选值|枚举|只能是|仅支持`,
+  ],
+  [
+    "format",
+    regex("i")`
+    format|pattern|\bmatch|regex|\b(?:in)?valid (?:ISO |ISO-?8601 )?(?:url|uri|e-?mail|date|time|uuid|guid|ip)|ISO.?8601|YYYY|(?:start|end)s? with
+    |be an? (?:url|uri|e-?mail|uuid)|not an? ''|格式`,
+  ],
+  [
+    "range",
+    regex("i")`
+    [<>]=? ?-?\d|[≤≥]|\b(?:less|greater|more|fewer|longer|shorter|larger|smaller)\b|at (?:most|least)|too (?:big|small|long|short|many|few|large|high|low)
+    |between|exceed|\b(?:max|min)(?:imum)?\b|\b[gl]te?\b|\brange\b|positive|negative|\bempty\b|\bblank\b|\blength\b|超过|超出|大于|小于|范围|过[大小长短]|长度|之间`,
+  ],
+  ["type", regex("i")`\btype\b|unmarshal|deserialize|类型|\b${TYPE}\b|(?:应为|必须[是为]|期望)\s*${TYPE}`],
+];
+
+const QUOTE = /["'`‘’“”「」]/;
+const QUOTED_FIELD = regex()`${QUOTE}${FIELD}${QUOTE}`;
+/** Words that stand where a field's name might. */
+const NOT_A_NAME = anyWord(`
+  a an the this that it is are was were must should cannot can has have does do not no of in on at for to and or but with
+  required missing invalid unknown expected got received provided found given`);
+const BARE_FIELD = regex()`(?!${NOT_A_NAME}(?![\w.[/-]))${FIELD}`;
+const ANY_FIELD = regex()`${QUOTED_FIELD}|${BARE_FIELD}`;
+const VERB = anyWord(
+  "is are was must should cannot can't can has does may needs expects requires exceeds contains out too not missing required",
+);
+/** Subjects that stand for any value. */
+const VALUE_NOUN = anyWord(
+  "Input String Number Array List Value Object Field Date None True False Extra Additional Unknown Too Ensure",
+);
+
+/** The path of the value that was checked. For a missing or unknown field it is that field's parent, or the field. */
+export const PLACES: RegExp[] = [
+  regex()` (?:at|@) (?:path:? )?(?!line |position |most |least |index )(?<field>${ANY_FIELD})\.?$`,
+  regex()`^(?!(?:[Mm]issing|[Ii]nvalid|[Rr]equired|[Uu]nknown|[Ee]xpected)[:：])(?<field>${QUOTED_FIELD}|${FIELD}|\$)(?:[:：]| - )\s*`,
+  regex()`^(?<field>(?:data|params|instance|body)(?:[./[]\S*)?|#?/\S*) (?=${VERB} )`,
+  regex()`Go struct field \w*\.(?<field>${FIELD})`,
+];
+
+const LIST = regex()`${QUOTED_FIELD}(?:(?:,? and |, ?)${QUOTED_FIELD})*`;
+const BARE_LIST = regex()`${BARE_FIELD}(?:[,、] ?${BARE_FIELD}(?=[,、.]|$))*`;
+
+/** Where a clause names the fields themselves. The first match counts. */
+export const NAMES: RegExp[] = [
+  regex("i")`\b${FIELD_WORD}(?:\(s\))?(?: in object| named)?[:：]? [[{(]?(?<field>${LIST})`,
+  regex()`^(?:The |A )?(?<field>${LIST})(?= (?:${FIELD_WORD} )?${VERB}\b)(?<!^'[^']*'(?= (?:is (?:not (?:of|one|a|valid)|too|less|greater)|does not match|should be non)))`,
+  regex()`\((?<field>${LIST}) (?:was|were) unexpected`,
+  regex()`^Invalid key: Expected (?:never but received )?(?<field>${QUOTED_FIELD})`,
+  regex()`^(?:The )?(?!${VALUE_NOUN} |${FIELD_WORD} )(?<field>${BARE_FIELD})(?= (?:${FIELD_WORD} )?${VERB}\b| \S+ (?:is|exceeds) |=)`,
+  regex("i")`\b${FIELD_WORD}(?:\(s\))?(?:[:：] ?| )(?!${FIELD_WORD}\b|type |value )(?<field>${BARE_LIST})`,
+  regex("i")`\b(?:type|value|format|input|option|length)(?: \S+)? (?:for|of) (?:the )?(?!type )(?<field>${ANY_FIELD})`,
+  regex("i")`\b(?:for|in) (?<field>${QUOTED_FIELD})`,
+  regex(
+    "i",
+  )`^(?:missing|invalid|bad|unknown|unsupported|must (?:provide|specify))(?: required)?:? (?!type|input|value|option|enum|key|format|string|length|literal|JSON)(?<field>${ANY_FIELD})`,
+  regex()`(?:参数|字段|属性|键)(?:\(key\))?\s*[:：]?\s*[[【]?(?<field>${LIST}|${BARE_LIST})`,
+  regex()`(?:缺少|缺失|未知|不支持).{0,4}(?:参数|字段)\s*[:：「“]\s*(?<field>[一-鿿]+)`,
+  regex()`^(?:缺少\s*)?(?<field>${ANY_FIELD})\s*(?=[一-鿿]|$)`,
+];
+
+/** What the caller sent, which validators quote last. */
+export const RECEIVED = regex("i")`
+  (?:[,;.，]? \(?|[，（])(?:but )?(?:got|received|found|given|provided as|the final value was|you (?:sent|passed)|actual(?:ly)?|(?<=\(|but )was|实际接收|实际为?|收到|当前值?为?)
+  (?![a-z])[:：]?\s*(?<value>.*)$`;
+
+/** What the validator wanted, in its own words. A value that the caller sent comes before these, or after a colon. */
+export const WANTED = regex("i")`
+  (?:\b(?:must|should|expected|cannot be|(?:not )?one of|(?:greater|less|longer|shorter) than|exceeds|does not match|too (?:long|short|big|small)$)\b
+  |必须|不能|应[为该当]?|期望|只能).*`;

@@ -1,0 +1,41 @@
+// Takes a message out of the layers that SDKs, gateways and APIs put around it.
+import { stripVTControlCharacters } from "node:util";
+import { regex } from "./regex.js";
+
+/** A JSON or Python string, which may be cut off. Messages are often cut, so they are matched and not parsed. */
+export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
+
+const ENVELOPE = /^[^\n{]{0,200}?(?=(?:\[\s*)?\{\s*["'])|^(?=[\w=[( ]{0,80}\btext=["'])/;
+const TELLING_KEY = /error|err|errors?_?\w*|message|msg|detail|reason|title|description|text|stderr|output|result/;
+const TELLING = regex("gi")`(?:["']${TELLING_KEY}["']:\s*\[?\s*|\btext=)(${STRING})`;
+const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']?([\w.-]+)/i;
+/** A validator's list of issues, or the value that it rejected. Either is read as it stands. */
+const VALIDATED = /["'](path|loc|instancePath|dataPath|field|property|fieldErrors)["']:|[}\]] is (not|too) /;
+/** The AI SDK repeats the arguments before the validator's message. */
+const ECHO = /(Value|Text): [\s\S]*?\nError message:/;
+const MAX_LAYERS = 4;
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
+
+export function unquote(literal: string): string {
+  return literal
+    .slice(1, literal.length > 1 && literal.endsWith(literal.charAt(0)) ? -1 : undefined)
+    .replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, hex?: string, char = "") =>
+      hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[char] ?? char),
+    );
+}
+
+export function unwrap(message: string): string {
+  let text = message.includes("\x1b") ? stripVTControlCharacters(message) : message;
+  if (text.includes("Error message:")) text = text.replace(ECHO, "");
+  for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
+    const prefix = ENVELOPE.exec(text)?.[0];
+    if (prefix === undefined || VALIDATED.test(text)) break;
+    const body = text.slice(prefix.length);
+    const told = new Set([...body.matchAll(TELLING)].map(([, literal = ""]) => unquote(literal)).filter(Boolean));
+    if (told.size === 0) break;
+    const code = CODE.exec(body)?.[1]?.replace(/^(error|fail\w*)$/i, "");
+    text = `${prefix}${code ? `code ${code}: ` : ""}${[...told].join(": ")}`;
+  }
+  return text;
+}

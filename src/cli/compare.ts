@@ -1,0 +1,55 @@
+// first-try compare BEFORE AFTER, and first-try compare --at TIME [PATH...]
+import { compare as compareReports } from "../analyze/compare.js";
+import type { Report } from "../analyze/report.js";
+import { STDIN } from "../read/paths.js";
+import { compareSheet } from "../report/compare-sheet.js";
+import { whyEmpty } from "../report/notes.js";
+import { loadSide, splitAt } from "../run/compare.js";
+import { UserError } from "../user-error.js";
+import { type Context, reading, show } from "./context.js";
+import { type ExitCode, exitCode } from "./host.js";
+
+export async function compare(context: Context, paths: string[]): Promise<ExitCode> {
+  const { options } = context;
+  const [before, after] = await readSides(context, paths);
+  const named = [
+    ["before", before],
+    ["after", after],
+  ] as const;
+  const result = compareReports(before, after, options);
+  const sheet = compareSheet(result, { before, after }, options);
+  await show(context, { json: result, csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)), sheet });
+
+  const empty = named.filter(([, report]) => report.totals.firstTries === 0);
+  const why = (report: Report): string =>
+    options.at === undefined || report.excluded.noRetry > 0
+      ? whyEmpty(report)
+      : "no first tries on this side of --at. Check that the log has times, and spans it.";
+  await context.output.say(empty.map(([side, report]) => `${side}: ${why(report)}`));
+  return exitCode(result.gate, empty.length === 0 && result.tools.length > 0);
+}
+
+function readSides(context: Context, paths: string[]): Promise<[Report, Report]> {
+  const { options } = context;
+  const { at } = options;
+  if (options.by)
+    throw new UserError(
+      "compare cannot be grouped with --by.",
+      `For a trend, use the table: first-try --by ${options.by} LOG`,
+    );
+  if (at !== undefined) return reading(context, paths, (input) => splitAt(at, input, options));
+  const [before, after, extra] = paths;
+  if (before === undefined || after === undefined || extra !== undefined || options.local) {
+    throw new UserError(
+      `compare needs two sides, and got ${options.local ? "--local" : paths.length}.`,
+      "Give a log, a folder or a saved report for each: first-try compare BEFORE AFTER",
+      "Or split logs at the time of the change: first-try compare --at 2026-11-23 LOG",
+    );
+  }
+  if (before === STDIN && after === STDIN)
+    throw new UserError("stdin can be only one side.", "Give the other as a file.");
+  return reading(context, paths, async (input) => [
+    await loadSide(before, input, options),
+    await loadSide(after, input, options),
+  ]);
+}

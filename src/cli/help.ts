@@ -1,0 +1,41 @@
+// What --help says below the options.
+import { NATIVE_EXAMPLE } from "../read/formats/native.js";
+import type { CommandName } from "./flags.js";
+
+export const DESCRIPTION = `Which tools does the model get wrong at the first try, why, and did a fix help?
+
+A PATH is a file, a folder or - for stdin. Message histories, MCP traffic, OpenTelemetry traces and the transcripts of Claude Code, Codex and Gemini CLI are read as they are. Or log one line for each call:
+${NATIVE_EXAMPLE.replace('"args_ok":false,', "")}`;
+
+const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
+  table: [
+    ["calls.jsonl", "rank the tools"],
+    ["--local --since 14d", "your coding agents, lately"],
+    ["explain edit_file calls.jsonl", "why it fails, what fixed it"],
+    ["compare old.jsonl new.jsonl", "did the fix help?"],
+    ["calls.jsonl --min-rate 80 --confident", "gate CI"],
+  ],
+  explain: [
+    ["explain edit_file calls.jsonl", "causes, examples and fixes"],
+    ["explain Bash --local --examples 0", "without raw messages"],
+  ],
+  compare: [
+    ["compare old.jsonl new.jsonl", "two logs"],
+    ["compare --at 2026-11-23 calls.jsonl", "one log that spans the change"],
+    ["compare base.json ci/ --fail-on-regression", "gate on a saved report"],
+  ],
+  export: [["export traces/ > calls.jsonl", "any logs as native lines"]],
+};
+
+export function closingHelp(name: CommandName): string {
+  const width = Math.max(...EXAMPLES[name].map(([command]) => command.length));
+  return `
+Examples:
+${EXAMPLES[name].map(([command, purpose]) => `  first-try ${command.padEnd(width)}  ${purpose}`).join("\n")}
+
+Exit codes:
+  0  done, and every gate passed
+  1  a gate failed
+  2  bad usage, input that cannot be read, a limit exceeded, or a bug
+  3  not enough data: no first tries, or a gate with no tool to judge`;
+}

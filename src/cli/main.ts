@@ -1,0 +1,37 @@
+// Runs the command, and turns whatever goes wrong into a message and exit code 2.
+import { CommanderError } from "commander";
+import { UserError } from "../user-error.js";
+import { EXIT, type ExitCode, type Host } from "./host.js";
+import { Output } from "./output.js";
+import { run } from "./program.js";
+
+/** Returns the exit code. It never calls `process.exit`, which would cut piped output short. */
+export async function main(argv: string[], host: Host): Promise<ExitCode> {
+  const output = new Output(host);
+  const usage = { text: "" };
+  try {
+    return await run(argv, host, output, usage).catch(async (error) => {
+      // Commander ends --help and --version by throwing.
+      if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;
+      await output.print(usage.text);
+      return EXIT.done;
+    });
+  } catch (error) {
+    const [first = "", ...rest] = explanation(error);
+    // If stderr cannot be written either, the exit code is all that is left.
+    await output.say([first, ...rest.map((line) => `  ${line}`)]).catch(() => {});
+    return EXIT.error;
+  }
+}
+
+function explanation(error: unknown): string[] {
+  if (error instanceof UserError) return error.lines;
+  if (error instanceof CommanderError) {
+    const message = error.code === "commander.help" ? "unknown command" : error.message.replace(/^error: /, "");
+    return [...message.split("\n"), "The commands and options are in: first-try --help"];
+  }
+  return [
+    `internal error: ${String(error)}`,
+    "This is a bug in first-try. Please report it, with the command that you ran.",
+  ];
+}

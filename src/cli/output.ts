@@ -1,0 +1,43 @@
+// Writing to stdout and stderr. A closed pipe is not an error; any other failed write is.
+import { printable } from "../report/safe.js";
+import { UserError } from "../user-error.js";
+import type { Host, Stream } from "./host.js";
+
+/** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */
+const CLOSED = ["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"];
+
+export class Output {
+  /** Whether the reader of stdout has gone, as `head` does. */
+  closed = false;
+
+  constructor(private readonly host: Host) {
+    // Failures are taken from each write's callback. Without a listener, Node would also exit 1: a failed gate.
+    for (const stream of [host.stdout, host.stderr]) stream.on("error", () => {});
+  }
+
+  async print(text: string): Promise<void> {
+    if (!this.closed && text) this.closed = !(await write(this.host.stdout, text));
+  }
+
+  /** Writes messages to stderr. An indented line continues the one before it. */
+  async say(lines: string[]): Promise<void> {
+    const text = lines.map((line) => `${line.startsWith(" ") ? "" : "first-try: "}${printable(line)}\n`).join("");
+    if (text) await write(this.host.stderr, text);
+  }
+}
+
+/** Resolves when the text has been taken: true, or false if nobody is reading. */
+function write(stream: Stream, text: string): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    stream.write(text, (error?: NodeJS.ErrnoException | null) => {
+      if (!error || CLOSED.includes(error.code ?? "")) resolve(!error);
+      else
+        reject(
+          new UserError(
+            `the output could not be written (${error.message}).`,
+            "It is incomplete. Check the disk's free space, or redirect it elsewhere.",
+          ),
+        );
+    });
+  });
+}

@@ -1,0 +1,109 @@
+// The command line's grammar: which words run which command.
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { parseOptions } from "../options.js";
+import { UserError } from "../user-error.js";
+import { flagName } from "../words.js";
+import { compare } from "./compare.js";
+import { type Context, OUTPUT_FORMATS, type OutputFormat } from "./context.js";
+import { explain } from "./explain.js";
+import { exportLines } from "./export.js";
+import { addFlags, type CommandName, countingFlags } from "./flags.js";
+import { closingHelp, DESCRIPTION } from "./help.js";
+import { EXIT, type ExitCode, type Host } from "./host.js";
+import type { Output } from "./output.js";
+import { table } from "./table.js";
+
+/** Commander's own text, held back so that it is written, and can fail, like any other. */
+export interface Usage {
+  text: string;
+}
+
+export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<ExitCode> {
+  let code: ExitCode = EXIT.done;
+  const context = (command: Command): Context => ({ host, output, ...optionsOf(command) });
+  const define = (command: Command, name: CommandName): Command =>
+    addFlags(command, name).addHelpText("after", closingHelp(name));
+
+  const program = new Command("first-try")
+    .description(DESCRIPTION)
+    .usage("[command] [options] [PATH...]")
+    .exitOverride()
+    .enablePositionalOptions()
+    .helpCommand(true)
+    .configureOutput({
+      writeOut: (text) => {
+        usage.text += text;
+      },
+      writeErr: () => {},
+      getOutHelpWidth: () => (host.stdout.isTTY && host.stdout.columns) || 80,
+    })
+    .hook("preSubcommand", handOver);
+  define(program, "table")
+    .version(version())
+    .argument("[PATH...]")
+    .action(async (paths: string[]) => {
+      if (argv.length === 0 && host.stdin.isTTY) program.help();
+      code = await table(context(program), paths, countingFlags(program));
+    });
+  define(program.command("explain"), "explain")
+    .description("one tool's causes, examples and fixes")
+    .argument("<TOOL>")
+    .argument("[PATH...]")
+    .action(async (tool: string, paths: string[], _, command: Command) => {
+      code = await explain(context(command), tool, paths);
+    });
+  define(program.command("compare"), "compare")
+    .description("before and after: did a change help?")
+    .usage("[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]")
+    .argument("[PATH...]")
+    .action(async (paths: string[], _, command: Command) => {
+      code = await compare(context(command), paths);
+    });
+  define(program.command("export"), "export")
+    .description("any log as native lines")
+    .argument("[PATH...]")
+    .action(async (paths: string[], _, command: Command) => {
+      code = await exportLines(context(command), paths);
+    });
+
+  await program.parseAsync(argv, { from: "user" });
+  return code;
+}
+
+/** Options typed before a command's name are that command's. Commander would drop them without a word. */
+function handOver(program: Command, command: Command): void {
+  for (const [key, value] of Object.entries(program.opts())) {
+    if (!command.options.some((option) => option.attributeName() === key)) {
+      throw new UserError(
+        `${command.name()} does not take ${flagName(key)}.`,
+        `See: first-try ${command.name()} --help`,
+      );
+    }
+    command.setOptionValue(key, value);
+  }
+}
+
+function optionsOf(command: Command): Pick<Context, "options" | "format"> {
+  const { json, format = json ? "json" : "table", ...rest } = command.opts();
+  if (!isOutputFormat(format))
+    throw new UserError(`--format needs one of ${OUTPUT_FORMATS.join(", ")}; got "${format}".`);
+  if (json && format !== "json")
+    throw new UserError(`--json and --format ${format} ask for different things. Give one.`);
+  const options = parseOptions(rest);
+  if (options.confident && options.minRate.length === 0) {
+    throw new UserError(
+      "--confident has no gate to apply to, so nothing could fail.",
+      "Add a threshold: --min-rate 80",
+    );
+  }
+  return { options, format };
+}
+
+function isOutputFormat(format: unknown): format is OutputFormat {
+  return OUTPUT_FORMATS.some((known) => known === format);
+}
+
+function version(): string {
+  return createRequire(import.meta.url)("first-try/package.json").version;
+}

@@ -1,0 +1,33 @@
+// first-try [PATH...]
+import { failedCalls, type Report } from "../analyze/report.js";
+import { STDIN } from "../read/paths.js";
+import { whyEmpty } from "../report/notes.js";
+import { tableSheet } from "../report/table-sheet.js";
+import { analyzeLogs } from "../run/analyze.js";
+import { type Context, reading, show } from "./context.js";
+import { type ExitCode, exitCode } from "./host.js";
+
+/** `counting` is the options, as typed, that `explain` needs in order to count the same calls. */
+export async function table(context: Context, paths: string[], counting: string[]): Promise<ExitCode> {
+  const { options } = context;
+  const report = await reading(context, paths, (input) => analyzeLogs(input, options));
+  const hasData = report.totals.firstTries > 0;
+  const sheet = { ...tableSheet(report, options), next: nextStep(report, paths, counting) };
+  await show(context, { json: report, csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)), sheet });
+  if (!hasData) await context.output.say([whyEmpty(report)]);
+  return exitCode(report.gate, hasData);
+}
+
+/** Explains the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
+function nextStep({ tools }: Report, paths: string[], counting: string[]): string | undefined {
+  const [worst] = tools
+    .filter(({ causes }) => causes.length > 0)
+    .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
+  if (!worst) return undefined;
+  const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
+  return ["first-try", "explain", worst.tool, ...logs, ...counting].map(shellWord).join(" ");
+}
+
+function shellWord(word: string): string {
+  return /^[\p{L}\d_./:=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,11 @@
+import picocolors from "picocolors";
+import type { Tone } from "./sheet.js";
+
+export type Paint = (text: string, style: Tone | "bold" | undefined) => string;
+
+/** Colour is decided by the caller: left to itself, picocolors colours a pipe whenever CI is set. */
+export function painter(enabled: boolean): Paint {
+  const { green, yellow, red, dim, bold } = picocolors.createColors(enabled);
+  const styles = { good: green, warn: yellow, bad: red, dim, bold };
+  return (text, style) => (style && text ? styles[style](text) : text);
+}

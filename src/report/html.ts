@@ -1,0 +1,83 @@
+// A sheet as one self-contained page, without scripts or outside requests.
+import { htmlText as text } from "./safe.js";
+import type { Block, Cell, Column, Remark, Section, Sheet, SheetRow } from "./sheet.js";
+import { STYLE } from "./style.js";
+import { rateMark, trendLine } from "./svg.js";
+
+export function html(sheet: Sheet): string {
+  const titles = sheet.columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${text(title)}</th>`);
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${text(sheet.title)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<h1>${text(sheet.title)}</h1>
+${list(sheet.alerts, "alerts")}
+<table>
+<thead><tr>${titles.join("")}</tr></thead>
+${sheet.sections.map((one) => section(one, sheet.columns)).join("\n")}
+</table>
+${sheet.blocks.map(block).join("\n")}
+${trends(sheet)}
+${list([...sheet.notes, legend(sheet)], "dim")}
+</body>
+</html>
+`;
+}
+
+function list(items: string[], kind: string): string {
+  return items.length === 0 ? "" : `<ul class="${kind}">${items.map((item) => `<li>${text(item)}</li>`).join("")}</ul>`;
+}
+
+function legend({ sections }: Sheet): string {
+  const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
+  const before = marks.some((mark) => mark.before) ? " The upper, hollow dot is before; the lower is after." : "";
+  const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
+  return `A dot is a rate, from 0 to 100%, and its band is the 95% range.${before}${threshold}`;
+}
+
+function section({ title, rows }: Section, columns: Column[]): string {
+  const heading = title
+    ? `<tbody class="section"><tr><th colspan="${columns.length}">${text(title)}</th></tr></tbody>\n`
+    : "";
+  return heading + rows.map((one) => row(one, columns)).join("\n");
+}
+
+function row({ cells, remarks, details = [] }: SheetRow, columns: Column[]): string {
+  const said = remarks.map(remark).join("");
+  const folding =
+    details.length > 0 ? `<details><summary>${said}</summary>${details.map(block).join("")}</details>` : said;
+  const below = said && `<tr class="remarks"><td colspan="${columns.length}">${folding}</td></tr>`;
+  return `<tbody><tr>${cells.map((one, index) => cell(one, index, columns[index])).join("")}</tr>${below}</tbody>`;
+}
+
+function cell({ text: content, tone, mark }: Cell, index: number, column: Column | undefined): string {
+  if (index === 0) return `<th scope="row">${text(content)}</th>`;
+  const title = column?.title ? ` data-title="${text(column.title)}"` : "";
+  return `<td class="${[column?.kind, tone].join(" ").trim()}"${title}>${mark ? rateMark(mark) : text(content)}</td>`;
+}
+
+function remark({ label, tone, text: content, lead }: Remark): string {
+  return `<span class="remark"><b class="${tone}">${text(label)}</b> ${text(content)}${lead ? `<span class="lead">→ ${text(lead)}</span>` : ""}</span>`;
+}
+
+function block({ heading, aside, facts }: Block): string {
+  const items = facts.map(({ label, text: content, quoted }) => {
+    return `${label && `<dt>${text(label)}</dt>`}<dd>${quoted ? `<code>${text(content)}</code>` : text(content)}</dd>`;
+  });
+  return `<div class="block"><h3>${text(heading)}</h3><p class="dim">${text(aside)}</p>${items.length > 0 ? `<dl>${items.join("")}</dl>` : ""}</div>`;
+}
+
+function trends({ trends: all }: Sheet): string {
+  if (!all) return "";
+  const period = `<div class="period"><span>${all.from}</span><span>${all.to}</span></div>`;
+  const figures = all.lines.map(
+    (line) => `<figure><figcaption>${text(line.tool)}</figcaption>${trendLine(line)}${period}</figure>`,
+  );
+  return `<h2>Trend</h2>\n<div class="trends">${figures.join("\n")}</div>\n<p class="dim">A hollow point has too few first tries to be ranked.</p>`;
+}

@@ -1,0 +1,93 @@
+// What a page says, apart from how it looks. The terminal, plain, Markdown and HTML renderers all draw a Sheet.
+// Its text is raw: each renderer makes it safe for its own medium.
+import type { Interval } from "../analyze/stats.js";
+
+export type Tone = "good" | "warn" | "bad" | "dim";
+
+export interface Column {
+  title: string;
+  /** A name may be shortened to fit, a figure never. A mark is drawn, and left out where it cannot be. */
+  kind: "name" | "figure" | "mark";
+}
+
+export interface Estimate {
+  rate: number;
+  interval: Interval;
+}
+
+export interface Mark extends Estimate {
+  threshold?: number | undefined;
+  /** In a comparison, the mark itself is the after. */
+  before?: Estimate;
+}
+
+export interface Cell {
+  text: string;
+  tone?: Tone | undefined;
+  mark?: Mark | undefined;
+}
+
+/** The words beside a row's figures. */
+export interface Remark {
+  label: string;
+  tone: Tone;
+  text: string;
+  lead?: string | null;
+}
+
+/** A heading with labelled facts under it. A fact without a label continues the one before. */
+export interface Block {
+  heading: string;
+  aside: string;
+  facts: { label: string; text: string; quoted?: boolean }[];
+}
+
+export interface SheetRow {
+  cells: Cell[];
+  remarks: Remark[];
+  /** Stands in for the section's title where there are no sections: `n<10`. */
+  flag?: string | undefined;
+  /** Shown where they can fold out. */
+  details?: Block[];
+}
+
+export interface Section {
+  title?: string;
+  rows: SheetRow[];
+  /** Where space is short, `text` may stand for these rows. */
+  fold?: { rows: SheetRow[]; text: string } | undefined;
+}
+
+export interface Trend {
+  tool: string;
+  threshold: number | undefined;
+  /** `at` runs from 0 to 1 over the period that all trends share. */
+  points: (Estimate & { at: number; label: string; ranked: boolean })[];
+}
+
+export interface Sheet {
+  title: string;
+  columns: Column[];
+  remarkTitle: string;
+  sections: Section[];
+  blocks: Block[];
+  trends?: { from: string; to: string; lines: Trend[] } | undefined;
+  /** They name no tool, so that `grep` finds rows alone. */
+  notes: string[];
+  /** A command to run next. It names a tool, so it is for the terminal. */
+  next?: string | undefined;
+  /** What stderr says. A page that is shared carries it too. */
+  alerts: string[];
+}
+
+/** The rows in one list, with the marks left out and the flag and remarks as a last cell: for plain text and Markdown. */
+export function flatten(sheet: Sheet): { columns: Column[]; rows: Cell[][] } {
+  const written = (_: unknown, index: number): boolean => sheet.columns[index]?.kind !== "mark";
+  const rows = sheet.sections
+    .flatMap((section) => section.rows)
+    .map(({ cells, flag, remarks }) => {
+      const said = remarks.map(({ label, text, lead }) => `${label}: ${text}${lead ? ` -> ${lead}` : ""}`).join("; ");
+      return [...cells.filter(written), { text: [flag, said].filter(Boolean).join("  ") }];
+    });
+  return { columns: [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }], rows };
+}

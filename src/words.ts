@@ -1,0 +1,25 @@
+// The few bits of English that messages in every layer need.
+
+export function number(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, one: string, many: string = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+/** The first few items, and how many more there are. */
+export function someOf(items: string[], shown: number = 3): string {
+  const head = items.slice(0, shown).join(", ");
+  return items.length > shown ? `${head} and ${number(items.length - shown)} more` : head;
+}
+
+/** By code unit, so that the order does not depend on the locale. */
+export function alphabetical(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** `minSamples` as the user typed it: `--min-samples`. */
+export function flagName(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
