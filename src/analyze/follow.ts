@@ -21,8 +21,6 @@ interface Sequel {
 interface Episode {
   sequel: Sequel;
   args: unknown;
-  /** The causes that its retries have failed on. Each counts once, so that one stuck task is not a pattern. */
-  failedOn: string[];
   over: boolean;
 }
 
@@ -84,7 +82,7 @@ export class Follower {
     if (!entry) return undefined;
     const sequel = this.sequelOf(entry);
     if (call.conversation !== undefined) sequel.conversations.add(own(call.conversation));
-    return { sequel, args: call.args, failedOn: [], over: false };
+    return { sequel, args: call.args, over: false };
   }
 
   private retried(episode: Episode, call: Call): void {
@@ -92,9 +90,7 @@ export class Follower {
     const { sequel } = episode;
     if (countedFailure(call, this.options.lenient)) {
       const cause = this.causeOf(call);
-      if (!cause || episode.failedOn.includes(cause.key)) return;
-      episode.failedOn.push(cause.key);
-      countCause(sequel.thenFailedOn, cause);
+      if (cause) countCause(sequel.thenFailedOn, cause);
       return;
     }
     episode.over = true;

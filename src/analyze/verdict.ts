@@ -9,8 +9,8 @@ import type { RowTally } from "./tally.js";
 
 export const LEADS: Record<Verdict, string | null> = {
   schema: "fix the schema or the description",
-  "one-cause": "if the caller could have avoided it, fix the interface; else the environment",
-  scattered: "no single fix: see the top causes, and only then suspect the model",
+  "one-cause": "fix the interface if callers can avoid it, else the environment",
+  scattered: "no single fix: see the top causes before suspecting the model",
   unclear: null,
 };
 

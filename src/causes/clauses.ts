@@ -1,7 +1,7 @@
 // A validator's message -> one clause for each issue. Layouts differ much more than wording does, so each layout is
 // first rewritten as lines of "field: what is wrong".
 import { anyWord, regex, rewrite } from "./regex.js";
-import { afterTraceback, withoutWrappers } from "./telling-line.js";
+import { fromException } from "./telling-line.js";
 import { STRING, unquote } from "./unwrap.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
@@ -50,6 +50,10 @@ const LAYOUTS: [RegExp, string][] = [
   [/\n\s*→ at /g, " at "],
   // Python's jsonschema: the field below a copy of the schema.
   [/^(?:.*Error: )?(.*)\n\nFailed validating[\s\S]*\nOn (instance.*):\n[\s\S]*/, "$2: $1"],
+  // Python's TypeError.
+  [/\w+\(\) (?:got (?:an )?)?/g, ""],
+  // msgspec.
+  [/ - at `(\S+)`/g, " at $1"],
   // Superstruct, and Go's validator.
   [/At path: (\S+) --/g, "$1:"],
   [/Key: '\w+\.([^']+)' Error:Field validation for '[^']*' failed on the '(\w+)' tag/g, "$1: must pass $2"],
@@ -73,7 +77,8 @@ const HEADING = regex("i")`
   |^(?:参数|请求|输入)?(?:校验|验证)?(?:错误|失败)[:：]`;
 
 export function clauses(message: string): string[] {
-  const text = afterTraceback(withoutWrappers(message).split(/\r?\n/)).join("\n");
+  const all = message.split(/\r?\n/);
+  const text = (fromException(all) ?? all).join("\n");
   const list = listed(text);
   const lines = list.length > 0 ? list : rewrite(text.replace(/^(.{2000}).+/gm, "$1"), LAYOUTS).split("\n");
   return lines.slice(0, MAX_CLAUSES).map(withoutHeadings).filter(Boolean);

@@ -12,7 +12,7 @@ export const TYPE = anyWord(`
 
 /** Arguments that were not JSON at all. Tested on the whole message. */
 export const BAD_JSON = regex("i")`
-  JSON at position|end of JSON|(?:not valid|invalid|malformed|bad) JSON|JSON ?(?:pars|decod)|parse.{0,20} as JSON|in JSON
+  JSON at position|end of JSON|(?:not valid|invalid|malformed|bad) JSON|JSON ?(?:pars|decod)|parse.{0,20} as JSON
   |Expecting (?:value|property name|'.' delimiter)|Unterminated string|Extra data: line|EOF while parsing
   |invalid character '.+' (?:looking|after|in)|(?:expected (?:value|\x60[,:]\x60.*)|trailing \w+|key must be a string) at line`;
 
@@ -25,20 +25,20 @@ export const PROBLEM_WORDS: [ArgumentProblem, RegExp][] = [
   [
     "unknown",
     regex("i")`
-    ${NOT_EXPECTED} (?:\w+ )?(?:${FIELD_WORD}|inputs)\b|(?<!(?:null|value|values|'') )(?:is|are) not (?:allowed|permitted|recognized|supported|expected)\W*$
-    |must be removed|should not exist|is unexpected|expected never|type \W?never|forbidden keys|not a (?:known|recognized|valid (?:${FIELD_WORD}))
+    ${NOT_EXPECTED} (?:\w+ )?(?:${FIELD_WORD}|inputs)\b|(?<!(?:null|value|values) )(?:is|are) not (?:allowed|permitted|recognized|supported|expected)\W*$
+    |must be removed|should not exist|is unexpected|expected never|type never|forbidden keys|not a (?:known|recognized|valid (?:${FIELD_WORD}))
     |(?:未知|不支持|多余|无法识别)的?(?:参数|字段|键|属性)`,
   ],
   [
     "missing",
     regex("i")`
-    \brequired\b(?! (?:format|type|pattern))|\bmissing\b|must be (?:defined|provided|present|specified|given|set)|(?:not|no \w* ?was) (?:provided|specified|given)
+    \brequired\b(?! (?:format|type|pattern))|requires property|\bmissing\b|must be (?:defined|provided|present|specified|given|set)|(?:not|no \w* ?was) (?:provided|specified|given)
     |(?:must|please) (?:provide|specify)|缺少|缺失|必填|必传|不能为空|未提供`,
   ],
   [
     "choice",
     regex("i")`
-    one of|\benum\b|allowed values|unknown variant|invalid (?:option|choice|literal)|valid (?:choice|option|value)s?\b|union value|anyOf|oneof
+    one of|\benum\b|allowed values|unknown variant|invalid (?:option|choice|literal)|\bvalid (?:choices?|options?|values)\b|union value|anyOf|oneof
     |(?:be|expected) \(?''(?:,| or| \|)|之一|可选值|枚举|只能是|仅支持`,
   ],
   [
@@ -58,48 +58,58 @@ export const PROBLEM_WORDS: [ArgumentProblem, RegExp][] = [
 
 const QUOTE = /["'`‘’“”「」]/;
 const QUOTED_FIELD = regex()`${QUOTE}${FIELD}${QUOTE}`;
-/** Words that stand where a field's name might. */
+const VERB = anyWord(`
+  is are was were must should cannot can't can has have does do may needs expects requires exceeds contains out too not
+  missing required`);
+/** Words that stand where a field's name might, also at the start of a sentence. */
 const NOT_A_NAME = anyWord(`
-  a an the this that it is are was were must should cannot can has have does do not no of in on at for to and or but with
-  required missing invalid unknown expected got received provided found given`);
-const BARE_FIELD = regex()`(?!${NOT_A_NAME}(?![\w.[/-]))${FIELD}`;
+  an? [Tt]he [Tt]his that it [Nn]o Not of in on at for to and or but with [Rr]equired [Mm]issing [Ii]nvalid [Uu]nknown
+  [Ee]xpected Unexpected Unrecognized Must Should got received provided found given Input String Number Array List Value
+  Object Field Date None True False Extra Additional Too Ensure`);
+const BARE_FIELD = regex()`(?!(?:${NOT_A_NAME}|${VERB})(?![\w.[/-]))${FIELD}`;
 const ANY_FIELD = regex()`${QUOTED_FIELD}|${BARE_FIELD}`;
-const VERB = anyWord(
-  "is are was must should cannot can't can has does may needs expects requires exceeds contains out too not missing required",
-);
-/** Subjects that stand for any value. */
-const VALUE_NOUN = anyWord(
-  "Input String Number Array List Value Object Field Date None True False Extra Additional Unknown Too Ensure",
-);
+const LIST = regex()`${QUOTED_FIELD}(?:(?:,? and |, ?)${QUOTED_FIELD})*`;
+const BARE_LIST = regex()`${BARE_FIELD}(?:[,、] ?${BARE_FIELD}(?=[,、.]|$))*`;
 
-/** The path of the value that was checked. For a missing or unknown field it is that field's parent, or the field. */
+// Each of these lists is tried in order, and the first match counts.
+
+/** The path of the value that was checked. For a missing or unknown key it may be that key's parent. */
 export const PLACES: RegExp[] = [
   regex()` (?:at|@) (?:path:? )?(?!line |position |most |least |index )(?<field>${ANY_FIELD})\.?$`,
-  regex()`^(?!(?:[Mm]issing|[Ii]nvalid|[Rr]equired|[Uu]nknown|[Ee]xpected)[:：])(?<field>${QUOTED_FIELD}|${FIELD}|\$)(?:[:：]| - )\s*`,
+  regex()`^(?<field>${ANY_FIELD}|\$)(?:[:：]| - )\s*`,
   regex()`^(?<field>(?:data|params|instance|body)(?:[./[]\S*)?|#?/\S*) (?=${VERB} )`,
   regex()`Go struct field \w*\.(?<field>${FIELD})`,
 ];
 
-const LIST = regex()`${QUOTED_FIELD}(?:(?:,? and |, ?)${QUOTED_FIELD})*`;
-const BARE_LIST = regex()`${BARE_FIELD}(?:[,、] ?${BARE_FIELD}(?=[,、.]|$))*`;
-
-/** Where a clause names the fields themselves. The first match counts. */
-export const NAMES: RegExp[] = [
+/** Where a clause names keys as keys. */
+export const KEYS: RegExp[] = [
   regex("i")`\b${FIELD_WORD}(?:\(s\))?(?: in object| named)?[:：]? [[{(]?(?<field>${LIST})`,
-  regex()`^(?:The |A )?(?<field>${LIST})(?= (?:${FIELD_WORD} )?${VERB}\b)(?<!^'[^']*'(?= (?:is (?:not (?:of|one|a|valid)|too|less|greater)|does not match|should be non)))`,
+  regex()`^(?:The |A )?(?<field>${LIST})(?= (?:${FIELD_WORD} )?${VERB}\b)`,
   regex()`\((?<field>${LIST}) (?:was|were) unexpected`,
   regex()`^Invalid key: Expected (?:never but received )?(?<field>${QUOTED_FIELD})`,
-  regex()`^(?:The )?(?!${VALUE_NOUN} |${FIELD_WORD} )(?<field>${BARE_FIELD})(?= (?:${FIELD_WORD} )?${VERB}\b| \S+ (?:is|exceeds) |=)`,
-  regex("i")`\b${FIELD_WORD}(?:\(s\))?(?:[:：] ?| )(?!${FIELD_WORD}\b|type |value )(?<field>${BARE_LIST})`,
-  regex("i")`\b(?:type|value|format|input|option|length)(?: \S+)? (?:for|of) (?:the )?(?!type )(?<field>${ANY_FIELD})`,
-  regex("i")`\b(?:for|in) (?<field>${QUOTED_FIELD})`,
   regex(
     "i",
-  )`^(?:missing|invalid|bad|unknown|unsupported|must (?:provide|specify))(?: required)?:? (?!type|input|value|option|enum|key|format|string|length|literal|JSON)(?<field>${ANY_FIELD})`,
+  )`\b${FIELD_WORD}(?:\(s\))?(?:[:：] ?| (?!${FIELD_WORD}\b|type |value |name ))(?<field>(?<=[:：] ?)${FIELD}$|${BARE_LIST})`,
   regex()`(?:参数|字段|属性|键)(?:\(key\))?\s*[:：]?\s*[[【]?(?<field>${LIST}|${BARE_LIST})`,
   regex()`(?:缺少|缺失|未知|不支持).{0,4}(?:参数|字段)\s*[:：「“]\s*(?<field>[一-鿿]+)`,
+];
+
+/** Where a sentence written by hand has its field. */
+export const SUBJECTS: RegExp[] = [
+  regex()`^(?:The )?(?!${FIELD_WORD} )(?<field>${BARE_FIELD})(?= (?:${FIELD_WORD} )?${VERB}\b| \S+ (?:is|exceeds) |=)`,
+  regex("i")`\b(?:type|value|format|input|option|length)(?: \S+)? (?:for|of) (?:the )?(?!type )(?<field>${ANY_FIELD})`,
+  regex("i")`\b(?:for|in) (?<field>${QUOTED_FIELD})`,
+  regex()`\s(?<field>${QUOTED_FIELD})(?= ${FIELD_WORD}\b)`,
+  regex("i")`
+    ^(?:missing|invalid|bad|unknown|unsupported|must (?:provide|specify))(?: required)?:?\s
+    (?!(?:type|input|value|option|enum|key|format|string|length|literal|variant|data|url|email|date|uuid)\b)(?<field>${ANY_FIELD})`,
   regex()`^(?:缺少\s*)?(?<field>${ANY_FIELD})\s*(?=[一-鿿]|$)`,
 ];
+
+/** Python's jsonschema starts with the value that it rejected, where others put the field. */
+export const REJECTED_VALUE = regex()`
+  ^.+? (?=is not (?:of type '|one of \[|a '|a multiple of|valid under)|is too (?:long|short)$|does not match '
+  |is (?:less|greater) than (?:or equal to )?the m|should be non-empty|has non-unique)`;
 
 /** What the caller sent, which validators quote last. */
 export const RECEIVED = regex("i")`

@@ -2,7 +2,18 @@
 import { shorten } from "../excerpt.js";
 import { alphabetical } from "../words.js";
 import { clauses, FIELD } from "./clauses.js";
-import { type ArgumentProblem, BAD_JSON, NAMES, PLACES, PROBLEM_WORDS, RECEIVED, TYPE, WANTED } from "./grammar.js";
+import {
+  type ArgumentProblem,
+  BAD_JSON,
+  KEYS,
+  PLACES,
+  PROBLEM_WORDS,
+  RECEIVED,
+  REJECTED_VALUE,
+  SUBJECTS,
+  TYPE,
+  WANTED,
+} from "./grammar.js";
 import { maskNames, maskNumbersAndPaths } from "./mask.js";
 import { regex } from "./regex.js";
 
@@ -30,18 +41,19 @@ export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {
 
 const MAX_WANTED = 80;
 const QUOTED = /(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)/g;
+const TICKED_TYPE = regex("g")`\x60(${TYPE}|never)\x60`;
 const FIELDS = regex("g")`${FIELD}|[一-鿿]+`;
 const EXPECTED_TYPE = regex(
   "i",
-)`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|a|an|valid|type|to|be))*:? ?\W?((?:\[\])?${TYPE})(?![a-z])`;
+)`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|an?|valid|type(?:\(s\))?|to|be|value))*:? ?\W?((?:\[\])?${TYPE})(?![a-z])`;
 const SENT_TYPE = regex("i")`(?:unmarshal|invalid type:) (${TYPE})\b`;
 const TYPE_ALONE = regex("i")`^(?:an? )?\x60?(${TYPE})\x60?[).]*$`;
 
 export function readIssues(message: string): Issue[] {
+  if (BAD_JSON.test(message)) return [{ problem: "json", field: null, wanted: null, got: null }];
   const all = clauses(message).flatMap(readClause);
   // Once a field is named, a clause without one is a heading or a hint.
   const named = all.filter(({ field }) => field !== null);
-  if (named.length === 0 && BAD_JSON.test(message)) return [{ problem: "json", field: null, wanted: null, got: null }];
   const issues = new Map<string, Issue>();
   // A second complaint about a field follows from the first: what is missing is also not a string.
   for (const issue of named.length > 0 ? named : all) {
@@ -68,11 +80,11 @@ export function describeIssues(issues: Issue[]): string {
 
 function readClause(clause: string): Issue[] {
   const place = locate(PLACES, clause);
-  const named = locate(NAMES, place.rest);
+  const named = locate(place.found ? KEYS : [...KEYS, ...SUBJECTS], place.rest.replace(REJECTED_VALUE, ""));
   const received = RECEIVED.exec(named.rest);
   const said = (received ? named.rest.slice(0, received.index) : named.rest).trim();
   const value = received?.groups?.value ?? "";
-  const words = said.replace(QUOTED, "''");
+  const words = said.replace(TICKED_TYPE, "$1").replace(QUOTED, "''");
   const absent = /^\W?(undefined|missing|nothing)\b/.test(value);
   const problem = absent ? "missing" : (PROBLEM_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? "invalid");
 
@@ -93,7 +105,7 @@ function locate(patterns: RegExp[], text: string): { found?: string; rest: strin
     const found = match?.groups?.field;
     if (!match || !found) continue;
     const start = match.index + match[0].lastIndexOf(found);
-    const rest = `${text.slice(0, start).replace(/ (at|@) $/, "")}${text.slice(start + found.length)}`;
+    const rest = `${text.slice(0, start).replace(/(?: -)? (?:at|@) $/, "")}${text.slice(start + found.length)}`;
     return { found, rest: rest.replace(/^[\s:：-]+/, "") };
   }
   return { rest: text };
@@ -120,10 +132,7 @@ function wantedIn(said: string, problem: ArgumentProblem, hasField: boolean): st
   if (problem === "invalid") return masked();
   const type = problem === "type" ? EXPECTED_TYPE.exec(said.replace(SENT_TYPE, ""))?.[1] : undefined;
   if (type) return `expected ${type.toLowerCase()}`;
-  const wanted = WANTED.exec(said.replace(/^(["']).*?\1(?= )/, ""))?.[0].replace(
-    /(?<!values|of)[:：].*|, not .*| at line .*|\.$/g,
-    "",
-  );
+  const wanted = WANTED.exec(said)?.[0].replace(/(?<!values|of)[:：].*|, not .*| at line .*|\.$/g, "");
   if (!wanted) return hasField ? undefined : masked();
   return shorten(
     wanted.replace(/^[A-Z]/, (letter) => letter.toLowerCase()),

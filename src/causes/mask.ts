@@ -38,32 +38,37 @@ const GRAMMAR = anyWord(`
   a an the this that it its is are was were be been has have had do does did not no to of in on at by for from with as or
   and but if when while so such any all can cannot could may must should will would already still also only too name id
   path data list size limit access error failed found exists? missing required given specified provided requested
-  unknown invalid expired closed denied refused timeout unavailable unauthorized forbidden exceeded \\w+n't \\w+ly`);
-const NAME = regex()`(?!(?:${GRAMMAR}|${THING})(?![\w-]))[@#$.]?[A-Za-z_][\w-]*`;
+  available unknown invalid expired closed denied refused timeout unavailable unauthorized forbidden exceeded
+  file directory folder method type key use call called \\w+n't \\w+ly`);
+const NAME = regex()`(?!${GRAMMAR}(?![\w-]))[@#$.]?[A-Za-z_][\w-]*`;
 const PREDICATE =
-  /(?:not found|(?:does not|doesn't) exist|already exists?|is not (?:defined|a function|recognized|installed))\b/;
-const QUOTED =
-  /(?<![\w])(?:"[^"\n]*"|'[^'\n]*'|`[^`'\n]*[`']|‘[^’\n]*’)|“[^”\n]*”|「[^」\n]*」|《[^》\n]*》|【[^】\n]*】/;
-export const PLACEHOLDER = /<(?:n|id|name|path|url)>|'…'|\{…\}|\[…\]/;
+  /not found|(?:does not|doesn't) exist|already exists?|is not (?:defined|a function|recognized|installed)/;
+const QUOTED = regex()`
+  (?<!\w)(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60'\n]*[\x60']|‘[^’\n]*’)|“[^”\n]*”|「[^」\n]*」|《[^》\n]*》|【[^】\n]*】`;
+export const PLACEHOLDER = /<(?:n|id|name|path|url)>|'…'|\{…\}|\[…\]|\(…\)/;
 const UNIT = /ms|s|m|h|d|[kKMGT]i?B|px|st|nd|rd|th|x/;
+const CHINESE_THING = anyWord(
+  "用户 商品 订单 文件 目录 城市 客户 联系人 项目 账号 账户 店铺 任务 文档 仓库 部门 员工 地址 标签",
+);
+
+/** Marks a field's name, so that the rules after it leave it alone. */
+const KEPT = "\u200b";
 
 const RULES: [RegExp, string][] = [
   // Quoted text is a value, unless it is called a field.
-  [regex("gi")`(?<=\b(?:field|parameter|param|argument):? )["'\x60]([\w.[\]-]+)["'\x60]`, "$1\u200b"],
-  [/["'`]([\w.[\]-]+)["'`](?= (?:field|parameter|argument|is required|must |cannot be|should ))/g, "$1\u200b"],
-  [regex("g")`${QUOTED}`, "'…'"],
-  [/(?<=: )\/.*\/[a-z]*(?=: )|(?<=: )<path>\S.*\/[a-z]*(?=: )/g, "'…'"],
+  [/\\+(?=["'])/g, ""],
+  [/(?<=\b(?:field|parameter|param):? )["'`]([\w.[\]-]+)["'`]/gi, `$1${KEPT}`],
+  [/["'`]([\w.[\]-]+)["'`](?= (?:field|parameter|argument|is required|must |cannot be|should ))/g, `$1${KEPT}`],
+  [/\[(?:[^[\],]*,[^[\]]*|'[^']*')?\]/g, "[…]"],
+  [regex("g")`${QUOTED}|(?<=: )(?:/|<path>).*/[a-z]*(?=: )`, "'…'"],
   [/\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g, "{…}"],
-  [/\[(?:[^[\]]*(?:,|'…')[^[\]]*)?\]/g, "[…]"],
-  // A word with a number or a path in it is one value.
-  [/(?:[\w.-]|<n>)+@(?:[\w.^~-]|<n>)*(?:\w|<n>)/g, "<name>"],
+  [/(?<=\w)\([^()]{4,}\)/g, "(…)"],
+  // A word with a number, a dot or a path in it is one value.
+  [/(?<![\w.<>-])(?:[\w.-]|<n>)+@(?:[\w.^~-]|<n>)*(?:\w|<n>)/g, "<name>"],
   [regex("g")`(?<![\w<>])-?<n>(?:[.,:T-]?<n>)*Z?(?=${UNIT}?(?![\w<-]))`, "<n>"],
   [regex("g")`(?<![\w<>-])(?!<n>${UNIT}?(?![\w<-]))[\w-]*<n>(?:[\w-]|\.?<n>)*`, "<id>"],
-  [/(?:<path>|<url>)(?:[\w.*?=&/-]|<\w+>)*(?:\w|>)/g, "<path>"],
-  [
-    /(?<![\w.<>-])(?![\w.]*(?:Error|Exception)\b|e\.g|i\.e)(?:[\w-]|<\w+>)*(?:\.(?:[a-z_][\w-]*|<\w+>))+(?![\w\u200b])/g,
-    "<name>",
-  ],
+  [/(<path>|<url>)(?:[\w.*?=&/-]|<\w+>)*(?:\w|>)/g, "$1"],
+  [/(?<![\w.<>-])(?!e\.g|i\.e)(?:[\w-]|<\w+>)*(?:(?:\.+|::)(?:[a-z_][\w-]*|<\w+>))+(?![\w\u200b])\*?/g, "<name>"],
   [/(?<=\s)(?:[#$@]|--?)[A-Za-z][\w-]*/g, "<name>"],
   // So is a word in a place where a name goes.
   [
@@ -73,27 +78,31 @@ const RULES: [RegExp, string][] = [
     "<name>",
   ],
   [regex("gi")`(?<=\b${THING} )(?=\w+[_-]\w)${NAME}(?![\w\u200b])`, "<name>"],
-  [regex("gi")`(?<=^|: |\b${THING} )${NAME}(?=:? is not (?:defined|a function|iterable|a constructor))`, "<name>"],
-  [regex("gi")`(?<=\w )${NAME}(?= ${PREDICATE})`, "<name>"],
-  [/(?<=[一-鿿]) ?(?<!参数 ?|字段 ?)[A-Za-z][\w-]* ?(?=不存在|未找到|已存在)/g, "<name>"],
+  [regex("g")`(?<= (?:for|called) )${NAME}(?=[.,;]|$)`, "<name>"],
+  [regex("gi")`(?<=^|: )${NAME}(?= - |:? is not (?:defined|a function|iterable|a constructor))`, "<name>"],
+  [regex("gi")`(?<=\w )(?<! to )(?!${THING} )${NAME}(?= ${PREDICATE})`, "<name>"],
+  [regex("g")`(?<=${CHINESE_THING}) ?(?!名|号|编号)[\w一-鿿-]{1,20}? ?(?=不存在|未找到|已存在)`, "<name>"],
+  [regex("g")`(?<=(?:未找到|找不到|没有找到)${CHINESE_THING})[\w一-鿿-]+|(?<=名为)[\w一-鿿-]+?(?=的)`, "<name>"],
+  [/(?<=[一-鿿])(?<!参数|字段)(?: [\w一-鿿-]+ (?=[一-鿿])|[A-Za-z][\w-]*(?=不存在|未找到|已存在))/g, "<name>"],
   [/(?<=(?:不存在|未找到|找不到|已存在)[一-鿿]{0,6}[:：] ?)[^，。,]+/g, "<name>"],
   [regex("g")`(${PLACEHOLDER})(?:(?:, | and | or |、|:| )${PLACEHOLDER})+`, "$1"],
   [/\u200b/g, ""],
 ];
 
 /** After a colon, these announce a reason or a field. Anything else announces a value. */
-const NO_VALUE_AFTER = regex(
+const BEFORE_A_REASON = regex(
   "i",
 )`(?:error|exception|fail(?:ed|ure)|reason|status|code|because|${FIELD_WORD}|${PLACEHOLDER}|\))$`;
-const FREE_VALUE_AFTER = regex("i")`(?:${PREDICATE}|(?:for|matching|named|query|selector|pattern|string|title|text))$`;
-const LAST_SEGMENT = regex()`^(.*\S): ((?:(?!: ).)+?)\.?$`;
-const ONE_NAME = regex("i")`^${NAME}$`;
+/** These announce a value of any number of words. */
+const BEFORE_ANY_TEXT = regex("i")`(?:${PREDICATE}|for|matching|named|query|selector|pattern|string|title|text)$`;
+const ONE_NAME = regex()`^(?!E[A-Z]+$|\w+(?:Error|Exception)$)${NAME}(?::[\w-]+)*\.?$`;
 
 /** The second pass, for one line that has had the first. */
 export function maskNames(line: string): string {
   const masked = rewrite(line, RULES);
-  const [, lead = "", last = ""] = LAST_SEGMENT.exec(masked) ?? [];
-  const isValue =
-    FREE_VALUE_AFTER.test(lead) || (ONE_NAME.test(last) && !/^E[A-Z]+$/.test(last) && !NO_VALUE_AFTER.test(lead));
-  return isValue && !/^(<\w+>|'…')$/.test(last) ? `${lead}: <name>` : masked;
+  const colon = masked.lastIndexOf(": ");
+  if (colon <= 0) return masked;
+  const [lead, last] = [masked.slice(0, colon), masked.slice(colon + 2)];
+  const isValue = BEFORE_ANY_TEXT.test(lead) || (ONE_NAME.test(last) && !BEFORE_A_REASON.test(lead));
+  return isValue && !/^(<\w+>|'…')\.?$/.test(last) ? `${lead}: <name>` : masked;
 }

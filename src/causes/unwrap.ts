@@ -13,6 +13,10 @@ const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']
 const VALIDATED = /["'](path|loc|instancePath|dataPath|field|property|fieldErrors)["']:|[}\]] is (not|too) /;
 /** The AI SDK repeats the arguments before the validator's message. */
 const ECHO = /(Value|Text): [\s\S]*?\nError message:/;
+/** What harnesses and SDKs put before any message. */
+const WRAPPER = regex("gi")`
+  </?(?:tool_use_error|error|stderr|stdout)>|MCP error -?\d+:
+  |(?:Error|An error occurred while) (?:executing|calling|invoking|running) (?:the )?tool(?: \S{1,80}?)?(?::|\. Please try again\. Error:)`;
 const MAX_LAYERS = 4;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
@@ -37,5 +41,5 @@ export function unwrap(message: string): string {
     const code = CODE.exec(body)?.[1]?.replace(/^(error|fail\w*)$/i, "");
     text = `${prefix}${code ? `code ${code}: ` : ""}${[...told].join(": ")}`;
   }
-  return text;
+  return text.replace(WRAPPER, "");
 }

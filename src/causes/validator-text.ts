@@ -22,6 +22,7 @@ const WORDING = regex("im")`
   |^\W*(error: )?[\w.[\]/]+ must be (an? |at (most|least) |one of|less than|greater than|[<>]|removed|equal to)
   |^(data|params)\S* must |is not of type '|is not one of \[|cannot unmarshal \w+ into Go|^/[\w/]+: Expected\s
   |expected \w+,? (but )?(got|received) |[Aa]dditional properties|unknown variant
+  |\{"\w+": ?\["[^"]*(required|invalid|must)
   |缺少.{0,4}(参数|字段)|(参数|字段).{0,40}(不能为空|必填|必须|类型|格式|无效|不合法)|未知的?(参数|字段)|无效输入`;
 
 /** The markers that SDKs put on a validator's message. Narrow, since a tool's own errors pass through it too. */

@@ -7,8 +7,8 @@ import type { Options } from "../options.js";
 import { number, plural } from "../words.js";
 import { fraction, percent, points, pValue } from "./figures.js";
 import { regressionLines } from "./gate-lines.js";
-import { leftOutNote, ruleNote, totalsNote } from "./notes.js";
-import type { Block, Cell, Estimate, Remark, Sheet, SheetRow, Tone } from "./sheet.js";
+import { leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
+import { bareBlock, type Cell, type Estimate, type Remark, type Sheet, type SheetRow, type Tone } from "./sheet.js";
 
 const TONES: Record<Change, Tone> = {
   better: "good",
@@ -34,8 +34,8 @@ export function compareSheet(
   const totals = [totalsByTool(before.tools), totalsByTool(after.tools)];
   const effectOf = (tool: string): number => Math.max(...totals.map((side) => side.get(tool)?.designEffect ?? 1));
   const count = (change: Change): number => tools.filter((tool) => tool.change === change).length;
-  const sideNotes = (name: string, report: Report): string[] =>
-    [totalsNote(report), ...leftOutNote(report)].map((note) => `${name}: ${note}`);
+  const sideNote = (name: string, report: Report): string =>
+    [`${name}:`, totalsNote(report), ...periodNote(report), ...leftOutNote(report)].join(" ");
   return {
     title: "First-try success, before and after",
     columns: [
@@ -44,7 +44,7 @@ export function compareSheet(
       { title: "after", kind: "figure" },
       { title: "", kind: "mark" },
       { title: "points", kind: "figure" },
-      { title: "95% range", kind: "figure" },
+      { title: "95% CI", kind: "figure" },
       { title: "p", kind: "figure" },
       { title: "change", kind: "figure" },
     ],
@@ -55,8 +55,8 @@ export function compareSheet(
       `${count("better")} better, ${count("worse")} worse, ${count("unclear")} unclear (~): too little evidence, which is not "unchanged".`,
       ...(count("few") > 0 ? [`few: under ${view.minSamples} first tries, and as few failed calls, on one side.`] : []),
       "p is Fisher's, adjusted for the number of tools judged.",
-      ...sideNotes("Before", before),
-      ...sideNotes("After", after),
+      sideNote("Before", before),
+      sideNote("After", after),
       ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
       ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
     ],
@@ -99,13 +99,7 @@ function sheetRow(tool: ToolChange, designEffect: number): SheetRow {
       return top ? [{ label, tone, text: `${top.pattern} (${number(top.count)})${more}` }] : [];
     }),
     details: lists.flatMap(([label, , causes]) =>
-      causes.map(
-        ({ pattern, count }): Block => ({
-          heading: pattern,
-          aside: `${label}: ${plural(count, "failure")}`,
-          facts: [],
-        }),
-      ),
+      causes.map(({ pattern, count }) => bareBlock(pattern, `${label}: ${plural(count, "failure")}`)),
     ),
   };
 }

@@ -5,12 +5,10 @@ import { leftOutNote, ruleNote } from "./notes.js";
 import type { Sheet } from "./sheet.js";
 import { tableSheet } from "./table-sheet.js";
 
-const CAUSES_SHOWN = 10;
-
 export function explainSheet(tool: string, report: Report, view: { top: number | undefined; hasArgs: boolean }): Sheet {
   const table = tableSheet(report, {});
   const blocks = report.tools.flatMap((row) =>
-    causeBlocks(row, view.top ?? CAUSES_SHOWN).map((block) =>
+    causeBlocks(row, view.top).map((block) =>
       row.group === null ? block : { ...block, aside: `${row.group}: ${block.aside}` },
     ),
   );

@@ -38,7 +38,7 @@ function legend({ sections }: Sheet): string {
   const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
   const before = marks.some((mark) => mark.before) ? " The upper, hollow dot is before; the lower is after." : "";
   const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
-  return `A dot is a rate, from 0 to 100%, and its band is the 95% range.${before}${threshold}`;
+  return `A dot is a rate, from 0 to 100%, and its band is the 95% CI.${before}${threshold}`;
 }
 
 function section({ title, rows }: Section, columns: Column[]): string {
@@ -66,11 +66,15 @@ function remark({ label, tone, text: content, lead }: Remark): string {
   return `<span class="remark"><b class="${tone}">${text(label)}</b> ${text(content)}${lead ? `<span class="lead">→ ${text(lead)}</span>` : ""}</span>`;
 }
 
-function block({ heading, aside, facts }: Block): string {
-  const items = facts.map(({ label, text: content, quoted }) => {
-    return `${label && `<dt>${text(label)}</dt>`}<dd>${quoted ? `<code>${text(content)}</code>` : text(content)}</dd>`;
+function block({ heading, aside, facts, examples }: Block): string {
+  const terms = facts.map(
+    ({ label, lines }) => `<dt>${text(label)}</dt>${lines.map((line) => `<dd>${text(line)}</dd>`).join("")}`,
+  );
+  const quoted = examples.map(({ place, quotes }) => {
+    return `<p class="example">${text(place)}${quotes.map((quote) => `<code>${text(quote)}</code>`).join("")}</p>`;
   });
-  return `<div class="block"><h3>${text(heading)}</h3><p class="dim">${text(aside)}</p>${items.length > 0 ? `<dl>${items.join("")}</dl>` : ""}</div>`;
+  const body = `${terms.length > 0 ? `<dl>${terms.join("")}</dl>` : ""}${quoted.join("")}`;
+  return `<div class="block"><h3>${text(heading)}</h3><p class="dim">${text(aside)}</p>${body}</div>`;
 }
 
 function trends({ trends: all }: Sheet): string {

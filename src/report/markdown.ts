@@ -1,6 +1,6 @@
 // A sheet as GitHub-flavoured Markdown, for a job summary or a pull request.
 import { markdownText as text } from "./safe.js";
-import { type Block, flatten, type Sheet } from "./sheet.js";
+import { type Block, flatten, paragraphs, type Sheet } from "./sheet.js";
 
 export function markdown(sheet: Sheet): string {
   const { columns, rows } = flatten(sheet);
@@ -10,16 +10,8 @@ export function markdown(sheet: Sheet): string {
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
     ...rows.map((cells) => line(cells.map((cell) => text(cell.text)))),
   ];
-  const parts = [
-    table,
-    ...sheet.blocks.map(blockLines),
-    sheet.notes.map(item),
-    sheet.alerts.map((alert) => `> ${item(alert)}`),
-  ];
-  return `${parts
-    .filter((part) => part.length > 0)
-    .map((part) => part.join("\n"))
-    .join("\n\n")}\n`;
+  const alerts = sheet.alerts.map((alert) => `> ${item(alert)}`);
+  return paragraphs([table, ...sheet.blocks.flatMap(blockLines), sheet.notes.map((note) => `${text(note)}  `), alerts]);
 }
 
 /** At the start of an item, a dash or a number with a dot would open a list of its own. */
@@ -27,10 +19,11 @@ function item(content: string): string {
   return `- ${text(content.trim()).replace(/^(\d*)([-+.)=])/, "$1\\$2")}`;
 }
 
-function blockLines({ heading, aside, facts }: Block): string[] {
-  const lines = facts.flatMap((fact) => [
-    ...(fact.label ? [`- ${fact.label}`] : []),
-    `${fact.quoted ? "    " : "  "}${item(fact.text)}`,
-  ]);
-  return [`### ${text(heading)}`, "", text(aside), ...(lines.length > 0 ? ["", ...lines] : [])];
+function blockLines({ heading, aside, facts, examples }: Block): string[][] {
+  const nested = (label: string, lines: string[]): string[] => [item(label), ...lines.map((line) => `  ${item(line)}`)];
+  const body = [
+    ...facts.flatMap(({ label, lines }) => nested(label, lines)),
+    ...examples.flatMap(({ place, quotes }) => nested(place, quotes)),
+  ];
+  return [[`### ${text(heading)}`], [text(aside)], body];
 }

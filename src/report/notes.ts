@@ -21,16 +21,16 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   filtered: "filtered",
 };
 
-export function period({ totals: { from, to } }: Report): string {
-  if (from === null || to === null) return "";
+export function periodNote({ totals: { from, to } }: Report): string[] {
+  if (from === null || to === null) return [];
   const [first, last] = [localDay(Date.parse(from)), localDay(Date.parse(to))];
-  return first === last ? `, on ${first}` : `, ${first} to ${last}`;
+  return [`Period: ${first === last ? first : `${first} to ${last}`}.`];
 }
 
 export function totalsNote(report: Report): string {
   const { firstTries, successes, retries } = report.totals;
   const rate = firstTries > 0 ? ` (${percent(successes / firstTries)})` : "";
-  return `${number(successes)} of ${plural(firstTries, "first try", "first tries")} succeeded${rate}, with ${plural(retries, "retry", "retries")}${period(report)}.`;
+  return `${number(successes)} of ${plural(firstTries, "first try", "first tries")} succeeded${rate}, with ${plural(retries, "retry", "retries")}.`;
 }
 
 export function ruleNote({ sources, rule, tools }: Report): string[] {

@@ -2,7 +2,7 @@
 import stringWidth from "string-width";
 import type { Paint } from "./colour.js";
 import { printable } from "./safe.js";
-import { type Block, type Cell, flatten, type Sheet } from "./sheet.js";
+import { type Block, type Cell, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
 
 /** A longer name is written whole, and pushes only its own line out. */
 const MAX_PADDING = 48;
@@ -30,16 +30,14 @@ export function plain(sheet: Sheet, paint: Paint): string {
       .join("  ")
       .trimEnd(),
   );
-  const parts = [rows.length > 0 ? table : [], ...sheet.blocks.map(blockLines), sheet.notes.map(printable)];
-  return `${parts
-    .filter((part) => part.length > 0)
-    .map((part) => part.join("\n"))
-    .join("\n\n")}\n`;
+  return paragraphs([rows.length > 0 ? table : [], ...sheet.blocks.map(blockLines), sheet.notes.map(printable)]);
 }
 
-export const LABEL_WIDTH = 16;
-
-function blockLines({ heading, aside, facts }: Block): string[] {
-  const lines = facts.map(({ label, text, quoted }) => `  ${label.padEnd(LABEL_WIDTH)}${quoted ? "  " : ""}${text}`);
-  return [heading, `  ${aside}`, ...lines].map(printable);
+function blockLines({ heading, aside, facts, examples }: Block): string[] {
+  const body = [
+    aside,
+    ...facts.flatMap(({ label, lines }) => lines.map((line, index) => (index ? "" : label).padEnd(LABEL_WIDTH) + line)),
+    ...examples.flatMap(({ place, quotes }) => [place, ...quotes.map((quote) => `  ${quote}`)]),
+  ];
+  return [heading, ...body.map((line) => `  ${line}`)].map(printable);
 }

@@ -35,11 +35,12 @@ export interface Remark {
   lead?: string | null;
 }
 
-/** A heading with labelled facts under it. A fact without a label continues the one before. */
+/** One cause: a heading, with labelled facts and examples under it. */
 export interface Block {
   heading: string;
   aside: string;
-  facts: { label: string; text: string; quoted?: boolean }[];
+  facts: { label: string; lines: string[] }[];
+  examples: { place: string; quotes: string[] }[];
 }
 
 export interface SheetRow {
@@ -90,4 +91,17 @@ export function flatten(sheet: Sheet): { columns: Column[]; rows: Cell[][] } {
       return [...cells.filter(written), { text: [flag, said].filter(Boolean).join("  ") }];
     });
   return { columns: [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }], rows };
+}
+
+export function bareBlock(heading: string, aside: string): Block {
+  return { heading, aside, facts: [], examples: [] };
+}
+
+/** The columns that a fact's label takes in text. */
+export const LABEL_WIDTH = 16;
+
+/** Groups of lines as text, with an empty line between them. */
+export function paragraphs(groups: string[][]): string {
+  const texts = groups.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`);
+  return texts.join("\n");
 }

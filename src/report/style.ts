@@ -28,7 +28,8 @@ summary { cursor: pointer }
 .lead { color: var(--dim) }
 .block { margin: .6rem 0; padding: .7rem .9rem; border-radius: 6px; background: var(--panel) }
 dl { display: grid; grid-template-columns: 8rem 1fr; gap: .15rem .5rem; margin: .5rem 0 0 }
-dt { color: var(--dim) } dd { grid-column: 2; margin: 0 } dd code { display: block; margin-left: 1rem }
+dt { color: var(--dim) } dd { grid-column: 2; margin: 0 }
+.example { margin-top: .5rem; font-size: .84rem } .example code { display: block; margin-left: 1rem }
 ul { margin: 1.2rem 0 0; padding: 0; list-style: none }
 .alerts { margin: 0 0 1.2rem; padding: .6rem .9rem; border-left: 3px solid var(--warn); background: var(--panel) }
 svg { display: block; overflow: visible; stroke: currentColor; fill: currentColor }

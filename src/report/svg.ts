@@ -14,7 +14,7 @@ function dot(kind: string, x: number, y: number, label: string): string {
 }
 
 function describe({ rate, interval }: Estimate): string {
-  return `${percent(rate)}, 95% range ${range(interval)}`;
+  return `${percent(rate)}, 95% CI ${range(interval)}`;
 }
 
 /** A rate on a scale from 0 to 100%, with its interval and any threshold. A before is drawn above its after. */

@@ -5,7 +5,7 @@ import { alphabetical, number, plural } from "../words.js";
 import { causeBlocks } from "./cause-blocks.js";
 import { fraction, percent, range } from "./figures.js";
 import { gateLines } from "./gate-lines.js";
-import { leftOutNote, ruleNote, totalsNote } from "./notes.js";
+import { leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
 import type { Cell, Column, Remark, Section, Sheet, SheetRow, Tone } from "./sheet.js";
 import { trends } from "./trends.js";
 
@@ -15,7 +15,6 @@ export interface View {
 }
 
 const MAX_UNFOLDED = 10;
-const CAUSES_FOLDED_OUT = 10;
 const TONES: Record<Verdict, Tone> = { schema: "bad", "one-cause": "warn", scattered: "warn", unclear: "dim" };
 
 export function tableSheet(report: Report, view: View): Sheet {
@@ -44,6 +43,7 @@ export function tableSheet(report: Report, view: View): Sheet {
     notes: [
       rankedNote(report),
       totalsNote(report),
+      ...periodNote(report),
       ...ruleNote(report),
       ...leftOutNote(report),
       ...(hidden > 0 ? [`--top hides ${plural(hidden, "row")}.`] : []),
@@ -59,8 +59,9 @@ function columns(by: string | undefined): Column[] {
     { title: "first try", kind: "figure" },
     { title: "rate", kind: "figure" },
     { title: "", kind: "mark" },
-    { title: "95% range", kind: "figure" },
+    { title: "95% CI", kind: "figure" },
     { title: "retries", kind: "figure" },
+    { title: "(failed)", kind: "figure" },
   ];
 }
 
@@ -74,13 +75,11 @@ function sheetRow(row: Row, { rule }: Report, threshold: number | undefined): Sh
     { text: rate === null ? "-" : percent(rate), tone },
     { text: "", tone, mark: rate === null || interval === null ? undefined : { rate, interval, threshold } },
     { text: interval === null ? "-" : range(interval), tone: "dim" },
-    {
-      text: failedRetries > 0 ? `${retries} (${failedRetries} failed)` : `${retries}`,
-      tone: retries > 0 ? undefined : "dim",
-    },
+    { text: `${retries}`, tone: retries > 0 ? undefined : "dim" },
+    { text: `(${failedRetries})`, tone: failedRetries > 0 ? undefined : "dim" },
   ];
   const flag = row.ranked ? undefined : `n<${rule.minSamples}`;
-  return { cells, flag, remarks: diagnosis(row), details: causeBlocks(row, CAUSES_FOLDED_OUT) };
+  return { cells, flag, remarks: diagnosis(row), details: causeBlocks(row) };
 }
 
 function diagnosis({ verdict, finding, lead }: Row): Remark[] {
