@@ -30,11 +30,7 @@ export function noCauses(): CauseCounts {
 /** Counts one failure, and returns the entry that its example belongs to. */
 export function countCause(counts: CauseCounts, cause: Cause): CauseCount {
   if (cause.kind !== "useful") counts.explained++;
-  if (cause.kind === "args") {
-    cause.issues.forEach(({ problem }, index, issues) => {
-      if (issues.findIndex((issue) => issue.problem === problem) === index) addProblem(counts, problem, 1);
-    });
-  }
+  if (cause.kind === "args") for (const problem of cause.problems) addProblem(counts, problem, 1);
   return add(counts, cause, 1);
 }
 

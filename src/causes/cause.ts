@@ -2,6 +2,7 @@
 // so grouping does not depend on the order of the log.
 import type { Failure } from "../call.js";
 import { bothEnds, own } from "../excerpt.js";
+import type { ArgumentProblem } from "./grammar.js";
 import { describeIssues, type Issue, issueKey, readIssues } from "./issues.js";
 import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
 import { regex } from "./regex.js";
@@ -19,6 +20,8 @@ export interface Wording {
 export interface Cause extends Wording {
   /** Equal for the failures of one cause, whose patterns may differ in detail. */
   key: string;
+  /** Of its issues, each once. */
+  problems: ArgumentProblem[];
 }
 
 const VALUE = regex("g")`${PLACEHOLDER}`;
@@ -33,12 +36,12 @@ export function causeKey({ kind, pattern, issues }: Wording): string {
 }
 
 function toCause(wording: Wording): Cause {
-  return { ...wording, key: causeKey(wording) };
+  return { ...wording, key: causeKey(wording), problems: [...new Set(wording.issues.map(({ problem }) => problem))] };
 }
 
 /** The wording that fits two failures of one cause. The order of the two does not matter. */
 export function shared(a: Cause, b: Cause): Cause {
-  if (a.pattern === b.pattern) return a;
+  if (a === b || a.pattern === b.pattern) return a;
   if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
   const issues = a.issues.map((issue, index) => {
     const other = b.issues[index];
@@ -76,16 +79,19 @@ function fromValidator(kind: Failure, text: string): Cause {
     : fromLine(kind, maskNumbersAndPaths(text));
 }
 
-const rejected = memoised((text) => fromValidator("args", text));
+const rejected = memoised((message) => fromValidator("args", unwrap(message)));
 const rejectedByTool = memoised((text) => fromValidator("error", text));
 const printed = memoised((masked) => fromLine("useful", masked));
 const raised = memoised((masked) => (readsLikeValidator(masked) ? null : fromLine("error", masked)));
 
+/** The number that the caller sent never matters, and would make each message a new one to read. */
+const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
+
 /** Undefined for a failure without a message. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
+  if (kind === "args") return rejected(bothEnds(message).replace(NUMBER_SENT, "0"));
   const text = unwrap(bothEnds(message));
-  if (kind === "args") return rejected(text);
   const masked = maskNumbersAndPaths(text);
   // What a command prints is never the tool's validator, whatever it reads like.
   return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));

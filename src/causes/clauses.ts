@@ -73,7 +73,7 @@ const HEADING_WORD = anyWord(`
 const HEADING = regex("i")`
   ^(?:[^\w"'\x60/$#.[{<一-鿿]|\d+\. )+
   |^(?:[\w.]*(?:Error|Exception)|json|\w+ failed due to [\w ]+)(?::|$)
-  |^(?!invalid type:)${HEADING_WORD}(?: ${HEADING_WORD})+(?: (?:for|in|of) (?!field|param|arg|prop)(?:tool )?\S+?)?(?::|$)
+  |^(?!(?:invalid|wrong|bad) type\b)${HEADING_WORD}(?: ${HEADING_WORD})+(?: (?:for|in|of) (?!field|param|arg|prop|["'\x60])(?:tool )?\S+?)?(?::|$)
   |^(?:参数|请求|输入)?(?:校验|验证)?(?:错误|失败)[:：]`;
 
 export function clauses(message: string): string[] {

@@ -29,7 +29,12 @@ export function unquote(literal: string): string {
     );
 }
 
+/** Most messages have no layer, and this is much quicker than looking for each. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.
+const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|MCP error|ing (?:the )?tool/;
+
 export function unwrap(message: string): string {
+  if (!MAY_BE_WRAPPED.test(message)) return message;
   let text = message.includes("\x1b") ? stripVTControlCharacters(message) : message;
   if (text.includes("Error message:")) text = text.replace(ECHO, "");
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {

@@ -4,10 +4,7 @@ import { Command } from "commander";
 import { parseOptions } from "../options.js";
 import { UserError } from "../user-error.js";
 import { flagName } from "../words.js";
-import { compare } from "./compare.js";
 import { type Context, OUTPUT_FORMATS, type OutputFormat } from "./context.js";
-import { explain } from "./explain.js";
-import { exportLines } from "./export.js";
 import { addFlags, type CommandName, countingFlags } from "./flags.js";
 import { closingHelp, DESCRIPTION } from "./help.js";
 import { EXIT, type ExitCode, type Host } from "./host.js";
@@ -51,6 +48,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("<TOOL>")
     .argument("[PATH...]")
     .action(async (tool: string, paths: string[], _, command: Command) => {
+      const { explain } = await import("./explain.js");
       code = await explain(context(command), tool, paths);
     });
   define(program.command("compare"), "compare")
@@ -58,12 +56,14 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .usage("[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
+      const { compare } = await import("./compare.js");
       code = await compare(context(command), paths);
     });
   define(program.command("export"), "export")
     .description("any log as native lines")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
+      const { exportLines } = await import("./export.js");
       code = await exportLines(context(command), paths);
     });
 

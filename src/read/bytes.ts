@@ -1,7 +1,6 @@
 // A file -> its bytes -> its text, a block at a time.
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
-import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
 import { STDIN } from "./paths.js";
 
@@ -43,7 +42,7 @@ export async function uncompressed(raw: Bytes): Promise<{ head: Buffer; bytes: B
 
 /** Blocks of text that end where a line ends, unless the line is very long. */
 export async function* decode(bytes: Bytes): AsyncIterable<string> {
-  const decoder = new StringDecoder("utf8");
+  const decoder = new TextDecoder();
   let held: Buffer[] = [];
   let heldBytes = 0;
   for await (const chunk of bytes) {
@@ -53,9 +52,9 @@ export async function* decode(bytes: Bytes): AsyncIterable<string> {
       heldBytes += chunk.length;
       continue;
     }
-    yield decoder.write(Buffer.concat([...held, chunk.subarray(0, end)]));
+    yield decoder.decode(Buffer.concat([...held, chunk.subarray(0, end)]), { stream: true });
     held = [chunk.subarray(end)];
     heldBytes = chunk.length - end;
   }
-  yield decoder.end(Buffer.concat(held));
+  yield decoder.decode(Buffer.concat(held));
 }

@@ -1,5 +1,4 @@
 // A sheet for a pipe: one header, then one whole line for each row, starting with the tool's name.
-import stringWidth from "string-width";
 import type { Paint } from "./colour.js";
 import { printable } from "./safe.js";
 import { type Block, type Cell, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
@@ -7,30 +6,34 @@ import { type Block, type Cell, flatten, LABEL_WIDTH, paragraphs, type Sheet } f
 /** A longer name is written whole, and pushes only its own line out. */
 const MAX_PADDING = 48;
 
-export function plain(sheet: Sheet, paint: Paint): string {
+export async function plain(sheet: Sheet, paint: Paint): Promise<string> {
   const { columns, rows } = flatten(sheet);
   const lines = [columns.map(({ title }): Cell => ({ text: title })), ...rows].map((cells) =>
     cells.map(({ text, tone }) => ({ text: printable(text), tone })),
   );
-  const last = columns.length - 1;
-  const widths = columns.map((_, index) =>
-    index === last
-      ? 0
-      : Math.min(
-          MAX_PADDING,
-          lines.reduce((width, cells) => Math.max(width, stringWidth(cells[index]?.text ?? "")), 0),
-        ),
+  // The last column is not padded.
+  const padded = columns.slice(0, -1).map((_, index) => lines.map((cells) => cells[index]?.text ?? ""));
+  const widthOf = await measurer(padded.flat());
+  const widths = padded.map((texts) =>
+    Math.min(
+      MAX_PADDING,
+      texts.map(widthOf).reduce((a, b) => Math.max(a, b)),
+    ),
   );
-  const table = lines.map((cells) =>
-    cells
-      .map(({ text, tone }, index) => {
-        const padding = index === last ? "" : " ".repeat(Math.max(0, (widths[index] ?? 0) - stringWidth(text)));
-        return columns[index]?.kind === "figure" ? padding + paint(text, tone) : text + padding;
-      })
-      .join("  ")
-      .trimEnd(),
-  );
+  const written = ({ text, tone }: Cell, index: number): string => {
+    const width = widths[index];
+    const padding = width === undefined ? "" : " ".repeat(Math.max(0, width - widthOf(text)));
+    return columns[index]?.kind === "figure" ? padding + paint(text, tone) : text + padding;
+  };
+  const table = lines.map((cells) => cells.map(written).join("  ").trimEnd());
   return paragraphs([rows.length > 0 ? table : [], ...sheet.blocks.map(blockLines), sheet.notes.map(printable)]);
+}
+
+/** Loading string-width's Unicode tables takes as long as the rest of a small run, and ASCII does not need them. */
+async function measurer(texts: string[]): Promise<(text: string) => number> {
+  if (texts.every((text) => /^[ -~]*$/.test(text))) return (text) => text.length;
+  const { default: stringWidth } = await import("string-width");
+  return (text) => stringWidth(text);
 }
 
 function blockLines({ heading, aside, facts, examples }: Block): string[] {

@@ -1,6 +1,7 @@
 // Logs and saved reports -> the two reports of a comparison.
 import { describeOption, differs } from "../analyze/compare.js";
-import { type Report, type Rule, reportSchema, VERSION } from "../analyze/report.js";
+import { type Report, type Rule, VERSION } from "../analyze/report.js";
+import { reportSchema } from "../analyze/report-schema.js";
 import { add, emptyTally } from "../analyze/tally.js";
 import { ruleOf, toReport } from "../analyze/to-report.js";
 import { type Options, parseOptions } from "../options.js";

@@ -2,6 +2,7 @@
 
 import { unreadableLines } from "../analyze/warnings.js";
 import type { Call, Consumer, Ledger, Source } from "../call.js";
+import type { Options } from "../options.js";
 import { type Bytes, decode, openBytes, uncompressed } from "../read/bytes.js";
 import { Judge } from "../read/judge.js";
 import { isSavedReport, Log } from "../read/log.js";
@@ -34,7 +35,7 @@ export interface Scan extends Reading {
   /** Awaited after each block of text, so that a slow consumer holds the reader back. */
   afterBlock?: () => Promise<void>;
   /** A quicker parser for the lines of a native file. */
-  nativeParser?: () => LineParser;
+  nativeParser?: (options: Options) => LineParser;
   /** May count a whole file by other means. If it returns nothing, the file is read as usual. */
   shortcut?: (file: LogFile) => Promise<Source | undefined>;
 }
@@ -88,7 +89,7 @@ export async function readLog(
   let quicken = how.nativeParser;
   for await (const text of decode(bytes)) {
     splitter.push(text);
-    if (quicken && log.format === "native") [splitter.parseLine, quicken] = [quicken(), undefined];
+    if (quicken && log.format === "native") [splitter.parseLine, quicken] = [quicken(how.options), undefined];
     await how.afterBlock?.();
   }
   const { idle, line } = splitter;

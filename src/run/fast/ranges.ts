@@ -15,6 +15,8 @@ import { type Counted, countRange, type Range } from "./range.js";
 const RANGE_BYTES = 8 * 1024 * 1024;
 /** Each thread has its own heap. */
 const MAX_THREADS = 4;
+/** Nearly everything dies with its block of text, and the default would add 30 MiB a thread. */
+const YOUNG_HEAP_MB = 6;
 const WINDOW_BYTES = 64 * 1024;
 
 interface Tuning {
@@ -44,7 +46,13 @@ export async function countInRanges(
   const whole = probe && probe.end <= 2 * WINDOW_BYTES ? await countRange(probe) : undefined;
   if (!whole?.native || !whole.idle) return undefined;
 
-  const workers = Array.from({ length: threads - 1 }, () => new Worker(new URL("./worker.js", import.meta.url)));
+  const workers = Array.from(
+    { length: threads - 1 },
+    () =>
+      new Worker(new URL("./worker.js", import.meta.url), {
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      }),
+  );
   try {
     const lanes = [countRange, ...workers.map(onWorker)];
     await inOrder(ranges, lanes, (part, range) => {

@@ -1,89 +1,121 @@
-// A quicker JSON.parse for native lines. A logger writes its keys in one order, so a few regular expressions, learned
-// from lines already parsed, match nearly all. Each accepts only valid JSON; any other line goes to JSON.parse.
+// A quicker way from a native line to its fields. A logger writes its keys in one order, so a few regular expressions,
+// learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
+// types. Any other line goes to JSON.parse and the schema.
 import { isObject } from "../../excerpt.js";
+import type { Options } from "../../options.js";
+import { CheckedLine } from "../../read/formats/native.js";
 import { type LineParser, parseLine } from "../../read/records.js";
+import { parseTime } from "../../time.js";
 
-const MAX_SHAPES = 8;
+const MAX_SHAPES = 4;
 const MAX_LESSONS = 40;
 /** A regular expression keeps a stack that grows with the line. */
 const MAX_LINE = 16_384;
 
-const TEXT = String.raw`[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*)*`;
+const PLAIN = String.raw`[^"\\\0-\x1f]`;
+const TEXT = String.raw`${PLAIN}*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${PLAIN}*)*`;
 const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
-const SCALAR = `"${TEXT}"|${NUMBER}|true|false|null`;
+const SCALAR = `${NUMBER}|"${TEXT}"|true|false|null`;
+const WHOLE = String.raw`0|[1-9]\d{0,14}`;
 
 function anyValue(depth: number): string {
-  if (depth === 0) return `(?:${SCALAR})`;
-  const inner = anyValue(depth - 1);
+  if (depth === 0) return SCALAR;
+  const inner = `(?:${anyValue(depth - 1)})`;
   const array = String.raw`\[(?:${inner}(?:, ?(?!\])|(?=\])))*\]`;
   const object = String.raw`\{(?:"${TEXT}": ?${inner}(?:, ?(?!\})|(?=\})))*\}`;
-  return `(?:${SCALAR}|${array}|${object})`;
+  return `${SCALAR}|${array}|${object}`;
 }
 
-const CAPTURES: Record<string, string> = { string: `"(${TEXT})"`, number: `(${NUMBER})`, boolean: "(?:(t)rue|false)" };
+const LABEL = `"(${PLAIN}+)"|(${WHOLE})|null`;
+const FLAG = "(t)rue|(f)alse|null";
 
-/** The keys that the report needs. `args` is not among them. */
-const KEYS = ["tool", "ok", "retry", "args_ok", "err", "useful", "turn", "conversation", "ts", "model"] as const;
-type Slot = { group: number; type: string } | undefined;
+/** Each has two groups, so that a key's groups follow from its place. */
+const VALUES = {
+  tool: String.raw`"([^\s"\\\0-\x1f]+)"|(?!)()`,
+  ok: "(t)rue|(f)alse",
+  retry: `(${WHOLE})|(?!)()|null`,
+  args_ok: FLAG,
+  useful: FLAG,
+  err: `"(${PLAIN}*)"|("${TEXT}")|null`,
+  ts: `"(${PLAIN}*)"|(${NUMBER})|null`,
+  conversation: LABEL,
+  turn: LABEL,
+  model: LABEL,
+};
+type Key = keyof typeof VALUES;
+const KEYS = Object.keys(VALUES) as Key[];
 
 interface Shape {
+  keys: string[];
   pattern: RegExp;
-  slots: Record<(typeof KEYS)[number], Slot>;
+  /** The number of each key's first group, or 0 if the shape does not read it. */
+  at: Record<Key, number>;
 }
 
-function learn(record: Record<string, unknown>): Shape | undefined {
-  const slots = Object.fromEntries(KEYS.map((key): [string, Slot] => [key, undefined]));
-  const members: string[] = [];
-  let group = 0;
-  for (const [key, value] of Object.entries(record)) {
-    const needed = Object.hasOwn(slots, key);
-    const capture = value === null ? "null" : CAPTURES[typeof value];
-    if (!/^\w+$/.test(key) || (needed && !capture)) return undefined;
-    if (needed && value !== null) slots[key] = { group: ++group, type: typeof value };
-    members.push(`"${key}": ?${needed ? capture : anyValue(typeof value === "object" && value !== null ? 3 : 0)}`);
-  }
-  return { pattern: new RegExp(String.raw`\{${members.join(", ?")}\}\r?\n`, "y"), slots: slots as Shape["slots"] };
+/** Every key but `tool` and `ok` may be absent, so a shape also fits lines that have only some of its keys. */
+function learn(record: Record<string, unknown>, wanted: Key[]): Shape | undefined {
+  const keys = Object.keys(record);
+  if (!keys.includes("tool") || !keys.includes("ok") || !keys.every((key) => /^\w+$/.test(key))) return undefined;
+  const read = keys.filter((key): key is Key => wanted.includes(key as Key));
+  const members = keys.map((key, index) => {
+    const value = read.includes(key as Key) ? VALUES[key as Key] : anyValue(typeof record[key] === "object" ? 3 : 0);
+    const member = `${index > 0 ? ", ?" : ""}"${key}": ?(?:${value})`;
+    return index === 0 || key === "tool" || key === "ok" ? member : `(?:${member})?`;
+  });
+  const at = Object.fromEntries(KEYS.map((key) => [key, read.includes(key) ? 2 * read.indexOf(key) + 1 : 0]));
+  return { keys, pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"), at: at as Shape["at"] };
 }
 
-function read(match: RegExpExecArray, slot: Slot): unknown {
-  if (slot === undefined) return undefined;
-  const text = match[slot.group];
-  if (slot.type === "boolean") return text !== undefined;
-  if (slot.type === "number") return Number(text);
-  return text?.includes("\\") ? JSON.parse(`"${text}"`) : text;
+function either(match: RegExpExecArray, group: number): string | undefined {
+  return group === 0 ? undefined : (match[group] ?? match[group + 1]);
 }
 
-function tryShape({ pattern, slots }: Shape, text: string, start: number): unknown {
+function flag(match: RegExpExecArray, group: number): boolean | undefined {
+  const letter = either(match, group);
+  return letter === undefined ? undefined : letter === "t";
+}
+
+/** The first group is a string as it stands, and the second is JSON. */
+function value(match: RegExpExecArray, group: number): unknown {
+  const json = group === 0 ? undefined : match[group + 1];
+  return json === undefined ? either(match, group) : JSON.parse(json);
+}
+
+function tryShape({ pattern, at }: Shape, text: string, start: number): CheckedLine | undefined {
   pattern.lastIndex = start;
   const match = pattern.exec(text);
   if (match === null) return undefined;
-  return {
-    tool: read(match, slots.tool),
-    ok: read(match, slots.ok),
-    retry: read(match, slots.retry),
-    args_ok: read(match, slots.args_ok),
-    err: read(match, slots.err),
-    useful: read(match, slots.useful),
-    turn: read(match, slots.turn),
-    conversation: read(match, slots.conversation),
-    ts: read(match, slots.ts),
-    model: read(match, slots.model),
-  };
+  const retry = either(match, at.retry);
+  return new CheckedLine({
+    tool: match[at.tool] as string,
+    ok: match[at.ok] !== undefined,
+    retry: retry === undefined ? undefined : retry === "0" ? 0 : Number(retry),
+    args_ok: flag(match, at.args_ok),
+    err: value(match, at.err),
+    useful: flag(match, at.useful),
+    turn: either(match, at.turn),
+    conversation: either(match, at.conversation),
+    ts: at.ts === 0 ? undefined : parseTime(value(match, at.ts)),
+    model: either(match, at.model),
+  });
 }
 
-export function shapeParser(): LineParser {
-  const shapes: Shape[] = [];
+/** Leaves out `args`, and the keys that make no difference to the report under these options. */
+export function shapeParser({ retries, by }: Options): LineParser {
+  const wanted = KEYS.filter((key) => (key !== "turn" || retries === "turn") && (key !== "model" || by === "model"));
+  let shapes: Shape[] = [];
   let lessons = 0;
   return (text, start, end) => {
     if (end - start > MAX_LINE) return parseLine(text, start, end);
     for (const shape of shapes) {
-      const record = tryShape(shape, text, start);
-      if (record !== undefined) return record;
+      const line = tryShape(shape, text, start);
+      if (line !== undefined) return line;
     }
     const record = parseLine(text, start, end);
-    if (shapes.length < MAX_SHAPES && lessons++ < MAX_LESSONS && isObject(record)) {
-      const shape = learn(record);
-      if (shape && tryShape(shape, text, start) !== undefined) shapes.push(shape);
+    const shape = lessons++ < MAX_LESSONS && isObject(record) ? learn(record, wanted) : undefined;
+    if (shape && tryShape(shape, text, start)) {
+      const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
+      shapes = [...shapes.filter((known) => !covered(known)), shape].slice(0, MAX_SHAPES);
     }
     return record;
   };
