@@ -6,10 +6,9 @@ import { STDIN } from "./paths.js";
 
 export type Bytes = AsyncIterable<Buffer>;
 
-export const NEWLINE = 0x0a;
 export const CHUNK_BYTES = 64 * 1024;
 /** A longer line is handed on in parts. */
-const BLOCK_BYTES = 1024 * 1024;
+const MAX_BLOCK = 1024 * 1024;
 const HEAD_BYTES = 8;
 
 export function openBytes(path: string, stdin: () => Bytes): Bytes {
@@ -41,20 +40,18 @@ export async function uncompressed(raw: Bytes): Promise<{ head: Buffer; bytes: B
 }
 
 /** Blocks of text that end where a line ends, unless the line is very long. */
-export async function* decode(bytes: Bytes): AsyncIterable<string> {
+export async function* decode(bytes: Bytes): AsyncIterable<string[]> {
   const decoder = new TextDecoder();
-  let held: Buffer[] = [];
-  let heldBytes = 0;
+  let unfinished = "";
   for await (const chunk of bytes) {
-    const end = chunk.lastIndexOf(NEWLINE) + 1;
-    if (end === 0 && heldBytes < BLOCK_BYTES) {
-      held.push(chunk);
-      heldBytes += chunk.length;
-      continue;
+    const text = decoder.decode(chunk, { stream: true });
+    const [first, last] = [text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1];
+    if (first === 0 && unfinished.length < MAX_BLOCK) unfinished += text;
+    else {
+      // The line that spans two chunks is a block of its own, so that the rest need not be copied.
+      yield [unfinished + text.slice(0, first), text.slice(first, last)];
+      unfinished = text.slice(last);
     }
-    yield decoder.decode(Buffer.concat([...held, chunk.subarray(0, end)]), { stream: true });
-    held = [chunk.subarray(end)];
-    heldBytes = chunk.length - end;
   }
-  yield decoder.decode(Buffer.concat(held));
+  yield [unfinished + decoder.decode()];
 }

@@ -87,8 +87,8 @@ export async function readLog(
   const log = new Log(name, how, onCall);
   const splitter = new RecordSplitter(log);
   let quicken = how.nativeParser;
-  for await (const text of decode(bytes)) {
-    splitter.push(text);
+  for await (const blocks of decode(bytes)) {
+    for (const text of blocks) splitter.push(text);
     if (quicken && log.format === "native") [splitter.parseLine, quicken] = [quicken(how.options), undefined];
     await how.afterBlock?.();
   }

@@ -44,6 +44,8 @@ export const nativeLine = z.object({
   model: label.describe("The model's name."),
 });
 
+const NO_VALUES = Object.fromEntries(Object.keys(nativeLine.shape).map((key) => [key, undefined]));
+
 type NativeLine = z.output<typeof nativeLine>;
 
 /** A line that a faster parser has already held to the schema. */
@@ -55,6 +57,11 @@ export class CheckedLine {
 const LINES_BEFORE_COMPILING = 5000;
 let schema: z.ZodType<NativeLine> = nativeLine;
 let linesChecked = 0;
+
+/** Where key order varies from line to line, looking up an absent key is most of the cost of validation. */
+function withEveryKey(value: unknown): unknown {
+  return isObject(value) ? Object.assign({ ...NO_VALUES }, value) : value;
+}
 
 function outcomeOf(line: NativeLine, message: string): Outcome {
   if (line.args_ok === false) return "args";
@@ -69,7 +76,7 @@ export const native: Format = {
   open: (sink) => ({
     record(value, line) {
       if (++linesChecked === LINES_BEFORE_COMPILING) schema = z.compile(nativeLine);
-      const fields = value instanceof CheckedLine ? value.fields : sink.check(schema, value, line);
+      const fields = value instanceof CheckedLine ? value.fields : sink.check(schema, withEveryKey(value), line);
       if (!fields) return;
       const { tool, args, conversation, turn, model, err } = fields;
       const retry = fields.retry ?? undefined;

@@ -7,7 +7,7 @@ import { CheckedLine } from "../../read/formats/native.js";
 import { type LineParser, parseLine } from "../../read/records.js";
 import { parseTime } from "../../time.js";
 
-const MAX_SHAPES = 4;
+const MAX_SHAPES = 3;
 const MAX_LESSONS = 40;
 /** A regular expression keeps a stack that grows with the line. */
 const MAX_LINE = 16_384;
@@ -112,10 +112,11 @@ export function shapeParser({ retries, by }: Options): LineParser {
       if (line !== undefined) return line;
     }
     const record = parseLine(text, start, end);
-    const shape = lessons++ < MAX_LESSONS && isObject(record) ? learn(record, wanted) : undefined;
+    const learning = shapes.length < MAX_SHAPES && lessons++ < MAX_LESSONS;
+    const shape = learning && isObject(record) ? learn(record, wanted) : undefined;
     if (shape && tryShape(shape, text, start)) {
       const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
-      shapes = [...shapes.filter((known) => !covered(known)), shape].slice(0, MAX_SHAPES);
+      shapes = [...shapes.filter((known) => !covered(known)), shape];
     }
     return record;
   };
