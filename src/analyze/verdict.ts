@@ -84,7 +84,7 @@ function byProblem(row: RowTally, causes: CauseCount[]): Share[] {
     .map(([problem, count]) => {
       const fields = [...new Set(issues.flatMap((issue) => (issue.problem === problem && issue.field) || []))];
       const name = PROBLEM_NAMES[problem as ArgumentProblem];
-      return { pattern: fields.length > 0 ? `${someOf(fields)}: ${name}` : name, count, fields };
+      return { pattern: fields.length > 0 ? `${name}, such as ${someOf(fields)}` : name, count, fields };
     })
     .sort(byCount);
 }

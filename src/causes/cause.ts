@@ -30,13 +30,15 @@ export function causeKey({ kind, pattern, issues }: Wording): string {
   if (issues.length > 0) return `${kind} ${issues.map(issueKey).join("; ")}`;
   // "1 file" and "2 files" are one cause.
   return `${kind} ${pattern
-    .replace(/(?<=<n> \w+?)e?s\b|(?<=<n> \w+)e\b/g, "")
+    .replace(/(<n> \w+?)(?:e?s|e)\b/g, "$1")
     .replace(VALUE, "_")
     .toLowerCase()}`;
 }
 
 function toCause(wording: Wording): Cause {
-  return { ...wording, key: causeKey(wording), problems: [...new Set(wording.issues.map(({ problem }) => problem))] };
+  const { kind, pattern, issues } = wording;
+  const problems = issues.map(({ problem }) => problem).filter((problem, index, all) => all.indexOf(problem) === index);
+  return { kind, pattern, issues, key: causeKey(wording), problems };
 }
 
 /** The wording that fits two failures of one cause. The order of the two does not matter. */

@@ -20,6 +20,7 @@ const MESSAGES_BY_FIELD = regex("g")`["'](${FIELD})["']:\s*\[\s*(?:ErrorDetail\(
 
 /** Lists of issues, in JSON or as Python prints them. A path and a message that follow each other are one issue. */
 function listed(text: string): string[] {
+  if (!text.includes("{")) return [];
   const found: string[] = [];
   let issue: { path?: string; message?: string; extra?: string } = {};
   for (const { groups: { path, message, extra } = {} } of text.matchAll(ISSUE_PART)) {
@@ -51,7 +52,7 @@ const LAYOUTS: [RegExp, string][] = [
   // Python's jsonschema: the field below a copy of the schema.
   [/^(?:.*Error: )?(.*)\n\nFailed validating[\s\S]*\nOn (instance.*):\n[\s\S]*/, "$2: $1"],
   // Python's TypeError.
-  [/\w+\(\) (?:got (?:an )?)?/g, ""],
+  [/\b\w+\(\) (?:got (?:an )?)?/g, ""],
   // msgspec.
   [/ - at `(\S+)`/g, " at $1"],
   // Superstruct, and Go's validator.
@@ -63,7 +64,7 @@ const LAYOUTS: [RegExp, string][] = [
     regex("g")`(?:[;,.；] |；)(?!(?:it|which|that|this|but|got|received|expected|found|value|\w+ed)\b)(?=${SUBJECT})`,
     "\n",
   ],
-  [regex("g")`(?<= at ["']?${FIELD}["']?)[;,] `, "\n"],
+  [regex("g")`[;,] (?<= at ["']?${FIELD}["']?..)`, "\n"],
 ];
 
 const HEADING_WORD = anyWord(`

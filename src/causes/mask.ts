@@ -4,10 +4,10 @@ import { anyWord, regex, rewrite } from "./regex.js";
 const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
 const SEGMENT = /[\w.@~%+*À-ӿ-]*[\w*À-ӿ]|\.\.?|[\w一-鿿-]+(?=[\\/]|\.\w)[\w.]*|\([\w-]+\)|\[[\w.-]+\]/;
-const PATH = regex("g")`(?<![\w.@~-])(?!I/O|HTTP/|and/or|N/A)(?:[A-Z]:|[\w.@~-]*)(?:[\\/]+${SEGMENT})+/?`;
+const PATH = regex("g")`(?<![\w.@~-])(?!I/O|HTTP/|and/or|N/A)(?:[A-Z]:|[\w.@~-]*)(?:[\\/]{1,4}${SEGMENT})+/?`;
 
 const HTTP_STATUS = /(?:40\d|41[0-5]|42[29]|50[0-4])\b/;
-const CODE_NAME = /[Cc]ode|CODE|[Ss]tatus|[Ee]rrno|SQLSTATE|HTTP(?:\/[\d.]+)?|码/;
+const CODE_NAME = /[Cc]ode|CODE|[Ss]tatus|[Ee]rrno|SQLSTATE|HTTP(?:\/[\d.]{1,3})?|码/;
 const CODE = regex()`
   (?:(?<=${CODE_NAME}\W{0,4}[A-Z]{0,4})|(?<=(?:[Ee]rror|ERROR)[ [(]{1,2}[A-Z]{0,4})|(?<=^[A-Z]{1,5}-?)(?=\d+:))\d{1,6}(?![\da-z])
   |${HTTP_STATUS}(?= [A-Z][a-z])|(?<=^|: |returned |with |[(])${HTTP_STATUS}(?![ .]?\w)`;
@@ -43,6 +43,7 @@ const GRAMMAR = anyWord(`
 const NAME = regex()`(?!${GRAMMAR}(?![\w-]))[@#$.]?[A-Za-z_][\w-]*`;
 const PREDICATE =
   /not found|(?:does not|doesn't) exist|already exists?|is not (?:defined|a function|recognized|installed)/;
+const AFTER_A_NAME = / (?:is|was|has|does|doesn't|not|already|in|on|from|for|at|cannot|could)\b|[.,:)]|$/;
 const QUOTED = regex()`
   (?<!\w)(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60'\n]*[\x60']|‘[^’\n]*’)|“[^”\n]*”|「[^」\n]*」|《[^》\n]*》|【[^】\n]*】`;
 export const PLACEHOLDER = /<(?:n|id|name|path|url)>|'…'|\{…\}|\[…\]|\(…\)/;
@@ -74,13 +75,12 @@ const RULES: [RegExp, string][] = [
   [
     regex(
       "gi",
-    )`(?<=\b${THING} )${NAME}(?= (?:is|was|has|does|doesn't|not|already|in|on|from|for|at|cannot|could)\b|[.,:)]|$)`,
-    "<name>",
+    )` (?=\S+?${AFTER_A_NAME}|\w+[_-]\w)(?<=\b${THING} )(?:(?=\w+[_-]\w)${NAME}(?![\w\u200b])|${NAME}(?=${AFTER_A_NAME}))`,
+    " <name>",
   ],
-  [regex("gi")`(?<=\b${THING} )(?=\w+[_-]\w)${NAME}(?![\w\u200b])`, "<name>"],
   [regex("g")`(?<= (?:for|called) )${NAME}(?=[.,;]|$)`, "<name>"],
-  [regex("gi")`(?<=^|: )${NAME}(?= - |:? is not (?:defined|a function|iterable|a constructor))`, "<name>"],
-  [regex("gi")`(?<=\w )(?<! to )(?!${THING} )${NAME}(?= ${PREDICATE})`, "<name>"],
+  [regex("gi")`(?<=^|: )[A-Za-z_$][\w-]*(?= - |:? is not (?:defined|a function|iterable|a constructor))`, "<name>"],
+  [regex("gi")` (?=\S+ ${PREDICATE})(?<=\w )(?<! to )(?!${THING} )${NAME}(?= )`, " <name>"],
   [regex("g")`(?<=${CHINESE_THING}) ?(?!名|号|编号)[\w一-鿿-]{1,20}? ?(?=不存在|未找到|已存在)`, "<name>"],
   [regex("g")`(?<=(?:未找到|找不到|没有找到)${CHINESE_THING})[\w一-鿿-]+|(?<=名为)[\w一-鿿-]+?(?=的)`, "<name>"],
   [/(?<=[一-鿿])(?<!参数|字段)(?: [\w一-鿿-]+ (?=[一-鿿])|[A-Za-z][\w-]*(?=不存在|未找到|已存在))/g, "<name>"],

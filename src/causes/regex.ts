@@ -13,7 +13,9 @@ export function anyWord(words: string): RegExp {
   return new RegExp(words.trim().split(/\s+/).join("|"));
 }
 
-/** Applies each replacement in turn. */
+/** Applies each replacement in turn. Most do not match, and a search finds that out faster than a replacement. */
 export function rewrite(text: string, rules: readonly (readonly [RegExp, string])[]): string {
-  return rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+  let result = text;
+  for (const rule of rules) if (result.search(rule[0]) >= 0) result = result.replace(rule[0], rule[1]);
+  return result;
 }

@@ -5,12 +5,15 @@ import { regex } from "./regex.js";
 /** A JSON or Python string, which may be cut off. Messages are often cut, so they are matched and not parsed. */
 export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
 
-const ENVELOPE = /^[^\n{]{0,200}?(?=(?:\[\s*)?\{\s*["'])|^(?=[\w=[( ]{0,80}\btext=["'])/;
+/** Python prints an MCP result as `meta=None content=[TextContent(type='text', text='…')]`. */
+const PRINTED_RESULT = /^[\w=[(', ]{0,80}\btext=["']/;
+const BEFORE_JSON = /^[^\n{]{0,200}?(?=(?:\[\s*)?\{\s*["'])/;
 const TELLING_KEY = /error|err|errors?_?\w*|message|msg|detail|reason|title|description|text|stderr|output|result/;
 const TELLING = regex("gi")`(?:["']${TELLING_KEY}["']:\s*\[?\s*|\btext=)(${STRING})`;
 const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']?([\w.-]+)/i;
 /** A validator's list of issues, or the value that it rejected. Either is read as it stands. */
-const VALIDATED = /["'](path|loc|instancePath|dataPath|field|property|fieldErrors)["']:|[}\]] is (not|too) /;
+const VALIDATED =
+  /["'](?:(?:loc|instancePath|dataPath|field|property|fieldErrors)["']:|path["']:(?!\s*["'][^"']*[/\\]))|[}\]] is (not|too) /;
 /** The AI SDK repeats the arguments before the validator's message. */
 const ECHO = /(Value|Text): [\s\S]*?\nError message:/;
 /** What harnesses and SDKs put before any message. */
@@ -38,8 +41,8 @@ export function unwrap(message: string): string {
   let text = message.includes("\x1b") ? stripVTControlCharacters(message) : message;
   if (text.includes("Error message:")) text = text.replace(ECHO, "");
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
-    const prefix = ENVELOPE.exec(text)?.[0];
-    if (prefix === undefined || VALIDATED.test(text)) break;
+    const prefix = PRINTED_RESULT.test(text) ? "" : VALIDATED.test(text) ? undefined : BEFORE_JSON.exec(text)?.[0];
+    if (prefix === undefined) break;
     const body = text.slice(prefix.length);
     const told = new Set([...body.matchAll(TELLING)].map(([, literal = ""]) => unquote(literal)).filter(Boolean));
     if (told.size === 0) break;

@@ -18,8 +18,8 @@ const WORDING = regex("im")`
   |missing (\d+ )?required (\w+ )?(argument|param|field|propert|key)|unexpected keyword argument
   |(unknown|unrecognized|unexpected|unspecified) (field|argument|param|propert|key\b|keys)
   |(invalid|wrong) (type|value) for (field|argument|param)|is a required field|field (is )?required
-  |^\W*(error: )?["'][\w.[\]]+["'] (is required|is not allowed|must )
-  |^\W*(error: )?[\w.[\]/]+ must be (an? |at (most|least) |one of|less than|greater than|[<>]|removed|equal to)
+  |^\W{0,4}(error: )?["'][\w.[\]]+["'] (is required|is not allowed|must )
+  |^\W{0,4}(error: )?[\w.[\]/]+ must be (an? |at (most|least) |one of|less than|greater than|[<>]|removed|equal to)
   |^(data|params)\S* must |is not of type '|is not one of \[|cannot unmarshal \w+ into Go|^/[\w/]+: Expected\s
   |expected \w+,? (but )?(got|received) |[Aa]dditional properties|unknown variant
   |\{"\w+": ?\["[^"]*(required|invalid|must)

@@ -22,6 +22,15 @@ const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, BYTE_ORDER_MARK] = [0
 const opens = (char: number): boolean => char === OPEN_OBJECT || char === OPEN_ARRAY;
 const closes = (char: number): boolean => char === CLOSE_OBJECT || char === CLOSE_ARRAY;
 
+const PLAIN_TEXT = /[^"\\\n]*/y;
+
+/** Strings are most of a log, and a regular expression crosses them faster than a loop. */
+function endOfPlainText(text: string, start: number): number {
+  PLAIN_TEXT.lastIndex = start;
+  PLAIN_TEXT.test(text);
+  return PLAIN_TEXT.lastIndex;
+}
+
 /** A value whose end has not been seen yet. */
 interface Pending {
   /** Junk is a line that is not JSON, and a scalar is an array element that cannot be a record. */
@@ -142,6 +151,7 @@ export class RecordSplitter {
       } else if (value.inString) {
         value.inString = value.escaped || char !== QUOTE;
         value.escaped = !value.escaped && char === BACKSLASH;
+        if (value.inString && !value.escaped) at = endOfPlainText(text, at + 1) - 1;
       } else if (char <= SPACE) this.passBlank(char);
       else {
         if (value.kind === "scalar" ? char === COMMA || char === CLOSE_ARRAY : this.startsAfresh(value, char))
