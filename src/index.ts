@@ -2,7 +2,7 @@
 import { type Comparison, compare as compareReports } from "./analyze/compare.js";
 import { gate as gateReport } from "./analyze/gate.js";
 import type { Gate, Report } from "./analyze/report.js";
-import { type AnalyzeOptions, type GateOptions, parseOptions } from "./options.js";
+import { type AnalyzeOptions, type GateOptions, parseLibraryOptions } from "./options.js";
 import { analyzeLogs } from "./run/analyze.js";
 import { readReport } from "./run/compare.js";
 
@@ -31,7 +31,7 @@ export async function analyze(
 ): Promise<Report> {
   const list: unknown = typeof input === "string" ? [input] : input;
   const source = isPaths(list) ? { paths: list } : { paths: [], records: input };
-  return analyzeLogs({ ...source, host: process }, parseOptions(options));
+  return analyzeLogs({ ...source, host: process }, parseLibraryOptions(options));
 }
 
 /** What `first-try compare --json` prints. Tools are judged by the larger `minSamples` of the two reports. */
@@ -43,7 +43,7 @@ export function compare(before: Report, after: Report): Comparison {
 
 /** The report's `gate` value under these thresholds. Null without one. */
 export function gate(report: Report, options: GateOptions): Gate | null {
-  return gateReport(readReport(report, "report"), parseOptions(options));
+  return gateReport(readReport(report, "report"), parseLibraryOptions(options));
 }
 
 function isPaths(list: unknown): list is string[] {

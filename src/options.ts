@@ -122,6 +122,13 @@ const schema = z.strictObject({
 /** Checked options, with their defaults. Plain data, so that it can be sent to a worker thread. */
 export type Options = z.output<typeof schema>;
 
+/** `at` and `failOnRegression` belong to the compare command alone. */
+export function parseLibraryOptions(input: unknown): Options {
+  const foreign = ["at", "failOnRegression"].find((key) => key in Object(input));
+  if (foreign) throw new UserError(`"${foreign}" is an option of the compare command, not of the library.`);
+  return parseOptions(input);
+}
+
 export function parseOptions(input: unknown): Options {
   const { data: options, error } = schema.safeParse(input, { reportInput: true, jitless: true });
   if (error) throw new UserError(...error.issues.map(describe));

@@ -4,7 +4,9 @@ import { anyWord, regex, rewrite } from "./regex.js";
 const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
 const SEGMENT = /[\w.@~%+*À-ӿ-]*[\w*À-ӿ]|\.\.?|[\w一-鿿-]+(?=[\\/]|\.\w)[\w.]*|\([\w-]+\)|\[[\w.-]+\]/;
-const PATH = regex("g")`(?<![\w.@~-])(?!I/O|HTTP/|and/or|N/A)(?:[A-Z]:|[\w.@~-]*)(?:[\\/]{1,4}${SEGMENT})+/?`;
+const PATH = regex(
+  "g",
+)`(?<![\w.@~-])(?!I/O|HTTP/|and/or|N/A|(?<=<)/\w+>)(?:[A-Z]:|[\w.@~-]*)(?:[\\/]{1,4}${SEGMENT})+/?`;
 
 const HTTP_STATUS = /(?:40\d|41[0-5]|42[29]|50[0-4])\b/;
 const CODE_NAME = /[Cc]ode|CODE|[Ss]tatus|[Ee]rrno|SQLSTATE|HTTP(?:\/[\d.]{1,3})?|码/;

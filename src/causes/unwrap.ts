@@ -15,7 +15,7 @@ const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']
 const VALIDATED =
   /["'](?:(?:loc|instancePath|dataPath|field|property|fieldErrors)["']:|path["']:(?!\s*["'][^"']*[/\\]))|[}\]] is (not|too) /;
 /** The AI SDK repeats the arguments before the validator's message. */
-const ECHO = /(Value|Text): [\s\S]*?\nError message:/;
+const ECHO = /(?<=failed: )(Value|Text): [\s\S]*\nError message:/;
 /** What harnesses and SDKs put before any message. */
 const WRAPPER = regex("gi")`
   </?(?:tool_use_error|error|stderr|stdout)>|MCP error -?\d+:
@@ -38,8 +38,7 @@ const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|MCP error|ing (?:the )?too
 
 export function unwrap(message: string): string {
   if (!MAY_BE_WRAPPED.test(message)) return message;
-  let text = message.includes("\x1b") ? stripVTControlCharacters(message) : message;
-  if (text.includes("Error message:")) text = text.replace(ECHO, "");
+  let text = message.replace(ECHO, "");
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
     const prefix = PRINTED_RESULT.test(text) ? "" : VALIDATED.test(text) ? undefined : BEFORE_JSON.exec(text)?.[0];
     if (prefix === undefined) break;
@@ -49,5 +48,5 @@ export function unwrap(message: string): string {
     const code = CODE.exec(body)?.[1]?.replace(/^(error|fail\w*)$/i, "");
     text = `${prefix}${code ? `code ${code}: ` : ""}${[...told].join(": ")}`;
   }
-  return text.replace(WRAPPER, "");
+  return stripVTControlCharacters(text).replace(WRAPPER, "");
 }

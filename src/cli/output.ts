@@ -6,6 +6,9 @@ import type { Host, Stream } from "./host.js";
 /** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */
 const CLOSED = ["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"];
 
+/** An indented line continues the one before it, and editors can jump to one that starts with `file:line:`. */
+const UNSIGNED = /^(?: |\S+:\d+: )/;
+
 export class Output {
   /** Whether the reader of stdout has gone, as `head` does. */
   closed = false;
@@ -19,9 +22,9 @@ export class Output {
     if (!this.closed && text) this.closed = !(await write(this.host.stdout, text));
   }
 
-  /** Writes messages to stderr. An indented line continues the one before it. */
+  /** Writes messages to stderr, each under the program's name. */
   async say(lines: string[]): Promise<void> {
-    const text = lines.map((line) => `${line.startsWith(" ") ? "" : "first-try: "}${printable(line)}\n`).join("");
+    const text = lines.map((line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
     if (text) await write(this.host.stderr, text);
   }
 }

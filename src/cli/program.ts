@@ -27,7 +27,8 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .usage("[command] [options] [PATH...]")
     .exitOverride()
     .enablePositionalOptions()
-    .helpCommand(true)
+    .helpOption("-h, --help", "print this help")
+    .helpCommand("help [command]", "print a command's help")
     .configureOutput({
       writeOut: (text) => {
         usage.text += text;
@@ -35,16 +36,17 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
       writeErr: () => {},
       getOutHelpWidth: () => (host.stdout.isTTY && host.stdout.columns) || 80,
     })
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .hook("preSubcommand", handOver);
   define(program, "table")
-    .version(version())
+    .version(version(), "-V, --version", "print the version")
     .argument("[PATH...]")
     .action(async (paths: string[]) => {
       if (argv.length === 0 && host.stdin.isTTY) program.help();
       code = await table(context(program), paths, countingFlags(program));
     });
   define(program.command("explain"), "explain")
-    .description("one tool's causes, examples and fixes")
+    .description("one TOOL's causes, examples and fixes")
     .argument("<TOOL>")
     .argument("[PATH...]")
     .action(async (tool: string, paths: string[], _, command: Command) => {
@@ -52,7 +54,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
       code = await explain(context(command), tool, paths);
     });
   define(program.command("compare"), "compare")
-    .description("before and after: did a change help?")
+    .description("BEFORE and AFTER: did a change help?")
     .usage("[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {

@@ -31,6 +31,17 @@ function endOfPlainText(text: string, start: number): number {
   return PLAIN_TEXT.lastIndex;
 }
 
+const QUOTE_OR_NAN = /\\.|"|NaN|-?Infinity/g;
+
+/** Python's json module writes NaN and Infinity, which JSON does not have. They are read as null. */
+function withoutNaN(text: string): string {
+  let inString = false;
+  return text.replace(QUOTE_OR_NAN, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || token.startsWith("\\") ? token : "null";
+  });
+}
+
 /** A value whose end has not been seen yet. */
 interface Pending {
   /** Junk is a line that is not JSON, and a scalar is an array element that cannot be a record. */
@@ -188,7 +199,7 @@ export class RecordSplitter {
     for (const piece of text.split(new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`))) {
       const whole = piece.length < text.length && piece.trimStart().startsWith("{");
       if (!(whole && this.emit(piece.trimEnd().replace(/,$/, ""), line))) {
-        this.sink.unreadable(line, "not valid JSON: cut off, or not written by a JSON library");
+        this.sink.unreadable(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
         this.lastJunkLine = line;
       }
       for (let at = 0; at >= 0; at = piece.indexOf("\n", at + 1)) line++;
@@ -196,7 +207,7 @@ export class RecordSplitter {
   }
 
   private emit(text: string, line: number): boolean {
-    const value = parseJson(text);
+    const value = parseJson(text) ?? (/NaN|Infinity/.test(text) ? parseJson(withoutNaN(text)) : undefined);
     if (value === undefined) return false;
     this.sink.record(value, line, this.array?.empty ?? false);
     if (this.array) this.array.empty = false;

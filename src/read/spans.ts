@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Result } from "../call.js";
 import { asText, parseJson } from "../excerpt.js";
-import { anything, dig, label, listAt } from "./fields.js";
+import { anything, dig, label, labelAt, listAt } from "./fields.js";
 import type { Sink } from "./format.js";
 import { failure, failureInText, judgeByText } from "./results.js";
 
@@ -122,9 +122,9 @@ function isToolSpan(attributes: Attributes): boolean {
 function resultOf(sink: Sink, span: z.output<typeof rawSpan>, attributes: Attributes, output = ""): Result {
   // The AI SDK writes even a plain string as JSON.
   const text = output.startsWith('"') ? asText(parseJson(output) ?? output) : output;
-  const code = dig(span.status, "code");
+  const code = labelAt(span.status, "code");
   const errorType = attributes.get("error.type");
-  if (code !== 2 && code !== "STATUS_CODE_ERROR" && !errorType) return judgeByText(sink, text, false);
+  if (code !== "2" && code !== "STATUS_CODE_ERROR" && !errorType) return judgeByText(sink, text, false);
   const exception = toAttributes(span.events?.find((event) => event.name === "exception")?.attributes);
   const message = asText(dig(span.status, "message") || exception.get("exception.message") || text || errorType);
   return failureInText(message) ?? failure(message);

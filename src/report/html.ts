@@ -18,12 +18,12 @@ export function html(sheet: Sheet): string {
 <body>
 <h1>${text(sheet.title)}</h1>
 ${list(sheet.alerts, "alerts")}
+${trends(sheet)}
 <table>
 <thead><tr>${titles.join("")}</tr></thead>
 ${sheet.sections.map((one) => section(one, sheet.columns)).join("\n")}
 </table>
 ${sheet.blocks.map(block).join("\n")}
-${trends(sheet)}
 ${list([...sheet.notes, legend(sheet)], "dim")}
 </body>
 </html>
@@ -83,5 +83,5 @@ function trends({ trends: all }: Sheet): string {
   const figures = all.lines.map(
     (line) => `<figure><figcaption>${text(line.tool)}</figcaption>${trendLine(line)}${period}</figure>`,
   );
-  return `<h2>Trend</h2>\n<div class="trends">${figures.join("\n")}</div>\n<p class="dim">A hollow point has too few first tries to be ranked.</p>`;
+  return `<div class="trends">${figures.join("\n")}</div>\n<p class="dim caption">A hollow point has too few first tries to be ranked.</p>`;
 }

@@ -41,8 +41,7 @@ export function tableSheet(report: Report, view: View): Sheet {
     blocks: [],
     trends: by === "day" || by === "week" ? trends(report.tools, shown, thresholds) : undefined,
     notes: [
-      rankedNote(report),
-      totalsNote(report),
+      ...(report.totals.firstTries > 0 ? [rankedNote(report), totalsNote(report)] : []),
       ...periodNote(report),
       ...ruleNote(report),
       ...leftOutNote(report),

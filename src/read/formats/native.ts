@@ -30,6 +30,9 @@ const flag = z.preprocess(toFlag, z.boolean({ error: "must be true or false" }))
 const retryError = "must be a number, 0 or more";
 const retry = z.preprocess(toNumber, z.number({ error: retryError }).min(0, { error: retryError }));
 
+/** For the published JSON Schema, which says what to write. The reader takes any other value as absent. */
+const TEXT_OR_NUMBER = ["string", "number", "null"];
+
 export const nativeLine = z.object({
   tool: toolName.describe("The tool's name, as the model sent it."),
   ok: flag.describe("True if the call gave a result that is not an error."),
@@ -37,11 +40,14 @@ export const nativeLine = z.object({
   args_ok: flag.nullish().describe("False if validation rejected the arguments."),
   err: anything.describe("The failure's message. An object gives its `message`, or else its JSON."),
   args: anything.describe("The arguments as the model sent them."),
-  useful: anything.describe("True on a failure that still answered, such as a command that exited non-zero."),
-  turn: label.describe("A number or name that changes when a person speaks."),
-  conversation: label.describe("A name for one agent's thread."),
-  ts: time.describe("ISO 8601, or epoch seconds or milliseconds."),
-  model: label.describe("The model's name."),
+  useful: anything.meta({
+    type: ["boolean", "null"],
+    description: "True on a failure that still answered, such as a command that exited non-zero.",
+  }),
+  turn: label.meta({ type: TEXT_OR_NUMBER, description: "Changes when a person speaks." }),
+  conversation: label.meta({ type: TEXT_OR_NUMBER, description: "Names one agent's thread." }),
+  ts: time.meta({ type: TEXT_OR_NUMBER, description: "ISO 8601, or epoch seconds or milliseconds." }),
+  model: label.meta({ type: TEXT_OR_NUMBER, description: "The model's name." }),
 });
 
 const NO_VALUES = Object.fromEntries(Object.keys(nativeLine.shape).map((key) => [key, undefined]));
