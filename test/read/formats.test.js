@@ -1,0 +1,160 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { cli, counts, folder, json, jsonl } from "../support.js";
+
+const at = (path) => `fixtures/formats/${path}`;
+
+// Worked out from the files: rows, failed first tries as [args, error, useful], and exclusions that are not 0.
+const CASES = {
+  "claude/outcomes.jsonl": [
+    { Edit: "0/1 +1", Bash: "0/1 +1", mcp__notes__add: "0/1 +0", mcp__notes__find: "1/1 +0" },
+    [2, 0, 1],
+    { denied: 1, cancelled: 1, noResult: 1 },
+  ],
+  "claude/order.jsonl": [{ Read: "3/4 +1" }, [0, 1, 0], { unreadable: 2 }],
+  "claude/resumed": [{ Grep: "0/1 +1", Read: "1/1 +0" }, [0, 1, 0], {}],
+  "claude/stream.jsonl": [{ Read: "1/2 +0" }, [0, 1, 0], {}],
+  "codex/outcomes.jsonl": [
+    {
+      shell: "0/1 +0",
+      shell_command: "1/1 +0",
+      exec_command: "0/1 +0",
+      write_stdin: "1/1 +0",
+      update_plan: "0/1 +0",
+      notes__add: "0/1 +0",
+    },
+    [1, 1, 2],
+    { denied: 1, cancelled: 1 },
+  ],
+  "codex/scripts.jsonl": [{ exec_command: "1/2 +0", apply_patch: "0/1 +0", exec: "0/1 +0" }, [0, 2, 1], {}],
+  "codex/forks": [{ shell: "0/1 +1" }, [0, 0, 1], {}],
+  "gemini/chat.json": [{ glob: "0/1 +0", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
+  gemini: [{ glob: "0/1 +1", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
+  "mcp/traffic.jsonl": [
+    { add: "1/2 +1", ad: "0/1 +0", count: "1/2 +0", ask: "1/1 +0" },
+    [1, 2, 0],
+    { cancelled: 1, noResult: 1 },
+  ],
+  "messages/trajectories.json": [{ book: "0/2 +2", find: "0/1 +0" }, [0, 3, 0], {}],
+  "messages/requests.jsonl": [{ quote: "0/1 +1" }, [1, 0, 0], { noResult: 1 }],
+  "messages/one-request-a-file": [{ quote: "0/1 +1" }, [1, 0, 0], {}],
+  "messages/responses.jsonl": [{ sh: "2/3 +1" }, [0, 0, 1], {}],
+  "messages/ai-sdk.jsonl": [{ run: "1/2 +0" }, [1, 0, 0], { denied: 1 }],
+  "otlp/genai.jsonl": [{ find: "1/2 +1" }, [0, 1, 0], {}],
+  "otlp/openinference.json": [{ fetch: "0/1 +0", parse: "0/1 +0" }, [0, 2, 0], {}],
+  "otlp/ai-sdk.jsonl": [{ run: "0/1 +1" }, [1, 0, 0], {}],
+};
+
+test.each(Object.entries(CASES))("%s", async (path, [rows, failures, leftOut]) => {
+  const report = await json([at(path)]);
+  const total = (kind) => report.tools.reduce((sum, row) => sum + row.failures[kind], 0);
+  const notZero = Object.entries({ ...report.excluded, unreadable: report.unreadable }).filter(
+    ([, count]) => count > 0,
+  );
+  expect(new Set(report.sources.map(({ format }) => format))).toEqual(new Set([path.split("/")[0]]));
+  expect(counts(report)).toEqual(rows);
+  expect(["args", "error", "useful"].map(total)).toEqual(failures);
+  expect(Object.fromEntries(notZero)).toEqual(leftOut);
+});
+
+describe("every format carries what explain needs", () => {
+  test.each([
+    [
+      "claude/outcomes.jsonl",
+      "Edit",
+      "file_path: required but missing",
+      3,
+      "model-a",
+      ["removed file", "added file_path"],
+    ],
+    ["claude/resumed", "Grep", "regex parse error: unclosed group", 1, "model-a", ["changed pattern"]],
+    ["codex/forks", "shell", "not found", 4, "model-b", ["changed command"]],
+    ["gemini", "glob", "pattern: expected string", 1, "model-c", ["changed n"]],
+    ["mcp/traffic.jsonl", "add", "title: required but missing", 4, null, ["added title"]],
+    [
+      "messages/requests.jsonl",
+      "quote",
+      "symbol: required but missing",
+      2,
+      "model-d",
+      ["added symbol", "removed ticker"],
+    ],
+    ["otlp/genai.jsonl", "find", "index is offline", 1, "model-e", ["changed q"]],
+    ["otlp/ai-sdk.jsonl", "run", "cwd: required but missing", 1, "model-f", ["added cwd"]],
+  ])("%s", async (path, tool, pattern, line, model, changes) => {
+    const report = await json(["explain", tool, at(path), "--by", "model"]);
+    const [cause] = report.tools[0].causes;
+    expect(report.tools[0].group).toBe(model);
+    expect(cause).toMatchObject({ pattern, conversations: 1, recovered: 1, examples: [{ line }] });
+    expect(cause.changes.map(({ change, key }) => `${change} ${key}`)).toEqual(changes);
+    expect(report.totals.from?.slice(0, 16) ?? null).toBe(model && "2026-11-09T10:00");
+  });
+});
+
+test("a command's cause is its output, and a late exit belongs to the call that started it", async () => {
+  const { tools } = await json([at("codex/outcomes.jsonl"), "--tool", "exec_command"]);
+  expect(tools[0].causes[0].pattern).toBe("No rule to make target '…'. Stop");
+});
+
+test("only a person starts a turn", async () => {
+  // t2 and t4 share the first turn with t1; t3 is the subagent's; t5 follows the second prompt.
+  expect(counts(await json([at("claude/order.jsonl"), "--retries", "turn"]))).toEqual({ Read: "2/3 +2" });
+  expect(counts(await json([at("messages/trajectories.json"), "--retries", "turn"])).book).toBe("2/4 +0");
+  expect(counts(await json([at("messages/requests.jsonl"), "--retries", "turn"])).quote).toBe("0/1 +1");
+});
+
+test("--tool-from and --error-pattern", async () => {
+  const report = await json([at("messages/ai-sdk.jsonl"), "--tool-from", "tool_name", "--error-pattern", "^BROKEN"]);
+  expect(counts(report)).toEqual({ lint: "0/1 +0", build: "0/1 +0" });
+  expect(report.rule).toMatchObject({ toolFrom: "tool_name", errorPattern: ["^BROKEN"] });
+});
+
+describe("a false 100% is warned of", () => {
+  test("results judged by their text", async () => {
+    expect((await cli([at("messages/trajectories.json")])).err).toMatch(
+      /4 results had no failure flag.*--error-pattern/,
+    );
+  });
+
+  test("successes that look like errors, until a pattern catches them", async () => {
+    expect((await cli([at("claude/outcomes.jsonl")])).err).toMatch(
+      /look like errors: mcp__notes__find \(1\)\..*--error-pattern/,
+    );
+    expect((await cli([at("mcp/traffic.jsonl")])).err).toContain("ask (1)");
+    const caught = await json([at("mcp/traffic.jsonl"), "--error-pattern", '^{"error']);
+    expect([counts(caught).ask, caught.warnings]).toEqual(["0/1 +0", []]);
+  });
+
+  test("a recognised file without a call", async () => {
+    const { code, err } = await cli([], { stdin: jsonl([{ role: "user", content: "Hello" }]) });
+    expect([code, err]).toEqual([3, expect.stringMatching(/no tool call in 1 file: <stdin> \(messages\).*--from/)]);
+  });
+
+  test("a result without its call", async () => {
+    expect((await cli([], { stdin: jsonl([{ role: "tool", tool_call_id: "x", content: "" }]) })).err).toContain(
+      "left out 1 result",
+    );
+  });
+});
+
+test("--from overrides recognition", async () => {
+  const headless = readFileSync(at("gemini/chat.jsonl"), "utf8").replace(/.*\n/, "");
+  expect((await cli([], { stdin: headless })).code).toBe(2);
+  expect(counts(await json(["--from", "gemini"], { stdin: headless })).glob).toBe("0/1 +1");
+});
+
+test("--local reads each agent's folders, and nothing does without it", async () => {
+  const read = (path) => readFileSync(at(path));
+  const home = folder({
+    "config/projects/app/s.jsonl": read("claude/stream.jsonl"),
+    ".codex/archived_sessions/rollout-1.jsonl": read("codex/forks/1.jsonl"),
+    ".codex/sessions/rollout-2.jsonl.zst": Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 1]),
+    ".gemini/tmp/00ff/chats/s.json": read("gemini/chat.json"),
+    ".gemini/tmp/00ff/logs.json": "[1]",
+  });
+  const env = { HOME: home, CLAUDE_CONFIG_DIR: `${home}/config` };
+  const report = await json(["--local"], { env });
+  expect(report.sources.map(({ format }) => format)).toEqual(["claude", "codex", "gemini"]);
+  expect(report.warnings).toEqual([expect.stringMatching(/passed over 1 file.*zstd/)]);
+  expect((await json(["fixtures/calls.jsonl"], { env })).sources).toHaveLength(1);
+});
