@@ -71,7 +71,7 @@ function memoised<Value>(compute: (text: string) => Value): (text: string) => Va
 }
 
 function fromLine(kind: Failure, masked: string): Cause {
-  return toCause({ kind, pattern: tellingLine(masked, kind === "useful"), issues: [] });
+  return toCause({ kind, pattern: tellingLine(masked, kind === "useful") || "no readable message", issues: [] });
 }
 
 function fromValidator(kind: Failure, text: string): Cause {

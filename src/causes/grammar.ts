@@ -63,10 +63,12 @@ const VERB = anyWord(`
   missing required`);
 /** Words that stand where a field's name might, also at the start of a sentence. */
 const NOT_A_NAME = anyWord(`
-  an? [Tt]he [Tt]his that it [Nn]o Not of in on at for to and or but with [Rr]equired [Mm]issing [Ii]nvalid [Uu]nknown
+  [Tt]he [Tt]his that it [Nn]o Not of in on at for to and or but with [Rr]equired [Mm]issing [Ii]nvalid [Uu]nknown
   [Ee]xpected Unexpected Unrecognized Must Should got received provided found given Input String Number Array List Value
   Object Field Date None True False Extra Additional Too Ensure`);
-const BARE_FIELD = regex()`(?!(?:${NOT_A_NAME}|${VERB})(?![\w.[/-]))${FIELD}`;
+/** "a number" names no field, but "a must be a number" does. */
+const ARTICLE = regex()`an?(?= (?!${VERB}\b)\w)`;
+const BARE_FIELD = regex()`(?!(?:${ARTICLE}|${NOT_A_NAME}|${VERB})(?![\w.[/-]))${FIELD}`;
 const ANY_FIELD = regex()`${QUOTED_FIELD}|${BARE_FIELD}`;
 const LIST = regex()`${QUOTED_FIELD}(?:(?:,? and |, ?)${QUOTED_FIELD})*`;
 const BARE_LIST = regex()`${BARE_FIELD}(?:[,、] ?${BARE_FIELD}(?=[,、.]|$))*`;

@@ -30,6 +30,8 @@ const TRIMS: [RegExp, string][] = [
   // A time, a log level, a bullet.
   [/^\[?<n>(?:[-:.,/ TZ+]|<n>)*\]? (?=\[?[A-Z]{4,5}\b)|^(?:\[?<n>(?:[-:.,TZ+]|<n>){4,}\]? )/, ""],
   [/^(?:\[?(?:ERROR|FATAL|E|npm (?:error|ERR!))\]? (?!\d)|[^\p{L}\d<'"`[({./]+)+/u, ""],
+  [/(?<=: )\*+ /, ""],
+  // An exception's module.
   [/(?<![\w.<>])(?:(?:\w|<n>)+\.)+(?=\w*(?:Error|Exception)\b)/g, ""],
   // Whichever program met it, the fix is the same.
   [regex()`^(?!.*error:).*: (${SYSTEM_ERROR})(?: \(os error.*)?$`, "$1"],

@@ -55,7 +55,7 @@ export function tellingLine(message: string, isOutput: boolean): string {
   if (line !== undefined) return toSentence(INTRODUCTION.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line);
   if (testsFailed) return "tests ran and failed";
   const code = isCommand ? EXIT.exec(message)?.[1] : undefined;
-  return code ? `exit code ${code}, with no error message` : toSentence(tidy(all[0] ?? "")) || "no readable message";
+  return code ? `exit code ${code}, with no error message` : toSentence(tidy(all[0] ?? ""));
 }
 
 function choose(lines: string[], isCommand: boolean): number {

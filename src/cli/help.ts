@@ -21,7 +21,7 @@ const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   ],
   compare: [
     ["compare old.jsonl new.jsonl", "two logs"],
-    ["compare --at 2026-11-23 calls.jsonl", "one log that spans the change"],
+    ["compare --at 2026-11-23 calls.jsonl", "one log, split in two"],
     ["compare base.json ci/ --fail-on-regression", "gate on a saved report"],
   ],
   export: [["export traces/ > calls.jsonl", "any logs as native lines"]],

@@ -1,6 +1,7 @@
 // A sheet for a person at a terminal.
 import Table from "cli-table3";
 import truncate from "cli-truncate";
+import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import type { Paint } from "./colour.js";
 import { type Fit, fit, GAP } from "./fit.js";
@@ -77,7 +78,7 @@ function sectionLines({ title, rows, fold }: Section, layout: Layout): string[] 
 }
 
 function cellText(cell: Cell | undefined, width: number, paint: Paint): string {
-  if (!cell?.mark) return paint(truncate(printable(cell?.text ?? ""), width, { position: "middle" }), cell?.tone);
+  if (!cell?.mark) return paint(cut(printable(cell?.text ?? ""), width, "middle"), cell?.tone);
   const { rate } = cell.mark;
   // A bar is full or empty only when the rate is.
   const filled = rate > 0 && rate < 1 ? Math.min(Math.max(Math.round(rate * width), 1), width - 1) : rate * width;
@@ -115,7 +116,13 @@ function wrap(text: string, width: number): string[] {
 
 function clamp(text: string, width: number, most: number): string[] {
   const lines = most === 1 ? [printable(text)] : wrap(text, width);
-  return [...lines.slice(0, most - 1), truncate(lines.slice(most - 1).join(" "), Math.max(width, MIN_TEXT))].filter(
-    Boolean,
-  );
+  const last = cut(lines.slice(most - 1).join(" "), Math.max(width, MIN_TEXT), "end");
+  return [...lines.slice(0, most - 1), last].filter(Boolean);
+}
+
+/** cli-truncate runs over when a cut falls inside a wide character. */
+function cut(text: string, width: number, position: "middle" | "end"): string {
+  let fitted = text;
+  for (let room = width; stringWidth(fitted) > width; room--) fitted = truncate(text, room, { position });
+  return fitted;
 }

@@ -1,5 +1,4 @@
 // Paths -> judged calls, file by file. Every command starts here.
-
 import { unreadableLines } from "../analyze/warnings.js";
 import type { Call, Consumer, Ledger, Source } from "../call.js";
 import type { Options } from "../options.js";

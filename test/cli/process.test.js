@@ -12,7 +12,7 @@ const manyTools = () =>
 /** The exit code is that of the first command in the pipe. */
 function sh(command) {
   const script = `first-try() { "${process.execPath}" "${BIN}" "$@"; }; ${command}; exit \${PIPESTATUS[0]}`;
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", script], {
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script], {
     encoding: "utf8",
     env: { PATH: process.env.PATH, CI: "true" },
   });

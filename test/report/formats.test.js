@@ -64,6 +64,15 @@ describe("on a terminal", () => {
     expect(endOf("52.6%")).toHaveLength(1);
   });
 
+  test("a name of wide characters is cut to fit at every width", async () => {
+    const wide = jsonl(tries("查询订单".repeat(10), 7, 12, { err: "很长".repeat(90) }));
+    for (let columns = 60; columns < 70; columns++) {
+      const table = lines((await cli([], { stdin: wide, columns, env: PLAIN })).out).slice(0, -1);
+      expect(Math.max(...table.map((line) => stringWidth(line)))).toBe(columns);
+      expect(table[2].match(/…/g)).toHaveLength(1);
+    }
+  });
+
   test("unranked tools that never failed are folded, past ten", async () => {
     const { out } = await cli([], { stdin, columns: 80, env: PLAIN });
     expect(out).toMatch(/Not ranked.*\nrare .*\n.*\n11 more tools never failed/);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -13,35 +13,30 @@ import { scan } from "../../src/run/scan.ts";
 import { BIN, file, times } from "../support.js";
 
 const raw = (...texts) => fc.constantFrom(...texts);
+/** Mostly usual values, or few lines would have a shape that the quicker parser takes. */
+const value = (usual, odd) => fc.oneof({ weight: 9, arbitrary: raw(...usual) }, { weight: 1, arbitrary: raw(...odd) });
 const VALUES = {
-  tool: raw('"a"', '"a"', '"b"', '"\\u0061"', '"查询"', '" a"', '""', "7"),
-  ok: raw("true", "false", "true", "false", '"True"', "0", "null"),
-  retry: raw("0", "0", "0", "1", "12", "0.0", "-1", "01", '"0"', "null"),
-  args_ok: raw("true", "true", "false", "null", '"no"'),
-  err: raw(
-    '"missing field: a"',
-    '"no such file a.ts"',
-    '"tab\\tand \\"quote\\""',
-    '"\\ud83d"',
-    '"bad \\x"',
-    '"raw\ttab"',
-    '""',
-    "null",
-    '{"message":"m"}',
+  tool: value(['"a"', '"b"', '"查询"'], ['"\\u0061"', '" a"', '""', "7"]),
+  ok: value(["true", "false"], ['"True"', "0", "null"]),
+  retry: value(["0", "0", "1", "12", "null"], ["0.0", "-1", "01", '"0"']),
+  args_ok: value(["true", "false", "null"], ['"no"', "1"]),
+  err: value(
+    ['"missing field: a"', '"no such file a.ts"', '"tab\\tand \\"quote\\""', '"\\ud83d"', '""', "null"],
+    ['"bad \\x"', '"raw\ttab"', '{"message":"m"}'],
   ),
-  useful: raw("true", "false", "1"),
-  turn: raw("1", "2", '"x"', "1.0", "[]"),
-  conversation: raw('"c1"', '"c2"', '"c\\u0031"', "1", "1.0", '""', "null"),
-  ts: raw('"2026-11-09T10:00:00Z"', "1794218400", "1.7942184e12", '"soon"', "null"),
-  model: raw('"m"', '"n"', "3"),
-  args: raw("{}", '{"a":[1,{"b":null}]}', '{"a":1,}', "[1,]", '{"tool":"z"}', "[[[[[1]]]]]", "NaN"),
+  useful: value(["true", "false"], ["1"]),
+  turn: value(["1", "2", '"x"'], ["1.0", "[]"]),
+  conversation: value(['"c1"', '"c2"', "1", "null"], ['"c\\u0031"', "1.0", '""']),
+  ts: value(['"2026-11-09T10:00:00Z"', "1794218400", "1.7942184e12", '"soon"', "null"], ["true"]),
+  model: value(['"m"', '"n"', "3"], ["{}"]),
+  args: value(["{}", '{"a":[1,{"b":null}]}', '{"tool":"z"}'], ['{"a":1,}', "[1,]", "[[[[[1]]]]]", "NaN"]),
 };
 const KEYS = Object.keys(VALUES);
 const order = fc
   .shuffledSubarray(KEYS.slice(3))
   .chain((some) => fc.shuffledSubarray([...KEYS.slice(0, 3), ...some], { minLength: some.length + 3 }));
 const DAMAGE = [
-  ...times(12, () => (line) => line),
+  ...times(40, () => (line) => line),
   (line, at) => line.slice(0, at % line.length),
   (line) => line + line,
   (line) => `${line}\r`,
@@ -63,10 +58,14 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     .map((lines) => `{"tool":"a","ok":true,"retry":0}\n${lines.join("\n")}`);
 });
 
-async function report(path, options, fast) {
+async function report(path, options, fast, stdin) {
   const tally = emptyTally();
   const consume = (call, role) => add(tally, call, role, options);
-  return toReport(tally, await scan({ paths: [path], host: process }, { options, consume, ...fast?.(tally) }), options);
+  return toReport(
+    tally,
+    await scan({ paths: [path], host: { stdin, env: {} } }, { options, consume, ...fast?.(tally) }),
+    options,
+  );
 }
 
 test("the fast and plain paths give the same report for any split, key order, escape or damage", async () => {
@@ -97,15 +96,17 @@ test("the fast and plain paths give the same report for any split, key order, es
         },
       });
       expect(await report(path, options, inRanges)).toEqual(await report(path, options));
+      // In small chunks, since the quicker parser takes over after the first.
+      const piped = (each, fast) => report("-", each, fast, createReadStream(path, { highWaterMark: rangeBytes }));
       for (const each of [options, { ...options, retries: "turn" }]) {
-        expect(await report(path, each, () => ({ nativeParser }))).toEqual(await report(path, each));
+        expect(await piped(each, () => ({ nativeParser }))).toEqual(await piped(each));
       }
     }),
     { numRuns: 150 },
   );
   // Falling back would also pass, so make sure that the fast paths were taken.
   expect(split).toBeGreaterThan(30);
-  expect(skimmed).toBeGreaterThan(500);
+  expect(skimmed).toBeGreaterThan(1000);
 });
 
 test("on real threads, a large file gives what a pipe gives, line numbers included", () => {

@@ -21,7 +21,6 @@ export interface Counted {
   tally: Tally;
   source: Source;
   newlines: number;
-
   native: boolean;
   /** Whether it ended between two records. */
   idle: boolean;
