@@ -1,4 +1,4 @@
-// Seeded benchmark logs. usage: node generate.mjs lean|spaced|rich|shuffled|claude CALLS OUT [SEED]
+// Seeded benchmark logs. usage: node generate.js lean|spaced|rich|shuffled|claude CALLS OUT [SEED]
 import { closeSync, openSync, writeSync } from "node:fs";
 
 const [kind, calls, out, seed = "1"] = process.argv.slice(2);

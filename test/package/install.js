@@ -1,0 +1,56 @@
+// The package as users get it, outside the checkout: npm run test:package. The git URL installs the last commit.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+const root = mkdtempSync(join(tmpdir(), "first-try-"));
+after(() => rmSync(root, { recursive: true }));
+
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const pack = (source) => join(root, run(root, "npm", "pack", "--silent", source).trim().split("\n").at(-1));
+
+const GIT_URL = `git+${pathToFileURL(resolve())}`;
+const EXAMPLE = resolve("fixtures/calls.jsonl");
+const EDIT_FILE = /^edit_file +12\/38 +31\.6%/m;
+
+const USER_CODE = `
+import { analyze, compare, gate, type NativeRecord, type Report } from "first-try";
+const records: NativeRecord[] = [{ tool: "a", ok: true, retry: 0 }];
+const report: Report = await analyze(records, { minSamples: 1 });
+const rate: number | null = report.tools[0].rate;
+console.log(rate, compare(report, report).tools[0].change, gate(report, { minRate: ["80"] })?.status);
+// @ts-expect-error: the options are typed.
+export const misspelt = () => analyze(records, { retries: "never" });
+// @ts-expect-error: so is the report.
+export const missing = report.tools[0].speed;
+`;
+
+for (const [name, source] of [
+  ["a tarball", () => pack(resolve())],
+  ["a git URL", () => GIT_URL],
+]) {
+  test(`installed from ${name}, the command, the library, its types and the schemas work`, () => {
+    const project = join(root, name.replaceAll(" ", "-"));
+    mkdirSync(project);
+    writeFileSync(join(project, "package.json"), '{ "type": "module" }');
+    run(project, "npm", "install", "--no-audit", source());
+    assert.match(run(project, join(project, "node_modules/.bin/first-try"), EXAMPLE), EDIT_FILE);
+
+    writeFileSync(join(project, "use.ts"), USER_CODE);
+    run(project, resolve("node_modules/.bin/tsc"), "use.ts", "--strict", "--module", "nodenext", "--target", "es2022");
+    assert.equal(run(project, process.execPath, "use.js"), "1 unclear pass\n");
+
+    const required = 'require("first-try/schemas/native-line.json").required.join()';
+    assert.equal(run(project, process.execPath, "--print", required), "tool,ok\n");
+  });
+}
+
+test("packed from a git URL and installed globally, the command works", () => {
+  const prefix = join(root, "global");
+  run(root, "npm", "install", "--global", "--no-audit", "--prefix", prefix, pack(GIT_URL));
+  assert.match(run(root, join(prefix, "bin/first-try"), EXAMPLE), EDIT_FILE);
+});
