@@ -75,7 +75,7 @@ test("the report's schema knows every key that is written", async () => {
   expect(reportSchema.parse(report)).toEqual(report);
 });
 
-// After a change to a schema: npx vitest run --dir test --update
+// After a change to a schema: npm test -- --update
 test.each([
   ["native-line", nativeLine, "One call in a first-try log"],
   ["report", reportSchema, "A first-try report"],

@@ -1,21 +1,19 @@
-// The HTML report in a real browser: npm run test:browser. Needs `chromium` on PATH, or its path in CHROMIUM.
+// The HTML report in a real browser: npm run test:browser.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./chromium.js";
 
 const TOOL = `"><img src=//localhost:9/x onerror=alert(1)></title></svg><script>alert(2)</script>`;
 const MESSAGE = `</code></details><link rel=stylesheet href=//localhost:9/y><iframe srcdoc='&lt;b&gt;'> broke`;
 const MODEL = "<style>@import '//localhost:9/z'</style>";
 
 const root = mkdtempSync(join(tmpdir(), "first-try-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-});
+const browser = await launch();
 after(async () => {
   await browser.close();
   rmSync(root, { recursive: true });

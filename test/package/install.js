@@ -1,7 +1,7 @@
 // The package as users get it, outside the checkout: npm run test:package. The git URL installs the last commit.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -48,6 +48,23 @@ for (const [name, source] of [
     assert.equal(run(project, process.execPath, "--print", required), "tool,ok\n");
   });
 }
+
+test("in a fresh clone, the README's first command works, and npm link puts it on PATH", () => {
+  const [clone, prefix] = [join(root, "clone"), join(root, "linked")];
+  run(root, "git", "clone", resolve(), clone);
+  const [, command] = /```sh\n(.*)/.exec(readFileSync("README.md", "utf8"));
+  assert.match(run(clone, "sh", "-c", command), EDIT_FILE);
+  mkdirSync(join(prefix, "lib"), { recursive: true });
+  run(clone, "env", `npm_config_prefix=${prefix}`, "npm", "link", "--no-audit");
+  assert.match(run(root, join(prefix, "bin/first-try"), EXAMPLE), EDIT_FILE);
+});
+
+test("installed as the documented workflow does it, the command is on PATH", () => {
+  const [, step] = /run: \|\n(.*?)\n +- name/s.exec(readFileSync("docs/ci.md", "utf8"));
+  const runner = [`RUNNER_TEMP=${join(root, "runner")}`, "GITHUB_PATH=path.txt", `SOURCE=${GIT_URL}`];
+  run(root, "env", ...runner, "bash", "-ec", step);
+  assert.match(run(root, join(readFileSync(join(root, "path.txt"), "utf8").trim(), "first-try"), EXAMPLE), EDIT_FILE);
+});
 
 test("packed from a git URL and installed globally, the command works", () => {
   const prefix = join(root, "global");

@@ -1,0 +1,101 @@
+// The manual's commands and examples, run as it shows them.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { analyze } from "../../src/index.ts";
+import { counts, folder, json, jsonl, tries } from "../support.js";
+import { blocks, installed, PAGES, shell, text } from "./manual.js";
+
+/** A line of three dots stands for any lines. */
+function asShown(output) {
+  const literal = output.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return new RegExp(`^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*")}$`);
+}
+
+test.each(PAGES.flatMap((page) => blocks(page, "console").map((block) => [page, block.split("\n")[0], block])))(
+  "%s: %s",
+  (_page, _first, block) => {
+    const type = shell(folder());
+    const steps = block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d)\n)?/gm);
+    expect.hasAssertions();
+    for (const [, command, output, code = "0"] of steps) {
+      const result = type(`set -o pipefail; ${command}`);
+      expect(result).toEqual({ code: Number(code), screen: expect.stringMatching(output ? asShown(output) : "") });
+    }
+  },
+);
+
+test("the README's log line gives the cause that its table shows", async () => {
+  const { tools } = await json([], { stdin: blocks("README.md", "json")[0] });
+  expect(tools[0].causes[0].pattern).toBe("path: expected string, got array");
+});
+
+test("each message in causes.md gives the cause beside it", async () => {
+  const [table] = text("docs/causes.md").match(/^\| message \| cause \|\n(\|.*\n)+/m);
+  expect.hasAssertions();
+  for (const [, err, pattern] of table.matchAll(/^\| `(.*)` \| `(.*)` \|$/gm)) {
+    expect((await analyze(tries("a", 0, 1, { err }))).tools[0].causes[0].pattern).toBe(pattern);
+  }
+});
+
+test("the library's example prints what its comments say", () => {
+  const [code] = blocks("docs/library.md", "js");
+  const said = [...code.matchAll(/\/\/ (\w+\n)/g)].map(([, line]) => line).join("");
+  expect(shell(folder({ "example.mjs": code }))("node example.mjs")).toEqual({ code: 0, screen: said });
+});
+
+const [WORKFLOW] = blocks("docs/ci.md", "yaml");
+
+test.runIf(installed("actionlint"))("actionlint accepts the workflow", () => {
+  expect(spawnSync("actionlint", ["-"], { input: WORKFLOW, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+});
+
+test.each([
+  ["a good run", tries("edit_file", 38, 40), [0, 0]],
+  ["a tool that broke", tries("edit_file", 4, 40), [1, 1]],
+  ["too few calls", tries("edit_file", 3, 3), [3, 3]],
+])("the workflow's gates on %s", async (_, calls, codes) => {
+  const baseline = JSON.stringify(await json(["fixtures/after.jsonl", "--examples", "0"]));
+  const cwd = folder({ "calls.jsonl": jsonl(calls), "baseline.json": baseline });
+  const type = shell(cwd, { GITHUB_STEP_SUMMARY: "summary.md" });
+  expect([...WORKFLOW.matchAll(/run: (first-try .*)/g)].map(([, command]) => type(command).code)).toEqual(codes);
+  expect(readFileSync(join(cwd, "summary.md"), "utf8").match(/^\| tool /gm)).toHaveLength(2);
+});
+
+const SQLITE = `
+import json, sqlite3, sys
+db = sqlite3.connect(":memory:")
+db.execute("CREATE TABLE calls (tool, ok, retry, args_ok)")
+rows = [json.loads(line) for line in open(sys.argv[1], encoding="utf8")]
+db.executemany("INSERT INTO calls VALUES (?, ?, ?, ?)", [list(map(row.get, ["tool", "ok", "retry", "args_ok"])) for row in rows])
+print(json.dumps(db.execute(sys.argv[2]).fetchall()))`;
+
+test.runIf(installed("python3"))("the SQL query gives the worked example's rates, in SQLite", () => {
+  const [query] = blocks("docs/performance.md", "sql");
+  expect(JSON.parse(execFileSync("python3", ["-c", SQLITE, "fixtures/before.jsonl", query]))).toEqual([
+    ["search_code", 48, 52, 48 / 52],
+    ["run_test", 31, 47, 31 / 47],
+    ["read_log", 19, 41, 19 / 41],
+    ["edit_file", 12, 38, 12 / 38],
+    ["query_db", 3, 4, 3 / 4],
+  ]);
+});
+
+test("a format added as architecture.md says is recognised and counted", async () => {
+  const line = { acme: 1, name: "grep", run: "r1" };
+  const cwd = folder({ "acme.jsonl": jsonl([{ ...line, fault: "no match" }, line, line]) });
+  const edit = (file, change) => writeFileSync(join(cwd, file), change(readFileSync(file, "utf8")));
+  for (const name of ["src", "package.json", "tsconfig.json"]) cpSync(name, join(cwd, name), { recursive: true });
+  symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
+  writeFileSync(join(cwd, "src/read/formats/acme.ts"), blocks("docs/architecture.md", "ts")[0]);
+  edit("src/read/formats/index.ts", (code) => `import { acme } from "./acme.js";\n${code.replace("= [", "= [acme, ")}`);
+  edit("src/call.ts", (code) => code.replace("FORMATS = [", 'FORMATS = ["acme", '));
+
+  expect(spawnSync("node_modules/.bin/tsc", { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
+  const extended = await import(join(cwd, "src/index.ts"));
+  expect(counts(await extended.analyze(join(cwd, "acme.jsonl")))).toEqual({ grep: "1/2 +1" });
+});

@@ -1,0 +1,110 @@
+// The recording recipes, pasted from the manual into a program, and the report on what they log.
+import { execFileSync, spawnSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { counts, folder, json } from "../support.js";
+import { blocks, installed } from "./manual.js";
+
+const [AGENT, SERVER] = blocks("docs/recording.md", "ts");
+const [PYTHON] = blocks("docs/recording.md", "python");
+
+/** The model's responses, each a batch of calls. Reading "gone" fails. */
+const RESPONSES = [
+  [["read", {}]], // a first try, rejected
+  [["read", { path: "gone" }]], // a retry, which fails
+  [
+    ["read", { path: "a" }], // a retry
+    ["read", { path: "b" }], // only one failure was open, so a first try
+  ],
+  [
+    ["read", { path: "gone" }], // a first try, which fails
+    ["read", { path: "c" }], // in the same batch, so a first try too
+  ],
+  [["raed", { path: "d" }]],
+];
+
+async function expectTheReport(log) {
+  const report = await json(["explain", "read", log]);
+  expect(report.tools[0]).toMatchObject({ failedRetries: 1, failures: { args: 1, error: 1 } });
+  expect(report.tools[0].causes.find(({ kind }) => kind === "args")).toMatchObject({
+    pattern: "path: required but missing",
+    conversations: 1,
+    recovered: 1,
+    changes: [{ key: "path", change: "added", count: 1 }],
+  });
+  const all = await json([log, "--since", "1h"]);
+  expect(counts(all)).toEqual({ read: "2/4 +2", raed: "0/1 +0" });
+  expect(all.tools[1].failures).toEqual({ args: 0, error: 1, useful: 0 });
+}
+
+/** Compiles the recipe under --strict, and runs main.js beside it. */
+function runWith(recipe, files) {
+  const cwd = folder({ "recipe.ts": recipe, "package.json": '{ "type": "module" }', ...files });
+  symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
+  const flags = "recipe.ts --strict --skipLibCheck --module nodenext --target es2022 --types node".split(" ");
+  expect(spawnSync("node_modules/.bin/tsc", flags, { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
+  execFileSync(process.execPath, ["main.js", JSON.stringify(RESPONSES)], { cwd });
+  return cwd;
+}
+
+test("each recipe is under 30 lines", () => {
+  for (const recipe of [AGENT, PYTHON, SERVER]) expect(recipe.match(/\n/g).length).toBeLessThan(30);
+});
+
+test("a TypeScript agent", async () => {
+  const cwd = runWith(AGENT, {
+    "main.js": `
+      import * as z from "zod";
+      import { toolRunner } from "./recipe.js";
+      const run = ({ path }) => { if (path === "gone") throw new Error("no such file"); return path; };
+      const runTools = toolRunner(new Map([["read", { schema: z.object({ path: z.string() }), run }]]), "c1");
+      for (const calls of JSON.parse(process.argv[2]))
+        await runTools(calls.map(([name, args]) => ({ name, arguments: JSON.stringify(args) })));`,
+  });
+  await expectTheReport(join(cwd, "calls.jsonl"));
+});
+
+test.runIf(installed("python3"))("a Python agent", async () => {
+  const main = `
+import sys
+def read(path):
+    if path == "gone":
+        raise OSError("no such file")
+    return path
+open_failures = []
+for calls in json.loads(sys.argv[1]):
+    run_tools({"read": read}, [(name, json.dumps(args)) for name, args in calls], "c1", open_failures)`;
+  const cwd = folder({ "main.py": PYTHON + main });
+  execFileSync("python3", ["main.py", JSON.stringify(RESPONSES)], { cwd });
+  await expectTheReport(join(cwd, "calls.jsonl"));
+});
+
+test("an MCP server, with the SDK's client", async () => {
+  const cwd = runWith(SERVER, {
+    "server.js": `
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+      import * as z from "zod";
+      import { recorded } from "./recipe.js";
+      const server = new McpServer({ name: "files", version: "1" });
+      const waiting = [];
+      server.registerTool("read", { inputSchema: { path: z.string() } }, async ({ path }, { _meta }) => {
+        // Answers only once the whole batch has come, so that its calls overlap on any machine.
+        await new Promise((go) => waiting.push(go) === _meta.batch && waiting.splice(0).forEach((one) => one()));
+        if (path === "gone") throw new Error("no such file");
+        return { content: [{ type: "text", text: path }] };
+      });
+      await server.connect(recorded(new StdioServerTransport()));`,
+    "main.js": `
+      import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+      import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+      const client = new Client({ name: "agent", version: "1" });
+      const transport = new StdioClientTransport({ command: process.execPath, args: ["server.js"] });
+      await client.connect(transport);
+      for (const calls of JSON.parse(process.argv[2]))
+        await Promise.all(calls.map(([name, args]) => client.callTool({ name, arguments: args, _meta: { batch: calls.length } })));
+      await client.close();`,
+  });
+  await expectTheReport(join(cwd, "mcp-logs"));
+});
