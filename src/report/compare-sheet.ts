@@ -34,8 +34,10 @@ export function compareSheet(
   const totals = [totalsByTool(before.tools), totalsByTool(after.tools)];
   const effectOf = (tool: string): number => Math.max(...totals.map((side) => side.get(tool)?.designEffect ?? 1));
   const count = (change: Change): number => tools.filter((tool) => tool.change === change).length;
-  const sideNote = (name: string, report: Report): string =>
-    [`${name}:`, totalsNote(report), ...periodNote(report), ...leftOutNote(report)].join(" ");
+  const sideNotes = (name: string, report: Report): string[] =>
+    [totalsNote(report), ...periodNote(report), ...leftOutNote(report)].map(
+      (note) => `${name}, ${note.replace(/^./, (initial) => initial.toLowerCase())}`,
+    );
   return {
     title: "First-try success, before and after",
     columns: [
@@ -55,8 +57,8 @@ export function compareSheet(
       `${count("better")} better, ${count("worse")} worse, ${count("unclear")} unclear (~): too little evidence, which is not "unchanged".`,
       ...(count("few") > 0 ? [`few: under ${view.minSamples} first tries, and as few failed calls, on one side.`] : []),
       "p is Fisher's, adjusted for the number of tools judged.",
-      sideNote("Before", before),
-      sideNote("After", after),
+      ...sideNotes("Before", before),
+      ...sideNotes("After", after),
       ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
       ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
     ],

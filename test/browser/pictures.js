@@ -34,7 +34,7 @@ try {
   await page.locator("pre").screenshot({ path: "docs/terminal.png" });
 
   await page.setContent(type(REPORT).screen);
-  await page.locator("summary").last().click();
+  await page.locator("summary").nth(3).click();
   await page.screenshot({ path: "docs/page.png", fullPage: true });
 } finally {
   await browser.close();
