@@ -23,7 +23,7 @@ export async function compare(context: Context, paths: string[]): Promise<ExitCo
   const empty = named.filter(([, report]) => report.totals.firstTries === 0);
   const why = (report: Report): string =>
     options.at === undefined || report.excluded.noRetry > 0
-      ? whyEmpty(report)
+      ? whyEmpty(report, options)
       : "no first tries on this side of --at. Check that the log has times, and spans it.";
   await context.output.say(empty.map(([side, report]) => `${side}: ${why(report)}`));
   return exitCode(result.gate, empty.length === 0 && result.tools.length > 0);

@@ -22,13 +22,13 @@ export async function explain(context: Context, tool: string, paths: string[]): 
   const { report, names, hasArgs } = await reading(context, paths, (input) => explainTool(tool, input, options));
   if (!names.has(tool)) {
     const missing = `"${tool}" is not in the log. The nearest names are: ${nearest(tool, [...names]).join(", ")}`;
-    await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
+    await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report, options)]);
     return EXIT.notEnoughData;
   }
   const sheet = explainSheet(tool, report, { top: options.top, hasArgs });
   await show(context, { json: report, csv: ({ explainCsv }) => explainCsv(report.tools, options.top), sheet });
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.say([whyEmpty(report)]);
+  if (!hasData) await output.say([whyEmpty(report, options)]);
   return exitCode(report.gate, hasData);
 }
 

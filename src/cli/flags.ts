@@ -1,6 +1,7 @@
 // The flags, grouped as --help shows them. Their values are checked in ../options.ts, for the library too.
 import { type Command, Option } from "commander";
 import { FORMATS } from "../call.js";
+import { UserError } from "../user-error.js";
 import { OUTPUT_FORMATS } from "./context.js";
 
 export type CommandName = "table" | "explain" | "compare" | "export";
@@ -68,18 +69,34 @@ const GROUPS: Record<string, Flag[]> = {
   ],
 };
 
+/** A command also parses the flags of the others, so that `refuseMisplaced` can say where they belong. */
 export function addFlags(command: Command, name: CommandName): Command {
   for (const [heading, flags] of Object.entries(GROUPS)) {
-    for (const flag of flags.filter(({ only }) => only?.includes(name) ?? true)) {
-      const option = new Option(flag.flags, flag.help)
-        .helpGroup(heading)
-        .hideHelp(flag.hiddenIn?.includes(name) ?? false);
+    for (const flag of flags) {
+      const hidden = !takes(name, flag) || (flag.hiddenIn?.includes(name) ?? false);
+      const option = new Option(flag.flags, flag.help).helpGroup(heading).hideHelp(hidden);
       command.addOption(
         flag.repeatable ? option.argParser((value, earlier: string[] = []) => [...earlier, value]) : option,
       );
     }
   }
   return command;
+}
+
+export function refuseMisplaced(command: Command, name: CommandName): void {
+  const inWords = (one: CommandName): string => (one === "table" ? "the table" : one);
+  for (const flag of Object.values(GROUPS).flat()) {
+    const option = new Option(flag.flags);
+    if (takes(name, flag) || command.getOptionValue(option.attributeName()) === undefined) continue;
+    throw new UserError(
+      `${inWords(name)} does not take ${option.long}. It is for: ${flag.only?.map(inWords).join(", ")}.`,
+      `See: first-try ${name === "table" ? "" : `${name} `}--help`,
+    );
+  }
+}
+
+function takes(name: CommandName, { only }: Flag): boolean {
+  return only?.includes(name) ?? true;
 }
 
 /** The flags that were given and that decide which calls count, as words for a command line. */

@@ -3,9 +3,8 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { parseOptions } from "../options.js";
 import { UserError } from "../user-error.js";
-import { flagName } from "../words.js";
 import { type Context, OUTPUT_FORMATS, type OutputFormat } from "./context.js";
-import { addFlags, type CommandName, countingFlags } from "./flags.js";
+import { addFlags, type CommandName, countingFlags, refuseMisplaced } from "./flags.js";
 import { closingHelp, DESCRIPTION } from "./help.js";
 import { EXIT, type ExitCode, type Host } from "./host.js";
 import type { Output } from "./output.js";
@@ -18,7 +17,10 @@ export interface Usage {
 
 export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<ExitCode> {
   let code: ExitCode = EXIT.done;
-  const context = (command: Command): Context => ({ host, output, ...optionsOf(command) });
+  const context = (command: Command, name: CommandName): Context => {
+    refuseMisplaced(command, name);
+    return { host, output, ...optionsOf(command) };
+  };
   const define = (command: Command, name: CommandName): Command =>
     addFlags(command, name).addHelpText("after", closingHelp(name));
 
@@ -43,7 +45,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("[PATH...]")
     .action(async (paths: string[]) => {
       if (argv.length === 0 && host.stdin.isTTY) program.help();
-      code = await table(context(program), paths, countingFlags(program));
+      code = await table(context(program, "table"), paths, countingFlags(program));
     });
   define(program.command("explain"), "explain")
     .description("one TOOL's causes, examples and fixes")
@@ -51,7 +53,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("[PATH...]")
     .action(async (tool: string, paths: string[], _, command: Command) => {
       const { explain } = await import("./explain.js");
-      code = await explain(context(command), tool, paths);
+      code = await explain(context(command, "explain"), tool, paths);
     });
   define(program.command("compare"), "compare")
     .description("BEFORE and AFTER: did a change help?")
@@ -59,14 +61,14 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
       const { compare } = await import("./compare.js");
-      code = await compare(context(command), paths);
+      code = await compare(context(command, "compare"), paths);
     });
   define(program.command("export"), "export")
     .description("any log as native lines")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
       const { exportLines } = await import("./export.js");
-      code = await exportLines(context(command), paths);
+      code = await exportLines(context(command, "export"), paths);
     });
 
   await program.parseAsync(argv, { from: "user" });
@@ -75,15 +77,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
 
 /** Options typed before a command's name are that command's. Commander would drop them without a word. */
 function handOver(program: Command, command: Command): void {
-  for (const [key, value] of Object.entries(program.opts())) {
-    if (!command.options.some((option) => option.attributeName() === key)) {
-      throw new UserError(
-        `${command.name()} does not take ${flagName(key)}.`,
-        `See: first-try ${command.name()} --help`,
-      );
-    }
-    command.setOptionValue(key, value);
-  }
+  for (const [key, value] of Object.entries(program.opts())) command.setOptionValue(key, value);
 }
 
 function optionsOf(command: Command): Pick<Context, "options" | "format"> {

@@ -14,7 +14,7 @@ export async function table(context: Context, paths: string[], counting: string[
   const hasData = report.totals.firstTries > 0;
   const sheet = { ...tableSheet(report, options), next: nextStep(report, paths, counting) };
   await show(context, { json: report, csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)), sheet });
-  if (!hasData) await context.output.say([whyEmpty(report)]);
+  if (!hasData) await context.output.say([whyEmpty(report, options)]);
   return exitCode(report.gate, hasData);
 }
 

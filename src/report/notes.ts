@@ -1,6 +1,7 @@
 // The sentences under a table: what was counted, by which rule, and what was left out.
 import type { Report } from "../analyze/report.js";
 import type { AppliedRule, Exclusion } from "../call.js";
+import type { Options } from "../options.js";
 import { localDay } from "../time.js";
 import { number, plural } from "../words.js";
 import { percent } from "./figures.js";
@@ -70,13 +71,17 @@ export function leftOutNote(report: Report, omit?: Exclusion): string[] {
 }
 
 /** Why a report has no first try, and what to do. */
-export function whyEmpty(report: Report): string {
+export function whyEmpty(report: Report, { local }: Pick<Options, "local">): string {
   const { totals, excluded, sources } = report;
   if (excluded.noRetry > 0) {
     return `no first tries: ${plural(excluded.noRetry, "line has", "lines have")} no "retry", and it is never guessed. Add --retries after-failure to infer it, or log it.`;
   }
-  if (sources.length === 0)
-    return "no first tries: no log was found. A folder is searched for .jsonl, .ndjson, .json and .traj files.";
+  if (sources.length === 0) {
+    const searched = local
+      ? "--local looks under ~/.claude, ~/.codex and ~/.gemini, or CLAUDE_CONFIG_DIR, CODEX_HOME and GEMINI_CLI_HOME. If the logs are elsewhere, name their folder."
+      : "A folder is searched for .jsonl, .ndjson, .json and .traj files.";
+    return `no first tries: no log was found. ${searched}`;
+  }
   if (totals.calls === 0)
     return "no first tries: the input holds no tool call. Check that it is the right log, and not empty.";
   const all = [...exclusions(report), ...(totals.retries > 0 ? [plural(totals.retries, "retry", "retries")] : [])].join(

@@ -33,7 +33,9 @@ test.each([
   [[EXAMPLE, "--since", "yesterday"], "14d"],
   [[EXAMPLE, "--since", "2026-02-01", "--until", "2026-01-01"], "Swap"],
   [[EXAMPLE, "--error-pattern", "("], "regular expression"],
-  [[EXAMPLE, "--fail-on-regression"], "unknown option"],
+  [[EXAMPLE, "--fail-on-regression"], "the table does not take --fail-on-regression. It is for: compare."],
+  [["compare", EXAMPLE, EXAMPLE, "--min-rate", "80"], "It is for: the table, explain."],
+  [["export", EXAMPLE, "--json"], "export does not take --json"],
   [["--min-rate", "80", "compare", EXAMPLE, EXAMPLE], "compare does not take --min-rate"],
 ])("%j is exit 2, with a next step", async (args, said) => {
   expect(await cli(args)).toEqual({ code: 2, out: "", err: expect.stringContaining(said) });
@@ -41,6 +43,7 @@ test.each([
 
 test("options before a command's name are the command's", async () => {
   expect((await json(["--retries", "none", "explain", "edit_file", EXAMPLE])).tools[0].firstTries).toBe(68);
+  expect((await cli(["--fail-on-regression", "compare", "fixtures/after.jsonl", EXAMPLE])).code).toBe(1);
 });
 
 test("progress shows only on a terminal, only after a second, and is cleared", async () => {

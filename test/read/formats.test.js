@@ -158,3 +158,8 @@ test("--local reads each agent's folders, and nothing does without it", async ()
   expect(report.warnings).toEqual([expect.stringMatching(/passed over 1 file.*zstd/)]);
   expect((await json(["fixtures/calls.jsonl"], { env })).sources).toHaveLength(1);
 });
+
+test("--local without any log says where it looked", async () => {
+  const { code, err } = await cli(["--local"], { env: { HOME: folder() } });
+  expect([code, err]).toEqual([3, expect.stringContaining("~/.claude, ~/.codex and ~/.gemini")]);
+});
