@@ -58,6 +58,31 @@ test("a significant move of under one point is unclear, and one of exactly one p
   ]);
 });
 
+test.each([
+  [2, 1],
+  [1, 2],
+])("of design effects %i and %i, the larger divides both sides", async (first, second) => {
+  const side = async (successes, firstTries, designEffect) => {
+    const report = await analyze(tries("a", successes, firstTries));
+    return { ...report, tools: [{ ...report.tools[0], designEffect }] };
+  };
+  // Halved, this is 12/38 to 32/40.
+  expect(compare(await side(24, 76, first), await side(64, 80, second)).tools[0]).toMatchObject({
+    interval: [expect.closeTo(0.26745, 6), expect.closeTo(0.641169, 6)],
+    p: expect.closeTo(2.77968e-5, 9),
+  });
+});
+
+test.each([
+  [{ retries: "none" }, "--retries none"],
+  [{ lenient: true }, "--lenient"],
+  [{ errorPattern: ["^BROKEN"] }, "--error-pattern ^BROKEN"],
+  [{ toolFrom: "name" }, "--tool-from name"],
+])("a side counted with %j does not compare with one counted without", async (options, said) => {
+  const [before, after] = [await analyze(BEFORE), await analyze(AFTER, options)];
+  expect(() => compare(before, after)).toThrow(`AFTER with ${said}`);
+});
+
 test("a cause whose wording differs in detail has neither vanished nor appeared", async () => {
   const side = (got) => tries("a", 0, 1, { args_ok: false, err: `path: expected string, got ${got}` });
   expect((await between(side("array"), side("number"))).tools[0]).toMatchObject({ vanished: [], appeared: [] });

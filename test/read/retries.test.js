@@ -33,6 +33,12 @@ test.each([
   expect(roles(rule, script)).toBe(expected);
 });
 
+test("a batch ends with its file, even if the next file numbers its first batch the same", () => {
+  const judge = retryRules()["after-failure"];
+  const inFile = (file, outcome) => judge({ tool: "a", conversation: "c", batch: 1, file, outcome });
+  expect([inFile("1", "error"), inFile("2", "ok")]).toEqual(["first", "retry"]);
+});
+
 const call = (ok, rest) => ({ tool: "a", ok, ...rest });
 const count = async (records, ...args) => counts(await json(args, { stdin: jsonl(records) })).a;
 
