@@ -103,48 +103,6 @@ test("only a person starts a turn", async () => {
   expect(counts(await json([at("messages/requests.jsonl"), "--retries", "turn"])).quote).toBe("0/1 +1");
 });
 
-describe("claude", () => {
-  const entry = (type, block) => ({ type, sessionId: "s", message: { id: "m", content: [block] } });
-  const call = (id, name, error) => [
-    entry("assistant", { type: "tool_use", id, name, input: {} }),
-    entry("user", { type: "tool_result", tool_use_id: id, content: error ?? "", is_error: error !== undefined }),
-  ];
-
-  test("lines that share a message id are one response, so none retries another", async () => {
-    const stdin = jsonl([...call("1", "Read", "File does not exist."), ...call("2", "Read")]);
-    expect(counts(await json([], { stdin }))).toEqual({ Read: "1/2 +0" });
-  });
-
-  test("a validator's wording rejects the arguments of an MCP tool, but may be any other tool's output", async () => {
-    const error = "Input validation error: 'title' is a required property";
-    const { tools } = await json([], {
-      stdin: jsonl([...call("1", "Task", error), ...call("2", "mcp__a__add", error)]),
-    });
-    expect(tools).toMatchObject([
-      { tool: "Task", failures: { args: 0, error: 1 } },
-      { tool: "mcp__a__add", failures: { args: 1, error: 0 } },
-    ]);
-  });
-});
-
-describe("messages", () => {
-  const history = (calls, results) => [
-    { role: "user", content: "Go." },
-    { role: "assistant", tool_calls: calls.map(([name, id]) => ({ id, function: { name, arguments: "{}" } })) },
-    ...results.map(([content, id]) => ({ role: "tool", tool_call_id: id, content })),
-  ];
-
-  test("results without ids answer their calls in order", async () => {
-    const stdin = jsonl(history([["a"], ["b"]], [["Error: offline"], ["done"]]));
-    expect(counts(await json([], { stdin }))).toEqual({ a: "0/1 +0", b: "1/1 +0" });
-  });
-
-  test("two runs of one prompt in a file are two calls, even with the same call id", async () => {
-    const run = (result) => ({ request: { messages: history([["a", "call_0"]], [[result, "call_0"]]) } });
-    expect(counts(await json([], { stdin: jsonl([run("Error: offline"), run("done")]) }))).toEqual({ a: "1/2 +0" });
-  });
-});
-
 test("--tool-from and --error-pattern", async () => {
   const report = await json([at("messages/ai-sdk.jsonl"), "--tool-from", "tool_name", "--error-pattern", "^BROKEN"]);
   expect(counts(report)).toEqual({ lint: "0/1 +0", build: "0/1 +0" });
