@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { analyze } from "../src/index.ts";
 import { cli, counts, json, times } from "./support.js";
+import { word } from "./word.js";
 
 const GOOD = Buffer.from('{"tool":"a","ok":true,"retry":0}\n');
 const failure = (err) => ({ tool: "a", ok: false, retry: 0, args_ok: true, err });
-const word = (index) => `${index}`.replace(/\d/g, (digit) => "ghijklmnop"[digit]);
 
 test("a record over 128 MiB is skipped and counted, and the next one is read", async () => {
   const stdin = [

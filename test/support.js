@@ -57,6 +57,9 @@ export function counts(report) {
   );
 }
 
+/** The `counts` of a log with these records. */
+export const rowsOf = async (records, ...args) => counts(await json(args, { stdin: jsonl(records) }));
+
 /** A folder with these files, removed when the test ends. */
 export function folder(files = {}) {
   const root = mkdtempSync(join(tmpdir(), "first-try-"));

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { add, emptyTally, merge } from "../../src/analyze/tally.ts";
 import { parseOptions } from "../../src/options.ts";
 import { times } from "../support.js";
+import { word } from "../word.js";
 
 const OPTIONS = parseOptions({});
 
@@ -25,7 +26,6 @@ test("conversations are pooled the same way wherever the log is split", () => {
 });
 
 test("what each part's causes are short by adds up", () => {
-  const word = (index) => `${index}`.replace(/\d/g, (digit) => "ghijklmnop"[digit]);
   // One cause over the cap takes one off every count.
   const part = times(1001, (index) => ({ outcome: "error", message: `went ${word(index)} wrong` }));
   expect(merged(part, part).causes).toMatchObject({ shortBy: 2, explained: 2002 });

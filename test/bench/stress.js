@@ -4,14 +4,13 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { word } from "../word.js";
 import { BIN, measure } from "./peers.js";
 
 const LIMITED = ["timeout", "60", process.execPath, "--max-old-space-size=512", BIN, "--json"];
 const MILLION = 1e6;
 
 const line = (fields) => `${JSON.stringify({ tool: "a", ok: true, retry: 0, ...fields })}\n`;
-/** Letters, since digits would be masked and the messages would be one cause. */
-const word = (index) => `${index}`.replace(/\d/g, (digit) => "ghijklmnop"[digit]);
 
 function writeLines(path, count, lineAt) {
   for (let start = 0; start < count; start += 10_000) {

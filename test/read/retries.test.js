@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { retryRules } from "../../src/read/retries.ts";
-import { cli, counts, folder, json, jsonl } from "../support.js";
+import { cli, counts, folder, json, jsonl, rowsOf } from "../support.js";
 
 const OUTCOMES = { "+": "ok", "-": "error", "~": "useful" };
 
@@ -40,7 +40,7 @@ test("a batch ends with its file, even if the next file numbers its first batch 
 });
 
 const call = (ok, rest) => ({ tool: "a", ok, ...rest });
-const count = async (records, ...args) => counts(await json(args, { stdin: jsonl(records) })).a;
+const count = async (records, ...args) => (await rowsOf(records, ...args)).a;
 
 test("conversations and tools do not answer each other's failures", async () => {
   const log = [

@@ -1,8 +1,6 @@
 // One rule of one format at a time, each in the smallest log that shows it.
 import { describe, expect, test } from "vitest";
-import { counts, json, jsonl } from "../support.js";
-
-const rowsOf = async (records) => counts(await json([], { stdin: jsonl(records) }));
+import { counts, json, jsonl, rowsOf } from "../support.js";
 
 describe("claude", () => {
   const entry = (type, block) => ({ type, sessionId: "s", message: { id: "m", content: [block] } });
