@@ -1,8 +1,9 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
 import { type Comparison, compare as compareReports } from "./analyze/compare.js";
 import { gate as gateReport } from "./analyze/gate.js";
-import type { Gate, Report } from "./analyze/report.js";
-import { type AnalyzeOptions, type GateOptions, parseLibraryOptions } from "./options.js";
+import type { AnalyzeOptions, GateOptions } from "./model/options.js";
+import { parseLibraryOptions } from "./model/options.js";
+import type { Gate, Report } from "./model/report.js";
 import { analyzeLogs } from "./run/analyze.js";
 import { readReport } from "./run/compare.js";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { reportSchema } from "../src/analyze/report-schema.ts";
+import { nativeLine } from "../src/formats/native/keys.ts";
 import * as library from "../src/index.ts";
-import { nativeLine } from "../src/read/formats/native.ts";
+import { reportSchema } from "../src/model/report.ts";
 import { counts, json, tries } from "./support.js";
 
 const { analyze, compare, gate } = library;
@@ -50,7 +50,7 @@ test.each([
   [[{ name: "a" }], {}, /no record is a call/],
   [[...tries("a", 1, 1), 7], { strict: true }, /<records>:2/],
   [[BEFORE], { minSample: 5 }, /minSample/],
-  [[BEFORE], { at: "2026-01-01" }, /compare command/],
+  [[BEFORE], { at: "2026-01-01" }, /option of the command/],
 ])("where the command exits 2, it throws: %j %j", async (input, options, message) => {
   await expect(analyze(input, options)).rejects.toThrow(message);
 });

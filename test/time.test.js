@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { parseTime } from "../src/time.ts";
+import { parseTime } from "../src/text/time.ts";
 import { counts, json, jsonl } from "./support.js";
 
 afterEach(() => {

@@ -1,12 +1,18 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
-import { causeKey } from "../causes/cause.js";
-import { asText } from "../excerpt.js";
-import { toolMatcher } from "../glob.js";
-import { UserError } from "../user-error.js";
-import { alphabetical, flagName } from "../words.js";
-import { isJudged, type ToolTotal, totalsByTool } from "./judged.js";
-import { type Report, type Rule, VERSION } from "./report.js";
-import { type Counts, fisher, holm, type Interval, newcombe } from "./stats.js";
+import { causeKey } from "../diagnose/causes/cause.js";
+import type { Counts } from "../model/counts.js";
+import type { Rule } from "../model/options.js";
+import { optionsThat } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import { VERSION } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
+import { toolMatcher } from "../text/glob.js";
+import { asText } from "../text/json.js";
+import { alphabetical, flagName } from "../text/words.js";
+import type { Interval } from "./stats.js";
+import { fisher, holm, newcombe } from "./stats.js";
+import type { ToolTotal } from "./tool-totals.js";
+import { isJudged, totalsByTool } from "./tool-totals.js";
 
 const SIGNIFICANCE = 0.05;
 const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
@@ -116,9 +122,6 @@ function onlyIn(side: ToolTotal | undefined, other: ToolTotal | undefined): Tool
     .map(({ pattern, count }) => ({ pattern, count }));
 }
 
-/** The options that change what a success or a first try is. */
-const COUNTING = ["retries", "lenient", "errorPattern", "toolFrom"] as const;
-
 export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {
   const canonical = (rule: Rule): string => asText([rule[option]].flat().sort());
   return canonical(a) !== canonical(b);
@@ -140,7 +143,7 @@ function requireSameRule(before: Rule, after: Rule): void {
       "Save it again without --by.",
     );
   }
-  const option = COUNTING.find((name) => differs(before, after, name));
+  const option = optionsThat("defines").find((name) => differs(before, after, name));
   if (!option) return;
   throw new UserError(
     `BEFORE was counted ${describeOption(before, option)} and AFTER ${describeOption(after, option)}, so their rates do not compare.`,

@@ -1,9 +1,12 @@
 // Holds each tool's rate against its threshold.
-import { toolMatcher } from "../glob.js";
-import type { Options, Threshold } from "../options.js";
-import { isJudged, type ToolTotal, totalsByTool } from "./judged.js";
-import type { Gate, GateCheck, Report } from "./report.js";
+
+import type { Threshold } from "../model/option-values.js";
+import type { Options } from "../model/options.js";
+import type { Gate, GateCheck, Report } from "../model/report.js";
+import { toolMatcher } from "../text/glob.js";
 import { wilson } from "./stats.js";
+import type { ToolTotal } from "./tool-totals.js";
+import { isJudged, totalsByTool } from "./tool-totals.js";
 
 /** Null without a threshold. */
 export function gate(report: Report, { minRate, confident }: Pick<Options, "minRate" | "confident">): Gate | null {

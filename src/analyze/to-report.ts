@@ -1,22 +1,28 @@
 // A tally -> the report. Rates, intervals and verdicts are derived here, once.
-import { appliedRule, type Ledger } from "../call.js";
-import type { Options, Sort } from "../options.js";
-import { isoTime } from "../time.js";
-import { alphabetical } from "../words.js";
-import { type CauseCount, largestFirst } from "./cause-counts.js";
-import { designEffect } from "./conversations.js";
-import type { FollowUp } from "./follow.js";
-import { gate } from "./gate.js";
-import { failedCalls, type Report, type Row, type Rule, VERSION } from "./report.js";
-import { sum, wilson } from "./stats.js";
-import type { RowTally, Tally } from "./tally.js";
-import { diagnose } from "./verdict.js";
-import { warnings } from "./warnings.js";
 
-type Follow = (cause: CauseCount) => FollowUp;
+import type { CauseCount } from "../count/cause-counts.js";
+import { largestFirst } from "../count/cause-counts.js";
+import { designEffect } from "../count/conversations.js";
+import type { FollowUp } from "../count/follow.js";
+import type { RowTally, Tally } from "../count/tally.js";
+import { appliedRule } from "../model/call.js";
+import { sum } from "../model/counts.js";
+import type { Sort } from "../model/option-table.js";
+import type { Options } from "../model/options.js";
+import { ruleOf } from "../model/options.js";
+import type { Report, Row } from "../model/report.js";
+import { failedCalls, VERSION } from "../model/report.js";
+import type { Ledger } from "../model/source.js";
+import { isoTime } from "../text/time.js";
+import { alphabetical } from "../text/words.js";
+import { gate } from "./gate.js";
+import { wilson } from "./stats.js";
+import { diagnose } from "./verdict.js";
+
+export type Follow = (cause: CauseCount) => FollowUp;
 
 /** `follow` adds to each cause what `explain` found out about it. */
-export function toReport(tally: Tally, ledger: Ledger, options: Options, follow?: Follow): Report {
+export function toReport(tally: Tally, ledger: Ledger, options: Options, warnings: string[], follow?: Follow): Report {
   const tools = [...tally.rows.values()]
     .map((row) => toRow(row, options.minSamples, follow))
     .sort(rowOrder(options.sort));
@@ -43,37 +49,9 @@ export function toReport(tally: Tally, ledger: Ledger, options: Options, follow?
     passedOver: ledger.passedOver.length,
     tools,
     gate: null,
-    warnings: warnings(tally, ledger, options),
+    warnings,
   };
   return { ...report, gate: gate(report, options) };
-}
-
-export function ruleOf({
-  retries,
-  lenient,
-  minSamples,
-  tool,
-  since,
-  until,
-  by,
-  from,
-  errorPattern,
-  toolFrom,
-}: Options): Rule {
-  return {
-    retries,
-    lenient,
-    minSamples,
-    ...(tool.length > 0 && { tool }),
-    ...(since !== undefined && { since: isoTime(since) }),
-    ...(until !== undefined && { until: isoTime(until) }),
-    ...(by && { by }),
-    ...(from && { from }),
-    ...(errorPattern.length > 0 && {
-      errorPattern: errorPattern.map((pattern) => (pattern.flags ? `${pattern}` : pattern.source)),
-    }),
-    ...(toolFrom && { toolFrom }),
-  };
 }
 
 function toRow(row: RowTally, minSamples: number, follow: Follow | undefined): Row {

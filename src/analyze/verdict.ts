@@ -1,11 +1,11 @@
 // A row's causes -> its verdict, the evidence, and what to do.
-import type { ArgumentProblem } from "../causes/grammar.js";
-import { PROBLEM_NAMES } from "../causes/issues.js";
-import { alphabetical, someOf } from "../words.js";
-import type { CauseCount } from "./cause-counts.js";
-import type { Row, Verdict } from "./report.js";
+
+import type { CauseCount } from "../count/cause-counts.js";
+import type { RowTally } from "../count/tally.js";
+import { PROBLEM_NAMES } from "../diagnose/causes/issues.js";
+import type { ArgumentProblem, Row, Verdict } from "../model/report.js";
+import { alphabetical, someOf } from "../text/words.js";
 import { wilson } from "./stats.js";
-import type { RowTally } from "./tally.js";
 
 export const LEADS: Record<Verdict, string | null> = {
   schema: "fix the schema or the description",

@@ -1,76 +1,96 @@
-// What a reader must know before trusting the numbers. Each says what was seen and what helps, in one line.
-import { type Ledger, PROBLEMS_SHOWN } from "../call.js";
-import type { Options } from "../options.js";
-import { alphabetical, number, plural, someOf } from "../words.js";
-import { MAX_CAUSES } from "./cause-counts.js";
-import { sum } from "./stats.js";
-import type { RowTally, Tally } from "./tally.js";
+// What a reader must know before trusting the numbers, as data. present/warnings.ts has the words.
 
-/** The first unreadable records, each as `file:line: reason`, and how many follow. */
-export function unreadableLines({ sources }: Ledger): string[] {
-  const lines = sources.flatMap(({ file, problems }) =>
-    problems.map(({ line, reason }) => `${file}:${line}: ${reason}`),
+import type { RowTally, Tally } from "../count/tally.js";
+import { sum } from "../model/counts.js";
+import type { Options } from "../model/options.js";
+import type { Ledger } from "../model/source.js";
+import { PROBLEMS_SHOWN } from "../model/source.js";
+import { alphabetical, number } from "../text/words.js";
+
+export type WarningKind =
+  | "unreadable"
+  | "moreUnreadable"
+  | "passedOver"
+  | "noCalls"
+  | "orphans"
+  | "readTwice"
+  | "byText"
+  | "looksFailed"
+  | "causesCapped"
+  | "garbledNames"
+  | "noConversation"
+  | "noTurn"
+  | "noTime"
+  | "ungrouped";
+
+export interface Warning {
+  kind: WarningKind;
+  count: number;
+  /** The files, tools or keys that it is about. */
+  about: string[];
+}
+
+function when(kind: WarningKind, count: number, about: string[] = []): Warning[] {
+  return count > 0 ? [{ kind, count, about }] : [];
+}
+
+const naming = (kind: WarningKind, about: string[]): Warning[] => when(kind, about.length, about);
+
+/** The first unreadable records, and how many follow. */
+export function unreadableLines({ sources }: Ledger): Warning[] {
+  const first = sources.flatMap(({ file, problems }) =>
+    problems.flatMap(({ line, reason }) => when("unreadable", 1, [`${file}:${line}`, reason])),
   );
   const more = sum(sources.map(({ unreadable }) => unreadable)) - PROBLEMS_SHOWN;
-  return [...lines.slice(0, PROBLEMS_SHOWN), ...(more > 0 ? [`and ${plural(more, "more unreadable line")}`] : [])];
+  return [...first.slice(0, PROBLEMS_SHOWN), ...when("moreUnreadable", more)];
 }
 
-export function warnings(tally: Tally, ledger: Ledger, options: Options): string[] {
-  return [...aboutFiles(ledger), ...aboutResults(tally), ...aboutFields(tally, options)].filter(
-    (warning) => typeof warning === "string",
-  );
+export function warningsOf(tally: Tally, ledger: Ledger, options: Options): Warning[] {
+  return [...aboutFiles(ledger), ...aboutResults(tally), ...aboutFields(tally, options)];
 }
 
-type Maybe = string | false | undefined;
-
-function aboutFiles(ledger: Ledger): Maybe[] {
+function aboutFiles(ledger: Ledger): Warning[] {
   const { sources, passedOver, readTwice } = ledger;
   const empty = sources.filter(({ calls }) => calls === 0).map(({ file, format }) => `${file} (${format})`);
-  const orphans = sum(sources.map((source) => source.orphans));
-  const [passed] = passedOver;
   return [
     ...unreadableLines(ledger),
-    passed &&
-      `passed over ${plural(passedOver.length, "file")} with no log to read, such as ${passed.file}: ${passed.reason}.`,
-    empty.length > 0 &&
-      `no tool call in ${plural(empty.length, "file")}: ${someOf(empty)}. If the format is wrong, set --from.`,
-    orphans > 0 &&
-      `left out ${plural(orphans, "result")} whose call is not in the same file. Is the start of the log missing?`,
-    readTwice.length > 0 && `read more than once, since the paths overlap: ${someOf(readTwice)}. Name each file once.`,
+    ...naming(
+      "passedOver",
+      passedOver.map(({ file, refusal }) => `${file}: ${refusal?.reason}`),
+    ),
+    ...naming("noCalls", empty),
+    ...when("orphans", sum(sources.map(({ orphans }) => orphans))),
+    ...naming("readTwice", readTwice),
   ];
 }
 
-function aboutResults({ rows, noted }: Tally): Maybe[] {
-  const suspects = countByTool([...rows.values()], (row) => row.looksFailed);
-  const capped = countByTool([...rows.values()], (row) => row.causes.shortBy);
-  const garbled = [...new Set([...rows.values()].map(({ tool }) => tool).filter((tool) => tool.includes("\ufffd")))];
+function aboutResults({ rows, noted }: Tally): Warning[] {
+  const all = [...rows.values()];
+  const garbled = new Set(all.map(({ tool }) => tool).filter((tool) => tool.includes("\ufffd")));
   return [
-    noted.byText > 0 &&
-      `${plural(noted.byText, "result")} had no failure flag and ${noted.byText === 1 ? "was" : "were"} judged by text alone. If your tools word their errors otherwise, add --error-pattern REGEX.`,
-    suspects.length > 0 &&
-      `some successes look like errors: ${someOf(suspects, 5)}. To count them as failures, add --error-pattern REGEX.`,
-    capped.length > 0 &&
-      `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(capped)}.`,
-    garbled.length > 0 &&
-      `some tool names are not UTF-8, and may have been merged: ${someOf(garbled.sort())}. Save the log as UTF-8.`,
+    ...when("byText", noted.byText),
+    ...naming(
+      "looksFailed",
+      countByTool(all, (row) => row.looksFailed),
+    ),
+    ...naming(
+      "causesCapped",
+      countByTool(all, (row) => row.causes.shortBy),
+    ),
+    ...naming("garbledNames", [...garbled].sort()),
   ];
 }
 
-function aboutFields({ noted }: Tally, options: Options): Maybe[] {
-  const inferred = options.retries !== "auto" && options.retries !== "none";
+function aboutFields({ noted }: Tally, options: Options): Warning[] {
+  const { retries, by } = options;
+  const inferred = retries !== "auto" && retries !== "none";
   const timed = options.since !== undefined || options.until !== undefined || options.at !== undefined;
-  const byTime = options.by === "day" || options.by === "week";
-  const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
+  const byTime = by === "day" || by === "week";
   return [
-    inferred &&
-      noted.noConversation > 0 &&
-      `${had(noted.noConversation, '"conversation"')}, so each file was taken as one. If it holds several, the inferred retries are wrong.`,
-    options.retries === "turn" &&
-      noted.noTurn > 0 &&
-      `${had(noted.noTurn, "turn")}, so --retries turn saw no turn end there.`,
-    timed && noted.noTime > 0 && `${had(noted.noTime, "time")}: left out as filtered.`,
-    !timed && byTime && noted.noTime > 0 && `${had(noted.noTime, "time")}: grouped under "(none)".`,
-    options.by === "model" && noted.noModel > 0 && `${had(noted.noModel, "model")}: grouped under "(none)".`,
+    ...when("noConversation", inferred ? noted.noConversation : 0),
+    ...when("noTurn", retries === "turn" ? noted.noTurn : 0),
+    ...when("noTime", timed ? noted.noTime : 0),
+    ...when("ungrouped", by ? noted.noGroup : 0, [byTime ? "time" : `${by}`]),
   ];
 }
 

@@ -1,11 +1,11 @@
 // first-try compare BEFORE AFTER, and first-try compare --at TIME [PATH...]
 import { compare as compareReports } from "../analyze/compare.js";
-import type { Report } from "../analyze/report.js";
-import { STDIN } from "../read/paths.js";
-import { compareSheet } from "../report/compare-sheet.js";
-import { whyEmpty } from "../report/notes.js";
+import { STDIN } from "../input/paths.js";
+import type { Report } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
+import { compareSheet } from "../present/compare-sheet.js";
+import { whyEmpty } from "../present/notes.js";
 import { loadSide, splitAt } from "../run/compare.js";
-import { UserError } from "../user-error.js";
 import { type Context, reading, show } from "./context.js";
 import { type ExitCode, exitCode } from "./host.js";
 

@@ -1,17 +1,15 @@
 // What each command is given, and the steps that they share.
-import type { Options } from "../options.js";
-import { STDIN } from "../read/paths.js";
-import { painter } from "../report/colour.js";
-import { toJson } from "../report/safe.js";
-import type { Sheet } from "../report/sheet.js";
+
+import { STDIN } from "../input/paths.js";
+import type { OutputFormat } from "../model/option-table.js";
+import type { Options } from "../model/options.js";
+import { UserError } from "../model/user-error.js";
+import type { Views } from "../present/renderers.js";
+import { RENDERERS } from "../present/renderers.js";
 import type { Input } from "../run/scan.js";
-import { UserError } from "../user-error.js";
 import { type Host, usesColour } from "./host.js";
 import type { Output } from "./output.js";
 import { withProgress } from "./progress.js";
-
-export const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
-export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 export interface Context {
   host: Host;
@@ -34,25 +32,9 @@ export function reading<Result>(
   );
 }
 
-export interface Views {
-  json: unknown;
-  csv(writers: typeof import("../report/csv.js")): string;
-  sheet: Sheet;
-}
-
 /** Prints the result in the chosen format, and then its alerts to stderr, where they are seen last. */
-export async function show(context: Context, views: Views): Promise<void> {
-  await context.output.print(await render(context, views));
-  await context.output.say(views.sheet.alerts);
-}
-
-// Each renderer is loaded when it is used, since start-up is most of a small run.
-async function render({ format, host: { stdout, env } }: Context, { json, csv, sheet }: Views): Promise<string> {
-  if (format === "json") return toJson(json, 2);
-  if (format === "csv") return csv(await import("../report/csv.js"));
-  if (format === "markdown") return (await import("../report/markdown.js")).markdown(sheet);
-  if (format === "html") return (await import("../report/html.js")).html(sheet);
-  const paint = painter(usesColour(stdout, env));
-  if (!stdout.isTTY) return (await import("../report/plain.js")).plain(sheet, paint);
-  return (await import("../report/terminal.js")).terminal(sheet, stdout.columns || 80, paint);
+export async function show({ host: { stdout, env }, output, format }: Context, views: Views): Promise<void> {
+  const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
+  await output.print(await RENDERERS[format](views, screen));
+  await output.say(views.sheet.alerts);
 }

@@ -1,11 +1,11 @@
 // first-try explain TOOL [PATH...]
 import { existsSync } from "node:fs";
 import { distance } from "fastest-levenshtein";
-import { explainSheet } from "../report/explain-sheet.js";
-import { whyEmpty } from "../report/notes.js";
+import { UserError } from "../model/user-error.js";
+import { explainSheet } from "../present/explain-sheet.js";
+import { whyEmpty } from "../present/notes.js";
 import { explainTool } from "../run/explain.js";
-import { UserError } from "../user-error.js";
-import { alphabetical } from "../words.js";
+import { alphabetical } from "../text/words.js";
 import { type Context, reading, show } from "./context.js";
 import { EXIT, type ExitCode, exitCode } from "./host.js";
 

@@ -1,7 +1,7 @@
 // first-try export [PATH...]
-import { exclusions, whyEmpty } from "../report/notes.js";
-import { toJson } from "../report/safe.js";
-import { exportCalls, type Outlet } from "../run/export.js";
+import { exclusions, whyEmpty } from "../present/notes.js";
+import { toJson } from "../present/safe.js";
+import { exportCalls } from "../run/export.js";
 import { type Context, reading } from "./context.js";
 import { EXIT, type ExitCode, exitCode } from "./host.js";
 
@@ -11,30 +11,16 @@ class ReaderGone extends Error {}
 
 export async function exportLines(context: Context, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
-  let held: object[] = [];
-  const flush = async (): Promise<void> => {
-    const records = held;
-    held = [];
-    for (let at = 0; at < records.length; at += LINES_A_WRITE) {
-      await output.print(
-        records
-          .slice(at, at + LINES_A_WRITE)
-          .map((record) => toJson(record))
-          .join(""),
-      );
+  const write = async (lines: object[]): Promise<void> => {
+    for (let at = 0; at < lines.length; at += LINES_A_WRITE) {
+      const texts = lines.slice(at, at + LINES_A_WRITE).map((line) => toJson(line));
+      await output.print(texts.join(""));
     }
-  };
-  const outlet: Outlet = {
-    write: (record) => held.push(record),
-    async ready() {
-      await flush();
-      // `export | head` need not read the rest, unless --strict could still change the exit code.
-      if (output.closed && !options.strict) throw new ReaderGone();
-    },
+    // `export | head` need not read the rest, unless --strict could still change the exit code.
+    if (output.closed && !options.strict) throw new ReaderGone();
   };
   try {
-    const report = await reading(context, paths, (input) => exportCalls(input, options, outlet));
-    await flush();
+    const report = await reading(context, paths, (input) => exportCalls(input, options, write));
     const unwritten = exclusions(report, "noRetry");
     const hasData = report.totals.firstTries > 0;
     await output.say([

@@ -1,6 +1,6 @@
 // Runs the command, and turns whatever goes wrong into a message and exit code 2.
 import { CommanderError } from "commander";
-import { UserError } from "../user-error.js";
+import { UserError } from "../model/user-error.js";
 import { EXIT, type ExitCode, type Host } from "./host.js";
 import { Output } from "./output.js";
 import { run } from "./program.js";

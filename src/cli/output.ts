@@ -1,6 +1,7 @@
 // Writing to stdout and stderr. A closed pipe is not an error; any other failed write is.
-import { printable } from "../report/safe.js";
-import { UserError } from "../user-error.js";
+
+import { UserError } from "../model/user-error.js";
+import { printable } from "../present/safe.js";
 import type { Host, Stream } from "./host.js";
 
 /** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */

@@ -1,10 +1,11 @@
 // The command line's grammar: which words run which command.
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import { parseOptions } from "../options.js";
-import { UserError } from "../user-error.js";
-import { type Context, OUTPUT_FORMATS, type OutputFormat } from "./context.js";
-import { addFlags, type CommandName, countingFlags, refuseMisplaced } from "./flags.js";
+import type { CommandName } from "../model/option-table.js";
+import { parseOptions } from "../model/options.js";
+import { UserError } from "../model/user-error.js";
+import type { Context } from "./context.js";
+import { addFlags, carriedFlags, refuseMisplaced } from "./flags.js";
 import { closingHelp, DESCRIPTION } from "./help.js";
 import { EXIT, type ExitCode, type Host } from "./host.js";
 import type { Output } from "./output.js";
@@ -45,7 +46,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("[PATH...]")
     .action(async (paths: string[]) => {
       if (argv.length === 0 && host.stdin.isTTY) program.help();
-      code = await table(context(program, "table"), paths, countingFlags(program));
+      code = await table(context(program, "table"), paths, carriedFlags(program));
     });
   define(program.command("explain"), "explain")
     .description("one TOOL's causes, examples and fixes")
@@ -81,12 +82,10 @@ function handOver(program: Command, command: Command): void {
 }
 
 function optionsOf(command: Command): Pick<Context, "options" | "format"> {
-  const { json, format = json ? "json" : "table", ...rest } = command.opts();
-  if (!isOutputFormat(format))
-    throw new UserError(`--format needs one of ${OUTPUT_FORMATS.join(", ")}; got "${format}".`);
+  const options = parseOptions(command.opts());
+  const { json, format = json ? "json" : "table" } = options;
   if (json && format !== "json")
     throw new UserError(`--json and --format ${format} ask for different things. Give one.`);
-  const options = parseOptions(rest);
   if (options.confident && options.minRate.length === 0) {
     throw new UserError(
       "--confident has no gate to apply to, so nothing could fail.",
@@ -94,10 +93,6 @@ function optionsOf(command: Command): Pick<Context, "options" | "format"> {
     );
   }
   return { options, format };
-}
-
-function isOutputFormat(format: unknown): format is OutputFormat {
-  return OUTPUT_FORMATS.some((known) => known === format);
 }
 
 function version(): string {

@@ -1,6 +1,6 @@
 // A line on stderr that shows how far a long run has come. Only on a terminal, and only after a second.
-import type { Progress } from "../run/scan.js";
-import { number } from "../words.js";
+import type { Progress } from "../input/bytes.js";
+import { number } from "../text/words.js";
 import type { Stream } from "./host.js";
 
 const QUIET_MS = 1000;

@@ -1,8 +1,10 @@
 // first-try [PATH...]
-import { failedCalls, type Report } from "../analyze/report.js";
-import { STDIN } from "../read/paths.js";
-import { whyEmpty } from "../report/notes.js";
-import { tableSheet } from "../report/table-sheet.js";
+
+import { STDIN } from "../input/paths.js";
+import type { Report } from "../model/report.js";
+import { failedCalls } from "../model/report.js";
+import { whyEmpty } from "../present/notes.js";
+import { tableSheet } from "../present/table-sheet.js";
 import { analyzeLogs } from "../run/analyze.js";
 import { type Context, reading, show } from "./context.js";
 import { type ExitCode, exitCode } from "./host.js";

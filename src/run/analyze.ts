@@ -1,18 +1,24 @@
 // Logs -> the report.
-import type { Report } from "../analyze/report.js";
-import { add, emptyTally } from "../analyze/tally.js";
+
+import type { Follow } from "../analyze/to-report.js";
 import { toReport } from "../analyze/to-report.js";
-import type { Options } from "../options.js";
-import { fastPath } from "./fast/index.js";
-import { type Input, scan } from "./scan.js";
+import { warningsOf } from "../analyze/warnings.js";
+import { tallying } from "../count/collector.js";
+import type { Tally } from "../count/tally.js";
+import type { Options } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import type { Ledger } from "../model/source.js";
+import { inWords } from "../present/warnings.js";
+import type { Input } from "./scan.js";
+import { scan } from "./scan.js";
 
 export async function analyzeLogs(input: Input, options: Options): Promise<Report> {
-  const tally = emptyTally();
-  const ledger = await scan(input, {
-    options,
-    consume: (call, role) => add(tally, call, role, options),
-    // Without this line the report is the same, only slower.
-    ...fastPath(tally, options, input.progress),
-  });
-  return toReport(tally, ledger, options);
+  const collector = tallying(options);
+  const ledger = await scan(input, options, collector);
+  return finish(collector.tally, ledger, options);
+}
+
+/** The report, with its warnings put into words. */
+export function finish(tally: Tally, ledger: Ledger, options: Options, follow?: Follow): Report {
+  return toReport(tally, ledger, options, warningsOf(tally, ledger, options).map(inWords), follow);
 }

@@ -1,13 +1,15 @@
 // Logs and saved reports -> the two reports of a comparison.
 import { describeOption, differs } from "../analyze/compare.js";
-import { type Report, type Rule, VERSION } from "../analyze/report.js";
-import { reportSchema } from "../analyze/report-schema.js";
-import { add, emptyTally } from "../analyze/tally.js";
-import { ruleOf, toReport } from "../analyze/to-report.js";
-import { type Options, parseOptions } from "../options.js";
-import { UserError } from "../user-error.js";
-import { analyzeLogs } from "./analyze.js";
-import { type Input, SavedReport, scan } from "./scan.js";
+import { tallying } from "../count/collector.js";
+import { addToTally, emptyTally } from "../count/tally.js";
+import type { Options, Rule } from "../model/options.js";
+import { optionsThat, parseOptions, ruleOf } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import { reportSchema, VERSION } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
+import { finish } from "./analyze.js";
+import type { Input } from "./scan.js";
+import { scan } from "./scan.js";
 
 /** Checks a report from outside, and fills in the keys that an earlier release did not write. */
 export function readReport(value: unknown, name: string): Report {
@@ -29,21 +31,20 @@ export function readReport(value: unknown, name: string): Report {
 
 /** One side: a log, a folder or a saved report. */
 export async function loadSide(path: string, input: Input, options: Options): Promise<Report> {
-  try {
-    return await analyzeLogs({ ...input, paths: [path] }, options);
-  } catch (error) {
-    if (!(error instanceof SavedReport)) throw error;
-    const report = readReport(error.value, path);
-    requireSavedWith(ruleOf(options), report.rule, path);
-    return report;
-  }
+  const collector = tallying(options);
+  const ledger = await scan({ ...input, paths: [path], takesReports: true }, options, collector);
+  if (!ledger.savedReport) return finish(collector.tally, ledger, options);
+  const report = readReport(ledger.savedReport, path);
+  requireSavedWith(ruleOf(options), report.rule, path);
+  return report;
 }
 
 /** A saved report cannot be counted again, so an option that would change its counts is refused, not ignored. */
 function requireSavedWith(asked: Rule, saved: Rule, path: string): void {
   const defaults = ruleOf(parseOptions({}));
-  const counting = ["retries", "lenient", "since", "until", "errorPattern", "toolFrom"] as const;
-  const option = counting.find((name) => differs(asked, defaults, name) && differs(asked, saved, name));
+  const option = optionsThat("defines", "selects").find(
+    (name) => differs(asked, defaults, name) && differs(asked, saved, name),
+  );
   if (!option) return;
   throw new UserError(
     `${path} was saved ${describeOption(saved, option)}, and cannot be counted again ${describeOption(asked, option)}.`,
@@ -54,15 +55,14 @@ function requireSavedWith(asked: Rule, saved: Rule, path: string): void {
 /** One log that spans the change, in one pass. A call at exactly `at` is after it. */
 export async function splitAt(at: number, input: Input, options: Options): Promise<[Report, Report]> {
   const [before, after] = [emptyTally(), emptyTally()];
-  const ledger = await scan(input, {
-    options,
-    consume(call, role) {
-      if (call.time !== undefined) add(call.time < at ? before : after, call, role, options);
-      else if (role !== "repeat") add(before, call, "filtered", options);
+  const ledger = await scan(input, options, {
+    add(call, role) {
+      if (call.time !== undefined) addToTally(call.time < at ? before : after, call, role, options);
+      else if (role !== "repeat") addToTally(before, call, "filtered", options);
     },
   });
   // What was wrong with the files is said once.
   const quiet = { sources: [], passedOver: [], readTwice: [] };
-  const first = toReport(before, ledger, options);
-  return [first, { ...toReport(after, quiet, options), sources: first.sources }];
+  const first = finish(before, ledger, options);
+  return [first, { ...finish(after, quiet, options), sources: first.sources }];
 }

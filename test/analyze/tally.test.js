@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { add, emptyTally, merge } from "../../src/analyze/tally.ts";
-import { parseOptions } from "../../src/options.ts";
+import { addToTally, emptyTally, emptyTally, mergeTallies } from "../../src/count/tally.ts";
+import { parseOptions } from "../../src/model/options.ts";
 import { times } from "../support.js";
 import { word } from "../word.js";
 
@@ -10,10 +10,16 @@ const OPTIONS = parseOptions({});
 function merged(...parts) {
   const [whole, ...later] = parts.map((calls) => {
     const tally = emptyTally();
-    for (const call of calls) add(tally, { tool: "a", file: "f", line: 1, ...call }, "first", OPTIONS);
+    for (const call of calls)
+      addToTally(
+        tally,
+        { tool: "a", file: "f", line: 1, result: call, conversation: call.conversation },
+        "first",
+        OPTIONS,
+      );
     return tally;
   });
-  for (const tally of later) merge(whole, tally, OPTIONS);
+  for (const tally of later) mergeTallies(whole, tally, OPTIONS);
   return whole.rows.get("a");
 }
 

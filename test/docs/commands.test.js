@@ -91,9 +91,8 @@ test("a format added as architecture.md says is recognised and counted", async (
   const edit = (file, change) => writeFileSync(join(cwd, file), change(readFileSync(file, "utf8")));
   for (const name of ["src", "package.json", "tsconfig.json"]) cpSync(name, join(cwd, name), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
-  writeFileSync(join(cwd, "src/read/formats/acme.ts"), blocks("docs/architecture.md", "ts")[0]);
-  edit("src/read/formats/index.ts", (code) => `import { acme } from "./acme.js";\n${code.replace("= [", "= [acme, ")}`);
-  edit("src/call.ts", (code) => code.replace("FORMATS = [", 'FORMATS = ["acme", '));
+  writeFileSync(join(cwd, "src/formats/acme.ts"), blocks("docs/architecture.md", "ts")[0]);
+  edit("src/formats/index.ts", (code) => `import { acme } from "./acme.js";\n${code.replace("= [", "= [acme, ")}`);
 
   expect(spawnSync("node_modules/.bin/tsc", { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
   const extended = await import(join(cwd, "src/index.ts"));

@@ -2,14 +2,10 @@ import { spawnSync } from "node:child_process";
 import { createReadStream, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { add, emptyTally } from "../../src/analyze/tally.ts";
-import { toReport } from "../../src/analyze/to-report.ts";
-import { parseOptions } from "../../src/options.ts";
-import { CheckedLine } from "../../src/read/formats/native.ts";
-import { countInRanges } from "../../src/run/fast/ranges.ts";
-import { shapeParser } from "../../src/run/fast/shapes.ts";
-import { scan } from "../../src/run/scan.ts";
+import { expect, test, vi } from "vitest";
+import { parseOptions } from "../../src/model/options.ts";
+import { analyzeLogs } from "../../src/run/analyze.ts";
+import { countInRanges } from "../../src/run/ranges/ranges.ts";
 import { BIN, file, times } from "../support.js";
 
 const raw = (...texts) => fc.constantFrom(...texts);
@@ -58,55 +54,59 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     .map((lines) => `{"tool":"a","ok":true,"retry":0}\n${lines.join("\n")}`);
 });
 
-async function report(path, options, fast, stdin) {
-  const tally = emptyTally();
-  const consume = (call, role) => add(tally, call, role, options);
-  return toReport(
-    tally,
-    await scan({ paths: [path], host: { stdin, env: {} } }, { options, consume, ...fast?.(tally) }),
-    options,
-  );
+vi.mock("../../src/run/ranges/ranges.ts", { spy: true });
+
+/** With the quicker parser off, each line goes to JSON.parse and the schema. */
+const QUICK = vi.hoisted(() => ({ on: true, skimmed: 0 }));
+vi.mock("../../src/formats/native/shapes.ts", async (original) => {
+  const real = await original();
+  return {
+    ...real,
+    shapeParser(plan) {
+      const parse = real.shapeParser(plan);
+      const counting = (...line) => {
+        const value = parse(...line);
+        QUICK.skimmed += value instanceof real.SkimmedLine;
+        return value;
+      };
+      return QUICK.on ? counting : undefined;
+    },
+  };
+});
+
+async function report(path, options, { quick, rangeBytes, stdin }) {
+  QUICK.on = quick;
+  return analyzeLogs({ paths: [path], host: { stdin, env: {} }, rangeBytes, threads: 1 }, options);
 }
 
 test("the fast and plain paths give the same report for any split, key order, escape or damage", async () => {
   const settings = raw(
     {},
     { retries: "none" },
+    { retries: "turn", toolFrom: "tool" },
     { by: "model", lenient: true },
     { by: "day", examples: 50 },
     { tool: "a", since: "2026-01-01" },
   );
-  let [split, skimmed] = [0, 0];
-  const nativeParser = (options) => {
-    const parse = shapeParser(options);
-    return (...line) => {
-      const value = parse(...line);
-      skimmed += value instanceof CheckedLine;
-      return value;
-    };
-  };
   await fc.assert(
     fc.asyncProperty(log, settings, fc.integer({ min: 40, max: 900 }), async (text, given, rangeBytes) => {
       const [path, options] = [file(text), parseOptions(given)];
-      const inRanges = (tally) => ({
-        async shortcut(found) {
-          const source = await countInRanges(found, tally, options, { rangeBytes, threads: 1 });
-          split += source !== undefined;
-          return source;
-        },
-      });
-      expect(await report(path, options, inRanges)).toEqual(await report(path, options));
+      const plain = await report(path, options, { quick: false });
+      expect(await report(path, options, { quick: true, rangeBytes })).toEqual(plain);
       // In small chunks, since the quicker parser takes over after the first.
-      const piped = (each, fast) => report("-", each, fast, createReadStream(path, { highWaterMark: rangeBytes }));
-      for (const each of [options, { ...options, retries: "turn" }]) {
-        expect(await piped(each, () => ({ nativeParser }))).toEqual(await piped(each));
-      }
+      const piped = await report("-", options, {
+        quick: true,
+        stdin: createReadStream(path, { highWaterMark: rangeBytes }),
+      });
+      expect(JSON.parse(JSON.stringify(piped).replaceAll("<stdin>", path))).toEqual(plain);
     }),
     { numRuns: 150 },
   );
   // Falling back would also pass, so make sure that the fast paths were taken.
-  expect(split).toBeGreaterThan(30);
-  expect(skimmed).toBeGreaterThan(1000);
+  expect(
+    (await Promise.all(countInRanges.mock.results.map(({ value }) => value))).filter(Boolean).length,
+  ).toBeGreaterThan(30);
+  expect(QUICK.skimmed).toBeGreaterThan(1000);
 });
 
 test("on real threads, a large file gives what a pipe gives, line numbers included", () => {

@@ -1,0 +1,79 @@
+// Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
+// that arrives late, one failure at a time.
+import type { Cause } from "../diagnose/causes/cause.js";
+import { shared } from "../diagnose/causes/cause.js";
+import type { ArgumentProblem, Example } from "../model/report.js";
+import { alphabetical } from "../text/words.js";
+
+export const MAX_CAUSES = 1000;
+
+export interface CauseCount {
+  cause: Cause;
+  count: number;
+  /** The earliest. */
+  examples: Example[];
+}
+
+export interface CauseCounts {
+  byKey: Map<string, CauseCount>;
+  /** The most by which any count is too low. It stays under a thousandth of the failures. */
+  shortBy: number;
+  /** Failures that are not `useful` and have a cause. Exact, like `byProblem`. */
+  explained: number;
+  byProblem: Partial<Record<ArgumentProblem, number>>;
+}
+
+export function noCauses(): CauseCounts {
+  return { byKey: new Map(), shortBy: 0, explained: 0, byProblem: {} };
+}
+
+/** Counts one failure, and returns the entry that its example belongs to. */
+export function countCause(counts: CauseCounts, cause: Cause): CauseCount {
+  if (cause.kind !== "useful") counts.explained++;
+  if (cause.kind === "args") for (const problem of cause.problems) addProblem(counts, problem, 1);
+  return add(counts, cause, 1);
+}
+
+/** `from` must be the later part of the log, so that the examples kept are the earliest. */
+export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): void {
+  into.shortBy += from.shortBy;
+  into.explained += from.explained;
+  for (const [problem, count] of Object.entries(from.byProblem)) addProblem(into, problem as ArgumentProblem, count);
+  for (const { cause, count, examples } of from.byKey.values()) {
+    const entry = add(into, cause, count);
+    entry.examples = [...entry.examples, ...examples].slice(0, maxExamples);
+  }
+}
+
+export function largestFirst({ byKey }: CauseCounts): CauseCount[] {
+  return [...byKey.values()].sort(
+    (a, b) =>
+      b.count - a.count || alphabetical(a.cause.pattern, b.cause.pattern) || alphabetical(a.cause.key, b.cause.key),
+  );
+}
+
+function addProblem({ byProblem }: CauseCounts, problem: ArgumentProblem, count: number): void {
+  byProblem[problem] = (byProblem[problem] ?? 0) + count;
+}
+
+function add(counts: CauseCounts, cause: Cause, count: number): CauseCount {
+  const known = counts.byKey.get(cause.key);
+  if (known) {
+    known.count += count;
+    known.cause = shared(known.cause, cause);
+    return known;
+  }
+  const entry = { cause, count, examples: [] };
+  counts.byKey.set(cause.key, entry);
+  if (counts.byKey.size > MAX_CAUSES) dropSmallest(counts);
+  return entry;
+}
+
+function dropSmallest(counts: CauseCounts): void {
+  const smallest = Math.min(...Array.from(counts.byKey.values(), ({ count }) => count));
+  counts.shortBy += smallest;
+  for (const [key, entry] of counts.byKey) {
+    entry.count -= smallest;
+    if (entry.count === 0) counts.byKey.delete(key);
+  }
+}

@@ -1,0 +1,22 @@
+// Every command is a collector that the calls are run through, and a way to show what it collected.
+
+import type { Attempt, Call, Role } from "../model/call.js";
+import type { Options } from "../model/options.js";
+import type { Needs } from "../model/plan.js";
+import type { Tally } from "./tally.js";
+import { addToTally, emptyTally } from "./tally.js";
+
+export interface Collector {
+  needs?: Needs;
+  /** Takes each call in order. `attempt` is what the retry rule said, before repeats and filters were set aside. */
+  add(call: Call, role: Role, attempt: Attempt | undefined): void;
+  /** Awaited after each run of calls, so that a slow collector holds the reader back. */
+  drain?(): Promise<void>;
+  /** Set if `add` does nothing but fill this tally, so that parts of a file may be counted apart and merged. */
+  tally?: Tally;
+}
+
+export function tallying(options: Options): Collector & { tally: Tally } {
+  const tally = emptyTally();
+  return { tally, add: (call, role) => addToTally(tally, call, role, options) };
+}

@@ -1,0 +1,153 @@
+// Counts calls by row. A tally is plain data and holds only counts, so two can be merged and one can cross threads.
+
+import { causeOf } from "../diagnose/causes/cause.js";
+import type { Call, Exclusion, Failure, Role } from "../model/call.js";
+import { argsOf, countedFailure } from "../model/call.js";
+import type { Options } from "../model/options.js";
+import type { Example } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
+import { own, shorten } from "../text/excerpt.js";
+import { asText, shallow } from "../text/json.js";
+import { localDay, localWeek } from "../text/time.js";
+import { number } from "../text/words.js";
+import { type CauseCounts, countCause, mergeCauses, noCauses } from "./cause-counts.js";
+import { addToConversation, type Conversations, hashOf, mergeConversations, noConversations } from "./conversations.js";
+
+export const MAX_ROWS = 100_000;
+const MAX_EXAMPLE = 2000;
+
+export interface RowTally {
+  tool: string;
+  group: string | null;
+  firstTries: number;
+  successes: number;
+  retries: number;
+  failedRetries: number;
+  /** Successes whose text reads like an error. */
+  looksFailed: number;
+  failures: Record<Failure, number>;
+  causes: CauseCounts;
+  conversations: Conversations;
+}
+
+export interface Tally {
+  rows: Map<string, RowTally>;
+  excluded: Record<Exclusion, number>;
+  /** Calls that need a caveat: see warnings.ts. */
+  noted: Record<"byText" | "noTime" | "noGroup" | "noConversation" | "noTurn", number>;
+  from: number;
+  to: number;
+}
+
+export function emptyTally(): Tally {
+  return {
+    rows: new Map(),
+    excluded: { noRetry: 0, denied: 0, cancelled: 0, noResult: 0, filtered: 0 },
+    noted: { byText: 0, noTime: 0, noGroup: 0, noConversation: 0, noTurn: 0 },
+    from: Infinity,
+    to: -Infinity,
+  };
+}
+
+export function groupOf({ labels, time }: Call, by: string | undefined): string | null {
+  if (by === "model") return labels?.model ?? null;
+  if (by === undefined || time === undefined) return null;
+  return by === "day" ? localDay(time) : localWeek(time);
+}
+
+export function rowKey(tool: string, group: string | null): string {
+  return group === null ? tool : `${tool}\0${group}`;
+}
+
+export function addToTally(tally: Tally, call: Call, role: Role, options: Options): void {
+  if (role === "repeat") return;
+  if (call.time === undefined && (role === "first" || role === "retry" || role === "filtered")) tally.noted.noTime++;
+  if (role !== "first" && role !== "retry") {
+    tally.excluded[role]++;
+    return;
+  }
+  note(tally, call);
+  const row = rowFor(tally, call.tool, groupOf(call, options.by));
+  if (row.group === null) tally.noted.noGroup++;
+  const failure = countedFailure(call.result, options.lenient);
+  if (call.result.looksFailed && call.result.outcome === "ok") row.looksFailed++;
+  if (role === "retry") {
+    row.retries++;
+    if (failure) row.failedRetries++;
+    return;
+  }
+  row.firstTries++;
+  if (call.conversation !== undefined)
+    addToConversation(row.conversations, hashOf(call.conversation), 1, failure ? 0 : 1);
+  if (failure) addFailure(row, call, failure, options.examples);
+  else row.successes++;
+}
+
+/** `from` must be the later part of the log. */
+export function mergeTallies(into: Tally, from: Tally, options: Options): void {
+  addCounts(into.excluded, from.excluded);
+  addCounts(into.noted, from.noted);
+  into.from = Math.min(into.from, from.from);
+  into.to = Math.max(into.to, from.to);
+  for (const part of from.rows.values()) {
+    const row = rowFor(into, part.tool, part.group);
+    for (const key of ["firstTries", "successes", "retries", "failedRetries", "looksFailed"] as const)
+      row[key] += part[key];
+    addCounts(row.failures, part.failures);
+    mergeCauses(row.causes, part.causes, options.examples);
+    mergeConversations(row.conversations, part.conversations);
+  }
+}
+
+function addCounts<Key extends string>(into: Record<Key, number>, from: Record<Key, number>): void {
+  for (const key in from) into[key] += from[key];
+}
+
+function note(tally: Tally, call: Call): void {
+  if (call.result.byText) tally.noted.byText++;
+  if (call.conversation === undefined) tally.noted.noConversation++;
+  if (call.turn === undefined) tally.noted.noTurn++;
+  if (call.time === undefined) return;
+  tally.from = Math.min(tally.from, call.time);
+  tally.to = Math.max(tally.to, call.time);
+}
+
+function addFailure(row: RowTally, call: Call, failure: Failure, maxExamples: number): void {
+  row.failures[failure]++;
+  const cause = causeOf(failure, call.result.message);
+  const examples = cause && countCause(row.causes, cause).examples;
+  if (examples && examples.length < maxExamples) examples.push(exampleOf(call));
+}
+
+function exampleOf(call: Call): Example {
+  const example = { file: call.file, line: call.line, message: own(shorten(call.result.message ?? "", MAX_EXAMPLE)) };
+  const args = shallow(argsOf(call));
+  if (args === undefined) return example;
+  const text = asText(args);
+  return { ...example, args: text.length > MAX_EXAMPLE ? own(shorten(text, MAX_EXAMPLE)) : args };
+}
+
+function rowFor({ rows }: Tally, tool: string, group: string | null): RowTally {
+  const known = rows.get(rowKey(tool, group));
+  if (known) return known;
+  if (rows.size >= MAX_ROWS) {
+    throw new UserError(
+      `the log has more than ${number(MAX_ROWS)} rows, such as "${shorten(tool, 60)}".`,
+      `Does "tool" hold ids? It should hold the tool's name alone. --tool selects fewer tools, and --by multiplies the rows.`,
+    );
+  }
+  const row: RowTally = {
+    tool: own(tool),
+    group: group && own(group),
+    firstTries: 0,
+    successes: 0,
+    retries: 0,
+    failedRetries: 0,
+    looksFailed: 0,
+    failures: { args: 0, error: 0, useful: 0 },
+    causes: noCauses(),
+    conversations: noConversations(),
+  };
+  rows.set(rowKey(row.tool, row.group), row);
+  return row;
+}

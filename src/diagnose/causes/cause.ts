@@ -1,0 +1,100 @@
+// A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
+// so grouping does not depend on the order of the log.
+import type { Failure } from "../../model/call.js";
+import type { ArgumentProblem } from "../../model/report.js";
+import { bothEnds, own } from "../../text/excerpt.js";
+import { describeIssues, type Issue, issueKey, readIssues } from "./issues.js";
+import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
+import { regex } from "./regex.js";
+import { tellingLine } from "./telling-line.js";
+import { unwrap } from "./unwrap.js";
+import { readsLikeValidator } from "./validator-text.js";
+
+export interface Wording {
+  kind: Failure;
+  pattern: string;
+  /** Empty unless the message is a validator's. */
+  issues: Issue[];
+}
+
+export interface Cause extends Wording {
+  /** Equal for the failures of one cause, whose patterns may differ in detail. */
+  key: string;
+  /** Of its issues, each once. */
+  problems: ArgumentProblem[];
+}
+
+const VALUE = regex("g")`${PLACEHOLDER}`;
+
+export function causeKey({ kind, pattern, issues }: Wording): string {
+  if (issues.length > 0) return `${kind} ${issues.map(issueKey).join("; ")}`;
+  // "1 file" and "2 files" are one cause.
+  return `${kind} ${pattern
+    .replace(/(<n> \w+?)(?:e?s|e)\b/g, "$1")
+    .replace(VALUE, "_")
+    .toLowerCase()}`;
+}
+
+function toCause(wording: Wording): Cause {
+  const { kind, pattern, issues } = wording;
+  const problems = issues.map(({ problem }) => problem).filter((problem, index, all) => all.indexOf(problem) === index);
+  return { kind, pattern, issues, key: causeKey(wording), problems };
+}
+
+/** The wording that fits two failures of one cause. The order of the two does not matter. */
+export function shared(a: Cause, b: Cause): Cause {
+  if (a === b || a.pattern === b.pattern) return a;
+  if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
+  const issues = a.issues.map((issue, index) => {
+    const other = b.issues[index];
+    const wanted = issue.wanted === other?.wanted ? issue.wanted : null;
+    return { ...issue, wanted, got: wanted !== null && issue.got === other?.got ? issue.got : null };
+  });
+  return { ...a, issues, pattern: describeIssues(issues) };
+}
+
+const MEMO_ENTRIES = 20_000;
+const MEMO_TEXT = 600;
+
+/** Remembers results for short texts, and starts afresh when full. */
+function memoised<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const memo = new Map<string, Value>();
+  return (text) => {
+    const known = text.length > MEMO_TEXT ? undefined : memo.get(text);
+    if (known !== undefined) return known;
+    const copy = own(text);
+    const value = compute(copy);
+    if (memo.size >= MEMO_ENTRIES) memo.clear();
+    if (text.length <= MEMO_TEXT) memo.set(copy, value);
+    return value;
+  };
+}
+
+function fromLine(kind: Failure, masked: string): Cause {
+  return toCause({ kind, pattern: tellingLine(masked, kind === "useful") || "no readable message", issues: [] });
+}
+
+function fromValidator(kind: Failure, text: string): Cause {
+  const issues = readIssues(text);
+  return issues.length > 0
+    ? toCause({ kind, pattern: describeIssues(issues), issues })
+    : fromLine(kind, maskNumbersAndPaths(text));
+}
+
+const rejected = memoised((message) => fromValidator("args", unwrap(message)));
+const rejectedByTool = memoised((text) => fromValidator("error", text));
+const printed = memoised((masked) => fromLine("useful", masked));
+const raised = memoised((masked) => (readsLikeValidator(masked) ? null : fromLine("error", masked)));
+
+/** The number that the caller sent never matters, and would make each message a new one to read. */
+const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
+
+/** Undefined for a failure without a message. */
+export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
+  if (!message?.trim()) return undefined;
+  if (kind === "args") return rejected(bothEnds(message).replace(NUMBER_SENT, "0"));
+  const text = unwrap(bothEnds(message));
+  const masked = maskNumbersAndPaths(text);
+  // What a command prints is never the tool's validator, whatever it reads like.
+  return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));
+}

@@ -1,0 +1,142 @@
+// A validator's message -> its issues, each a (problem, field).
+
+import type { ArgumentProblem } from "../../model/report.js";
+import { shorten } from "../../text/excerpt.js";
+import { alphabetical } from "../../text/words.js";
+import { clauses, FIELD } from "./clauses.js";
+import {
+  BAD_JSON,
+  NAMED_KEYS,
+  PLACES,
+  PROBLEM_WORDS,
+  RECEIVED,
+  REJECTED_VALUE,
+  SUBJECTS,
+  TYPE,
+  WANTED,
+} from "./grammar.js";
+import { maskNames, maskNumbersAndPaths } from "./mask.js";
+import { regex } from "./regex.js";
+
+export interface Issue {
+  problem: ArgumentProblem;
+  /** Null where the validator does not name it. */
+  field: string | null;
+  /** What the validator wanted, in its words. */
+  wanted: string | null;
+  /** The type of what was sent. Never the value. */
+  got: string | null;
+}
+
+/** How to say a problem where the validators' words are unknown, or differ within one cause. */
+export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {
+  missing: "required but missing",
+  unknown: "not a known argument",
+  type: "wrong type",
+  choice: "not an allowed value",
+  range: "out of range",
+  format: "wrong format",
+  invalid: "invalid",
+  json: "the arguments are not valid JSON",
+};
+
+const MAX_WANTED = 80;
+const QUOTED = /(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)/g;
+const TICKED_TYPE = regex("g")`\x60(${TYPE}|never)\x60`;
+const FIELDS = regex("g")`${FIELD}|[一-鿿]+`;
+const EXPECTED_TYPE = regex(
+  "i",
+)`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|an?|valid|type(?:\(s\))?|to|be|value))*:? ?\W?((?:\[\])?${TYPE})(?![a-z])`;
+const SENT_TYPE = regex("i")`(?:unmarshal|invalid type:) (${TYPE})\b`;
+const TYPE_ALONE = regex("i")`^(?:an? )?\x60?(${TYPE})\x60?[).]*$`;
+
+export function readIssues(message: string): Issue[] {
+  if (BAD_JSON.test(message)) return [{ problem: "json", field: null, wanted: null, got: null }];
+  const all = clauses(message).flatMap(readClause);
+  // Once a field is named, a clause without one is a heading or a hint.
+  const named = all.filter(({ field }) => field !== null);
+  const issues = new Map<string, Issue>();
+  // A second complaint about a field follows from the first: what is missing is also not a string.
+  for (const issue of named.length > 0 ? named : all) {
+    const subject = issue.field ?? issueKey(issue);
+    if (!issues.has(subject)) issues.set(subject, issue);
+  }
+  return [...issues.values()].sort((a, b) => alphabetical(issueKey(a), issueKey(b)));
+}
+
+/** Equal for the issues that one fix would remove. Without a field or a known problem, only the wording can tell. */
+export function issueKey({ problem, field, wanted }: Issue): string {
+  return `${field ?? ""} ${problem} ${field === null || problem === "invalid" ? wanted : ""}`;
+}
+
+export function describeIssues(issues: Issue[]): string {
+  const described = issues.map(({ problem, field, wanted, got }) => {
+    const what = `${wanted ?? PROBLEM_NAMES[problem]}${got ? `, got ${got}` : ""}`;
+    return field === null ? what : `${field}: ${what}`;
+  });
+  return described.length > 3
+    ? `${described.slice(0, 3).join("; ")}; ${described.length - 3} more`
+    : described.join("; ");
+}
+
+function readClause(clause: string): Issue[] {
+  const place = locate(PLACES, clause);
+  const named = locate(place.found ? NAMED_KEYS : [...NAMED_KEYS, ...SUBJECTS], place.rest.replace(REJECTED_VALUE, ""));
+  const received = RECEIVED.exec(named.rest);
+  const said = (received ? named.rest.slice(0, received.index) : named.rest).trim();
+  const value = received?.groups?.value ?? "";
+  const words = said.replace(TICKED_TYPE, "$1").replace(QUOTED, "''");
+  const absent = /^\W?(undefined|missing|nothing)\b/.test(value);
+  const problem = absent ? "missing" : (PROBLEM_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? "invalid");
+
+  const parent = normalise(place.found ?? "");
+  const names = (named.found?.replace(/\band\b/g, "").match(FIELDS) ?? []).map(normalise);
+  const fields = fieldsOf(parent, names, problem === "missing" || problem === "unknown");
+  if (fields.length === 0 && problem === "invalid") return [];
+  const got = problem === "type" ? (TYPE_ALONE.exec(value) ?? SENT_TYPE.exec(said))?.[1]?.toLowerCase() : undefined;
+  return (fields.length > 0 ? fields : [null]).map((field) => {
+    return { problem, field, wanted: wantedIn(said, problem, field !== null) ?? null, got: got ?? null };
+  });
+}
+
+/** The first pattern's `field`, and the text without it, so that a field called `format` is not read as a problem. */
+function locate(patterns: RegExp[], text: string): { found?: string; rest: string } {
+  for (const pattern of patterns) {
+    const match = pattern.exec(text);
+    const found = match?.groups?.field;
+    if (!match || !found) continue;
+    const start = match.index + match[0].lastIndexOf(found);
+    const rest = `${text.slice(0, start).replace(/(?: -)? (?:at|@) $/, "")}${text.slice(start + found.length)}`;
+    return { found, rest: rest.replace(/^[\s:：-]+/, "") };
+  }
+  return { rest: text };
+}
+
+function fieldsOf(parent: string, names: string[], namesAreKeys: boolean): string[] {
+  if (parent && (!namesAreKeys || names.length === 0)) return [parent];
+  const under = (name: string): string => (parent.endsWith(name) ? parent : `${parent}.${name}`);
+  return names.filter(Boolean).map((name) => (parent ? under(name) : name));
+}
+
+/** Every way to write a path, as `edits[].line`. The validator's name for the arguments as a whole is dropped. */
+function normalise(path: string): string {
+  const keys = path
+    .replace(/^(?:data(?=$|[/[])|params(?=$|\/)|instance(?=$|[.[])|\$(?!\w))/, "")
+    .replaceAll("[]", ".0");
+  const parts = keys.match(/[\w$一-鿿-]+/g) ?? [];
+  return parts.map((part, index) => (/^\d+$/.test(part) ? "[]" : index === 0 ? part : `.${part}`)).join("");
+}
+
+function wantedIn(said: string, problem: ArgumentProblem, hasField: boolean): string | undefined {
+  const masked = (): string => shorten(maskNames(maskNumbersAndPaths(said)).replace(/\s+/g, " "), MAX_WANTED);
+  if (problem === "missing" || problem === "unknown") return hasField ? undefined : masked();
+  if (problem === "invalid") return masked();
+  const type = problem === "type" ? EXPECTED_TYPE.exec(said.replace(SENT_TYPE, ""))?.[1] : undefined;
+  if (type) return `expected ${type.toLowerCase()}`;
+  const wanted = WANTED.exec(said)?.[0].replace(/(?<!values|of)[:：].*|, not .*| at line .*|\.$/g, "");
+  if (!wanted) return hasField ? undefined : masked();
+  return shorten(
+    wanted.replace(/^[A-Z]/, (letter) => letter.toLowerCase()),
+    MAX_WANTED,
+  );
+}

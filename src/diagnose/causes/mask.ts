@@ -1,0 +1,110 @@
+// Replaces the parts of a message that vary from one call to the next. Field names, error codes and statuses stay.
+import { anyWord, regex, rewrite } from "./regex.js";
+
+const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
+/** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
+const SEGMENT = /[\w.@~%+*À-ӿ-]*[\w*À-ӿ]|\.\.?|[\w一-鿿-]+(?=[\\/]|\.\w)[\w.]*|\([\w-]+\)|\[[\w.-]+\]/;
+const PATH = regex(
+  "g",
+)`(?<![\w.@~-])(?!I/O|HTTP/|and/or|N/A|(?<=<)/\w+>)(?:[A-Z]:|[\w.@~-]*)(?:[\\/]{1,4}${SEGMENT})+/?`;
+
+const HTTP_STATUS = /(?:40\d|41[0-5]|42[29]|50[0-4])\b/;
+const CODE_NAME = /[Cc]ode|CODE|[Ss]tatus|[Ee]rrno|SQLSTATE|HTTP(?:\/[\d.]{1,3})?|码/;
+const CODE = regex()`
+  (?:(?<=${CODE_NAME}\W{0,4}[A-Z]{0,4})|(?<=(?:[Ee]rror|ERROR)[ [(]{1,2}[A-Z]{0,4})|(?<=^[A-Z]{1,5}-?)(?=\d+:))\d{1,6}(?![\da-z])
+  |${HTTP_STATUS}(?= [A-Z][a-z])|(?<=^|: |returned |with |[(])${HTTP_STATUS}(?![ .]?\w)`;
+const NUMBER = regex("gm")`(?=\d)(?<!\d)(?!${CODE})(?:\d[\da-f]{5,}\b|\d+)`;
+
+/** The first, cheap pass. It runs on every message, and leaves few distinct texts for the dear one. */
+export function maskNumbersAndPaths(text: string): string {
+  let masked = text;
+  if (masked.includes("/") || masked.includes("\\")) {
+    masked = (masked.includes("://") ? masked.replace(URL, "<url>") : masked).replace(PATH, "<path>");
+  }
+  return masked.replace(NUMBER, "<n>");
+}
+
+export const FIELD_WORD = anyWord(
+  "fields? propert(?:y|ies) parameters? params? arguments? args? keys? attributes? members?",
+);
+/** What follows one of these is the name of one such thing. */
+const THING = anyWord(`
+  account agent alias attribute branch bucket calendar channel class cluster collection column command container crate
+  customer database dependency deployment directory document domain element entity environment file flag folder function
+  group host hostname identifier image index issue item job key label library method model module named namespace node
+  object package page plugin pod process project queue record ref reference relation remote repo repository resource role
+  schema script secret selector server service session sheet skill symbol tab table tag target task team template tool
+  topic type user variable version view volume workspace worksheet`);
+/** Words that make a sentence, and so are not a name. */
+const GRAMMAR = anyWord(`
+  a an the this that it its is are was were be been has have had do does did not no to of in on at by for from with as or
+  and but if when while so such any all can cannot could may must should will would already still also only too name id
+  path data list size limit access error failed found exists? missing required given specified provided requested
+  available unknown invalid expired closed denied refused timeout unavailable unauthorized forbidden exceeded
+  file directory folder method type key use call called \\w+n't \\w+ly`);
+const NAME = regex()`(?!${GRAMMAR}(?![\w-]))[@#$.]?[A-Za-z_][\w-]*`;
+const PREDICATE =
+  /not found|(?:does not|doesn't) exist|already exists?|is not (?:defined|a function|recognized|installed)/;
+const AFTER_A_NAME = / (?:is|was|has|does|doesn't|not|already|in|on|from|for|at|cannot|could)\b|[.,:)]|$/;
+const QUOTED = regex()`
+  (?<!\w)(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60'\n]*[\x60']|‘[^’\n]*’)|“[^”\n]*”|「[^」\n]*」|《[^》\n]*》|【[^】\n]*】`;
+export const PLACEHOLDER = /<(?:n|id|name|path|url)>|'…'|\{…\}|\[…\]|\(…\)/;
+const UNIT = /ms|s|m|h|d|[kKMGT]i?B|px|st|nd|rd|th|x/;
+const CHINESE_THING = anyWord(
+  "用户 商品 订单 文件 目录 城市 客户 联系人 项目 账号 账户 店铺 任务 文档 仓库 部门 员工 地址 标签",
+);
+
+/** Marks a field's name, so that the rules after it leave it alone. */
+const KEPT = "\u200b";
+
+export const MASKS: [RegExp, string][] = [
+  // Quoted text is a value, unless it is called a field.
+  [/\\+(?=["'])/g, ""],
+  [/(?<=\b(?:field|parameter|param):? )["'`]([\w.[\]-]+)["'`]/gi, `$1${KEPT}`],
+  [/["'`]([\w.[\]-]+)["'`](?= (?:field|parameter|argument|is required|must |cannot be|should ))/g, `$1${KEPT}`],
+  [/\[(?:[^[\],]*,[^[\]]*|'[^']*')?\]/g, "[…]"],
+  [regex("g")`${QUOTED}|(?<=: )(?:/|<path>).*/[a-z]*(?=: )`, "'…'"],
+  [/\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g, "{…}"],
+  [/(?<=\w)\([^()]{4,}\)/g, "(…)"],
+  // A word with a number, a dot or a path in it is one value.
+  [/(?<![\w.<>-])(?:[\w.-]|<n>)+@(?:[\w.^~-]|<n>)*(?:\w|<n>)/g, "<name>"],
+  [regex("g")`(?<![\w<>])-?<n>(?:[.,:T-]?<n>)*Z?(?=${UNIT}?(?![\w<-]))`, "<n>"],
+  [regex("g")`(?<![\w<>-])(?!<n>${UNIT}?(?![\w<-]))[\w-]*<n>(?:[\w-]|\.?<n>)*`, "<id>"],
+  [/(<path>|<url>)(?:[\w.*?=&/-]|<\w+>)*(?:\w|>)/g, "$1"],
+  [/(?<![\w.<>-])(?!e\.g|i\.e)(?:[\w-]|<\w+>)*(?:(?:\.+|::)(?:[a-z_][\w-]*|<\w+>))+(?![\w\u200b])\*?/g, "<name>"],
+  [/(?<=\s)(?:[#$@]|--?)[A-Za-z][\w-]*/g, "<name>"],
+  // So is a word in a place where a name goes.
+  [
+    regex(
+      "gi",
+    )` (?=\S+?${AFTER_A_NAME}|\w+[_-]\w)(?<=\b${THING} )(?:(?=\w+[_-]\w)${NAME}(?![\w\u200b])|${NAME}(?=${AFTER_A_NAME}))`,
+    " <name>",
+  ],
+  [regex("g")`(?<= (?:for|called) )${NAME}(?=[.,;]|$)`, "<name>"],
+  [regex("gi")`(?<=^|: )[A-Za-z_$][\w-]*(?= - |:? is not (?:defined|a function|iterable|a constructor))`, "<name>"],
+  [regex("gi")` (?=\S+ ${PREDICATE})(?<=\w )(?<! to )(?!${THING} )${NAME}(?= )`, " <name>"],
+  [regex("g")`(?<=${CHINESE_THING}) ?(?!名|号|编号)[\w一-鿿-]{1,20}? ?(?=不存在|未找到|已存在)`, "<name>"],
+  [regex("g")`(?<=(?:未找到|找不到|没有找到)${CHINESE_THING})[\w一-鿿-]+|(?<=名为)[\w一-鿿-]+?(?=的)`, "<name>"],
+  [/(?<=[一-鿿])(?<!参数|字段)(?: [\w一-鿿-]+ (?=[一-鿿])|[A-Za-z][\w-]*(?=不存在|未找到|已存在))/g, "<name>"],
+  [/(?<=(?:不存在|未找到|找不到|已存在)[一-鿿]{0,6}[:：] ?)(?! |<\w+>$)[^，。,]+/g, "<name>"],
+  [regex("g")`(${PLACEHOLDER})(?:(?:, | and | or |、|:| )${PLACEHOLDER})+`, "$1"],
+  [/\u200b/g, ""],
+];
+
+/** After a colon, these announce a reason or a field. Anything else announces a value. */
+const BEFORE_A_REASON = regex(
+  "i",
+)`(?:error|exception|fail(?:ed|ure)|reason|status|code|because|${FIELD_WORD}|${PLACEHOLDER}|\))$`;
+/** These announce a value of any number of words. */
+const BEFORE_ANY_TEXT = regex("i")`(?:${PREDICATE}|for|matching|named|query|selector|pattern|string|title|text)$`;
+const ONE_NAME = regex()`^(?!E[A-Z]+$|\w+(?:Error|Exception)$)${NAME}(?::[\w-]+)*\.?$`;
+
+/** The second pass, for one line that has had the first. */
+export function maskNames(line: string): string {
+  const masked = rewrite(line, MASKS);
+  const colon = masked.lastIndexOf(": ");
+  if (colon <= 0) return masked;
+  const [lead, last] = [masked.slice(0, colon), masked.slice(colon + 2)];
+  const isValue = BEFORE_ANY_TEXT.test(lead) || (ONE_NAME.test(last) && !BEFORE_A_REASON.test(lead));
+  return isValue && !/^(<\w+>|'…')\.?$/.test(last) ? `${lead}: <name>` : masked;
+}

@@ -1,0 +1,86 @@
+// The vocabulary that every layer shares.
+import { parseJson } from "../text/json.js";
+
+export const RETRY_RULES = ["auto", "after-failure", "turn", "conversation", "none"] as const;
+export type RetryRule = (typeof RETRY_RULES)[number];
+/** What `auto` comes to for one format. */
+export type AppliedRule = Exclude<RetryRule, "auto"> | "logged";
+
+export const FAILURES = ["args", "error", "useful"] as const;
+export type Failure = (typeof FAILURES)[number];
+export type Outcome = "ok" | Failure | "denied" | "cancelled" | "noResult";
+
+export interface Result {
+  readonly outcome: Outcome;
+  /** A failure's message. A success has its text only until its call is settled. */
+  readonly message?: string | undefined;
+  /** No flag in the log marked a failure, so the outcome rests on the result's text. */
+  readonly byText?: boolean;
+  /** An `ok` whose text reads like an error. */
+  readonly looksFailed?: boolean;
+}
+
+export const OK: Result = { outcome: "ok" };
+export const DENIED: Result = { outcome: "denied" };
+export const CANCELLED: Result = { outcome: "cancelled" };
+export const NO_RESULT: Result = { outcome: "noResult" };
+
+export type Labels = Record<string, string | undefined>;
+
+export interface Call {
+  tool: string;
+  /** As the log holds them, which may be as JSON text: read them with `argsOf`. Absent unless the plan needs them. */
+  args?: unknown;
+  result: Result;
+  format: string;
+  file: string;
+  line: number;
+  conversation?: string | undefined;
+  /** Only a change of value matters. */
+  turn?: string | number | undefined;
+  /** Shared by the calls of one model response. Without it, a call is its own batch. */
+  batch?: string | number | undefined;
+  /** Set where another file may repeat the call. */
+  id?: string | undefined;
+  /** As logged: above 0 marks a retry. */
+  retry?: number | undefined;
+  /** Epoch milliseconds. */
+  time?: number | undefined;
+  labels?: Labels | undefined;
+}
+
+export type Attempt = "first" | "retry";
+export type Exclusion = "noRetry" | "denied" | "cancelled" | "noResult" | "filtered";
+export type Role = Attempt | Exclusion | "repeat";
+
+export function isFailure(outcome: Outcome): outcome is Failure {
+  return outcome === "error" || outcome === "args" || outcome === "useful";
+}
+
+/** The failure that counts against the rate, if any. */
+export function countedFailure({ outcome }: Result, lenient: boolean): Failure | undefined {
+  return isFailure(outcome) && !(lenient && outcome === "useful") ? outcome : undefined;
+}
+
+/** Text that is not JSON is what the model sent, and stays. Undefined if the log has no arguments. */
+export function argsOf({ args }: Pick<Call, "args">): unknown {
+  return (
+    (typeof args === "string" && args.trimStart().startsWith("{") ? parseJson(args) : undefined) ?? args ?? undefined
+  );
+}
+
+export function appliedRule(rule: RetryRule, format: string): AppliedRule {
+  if (rule !== "auto") return rule;
+  return format === "native" ? "logged" : "after-failure";
+}
+
+/** Names the call's conversation. A file that names none is one conversation. */
+export function conversationKey(call: Call): string {
+  return call.conversation ?? `\0${call.file}`;
+}
+
+/** Names the call's tool within its conversation: the scope of every retry. */
+export function retryScope(call: Call): string {
+  // Joining makes a new string, which keeps no block of the log alive.
+  return [call.tool, conversationKey(call)].join("\0");
+}

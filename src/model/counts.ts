@@ -1,0 +1,8 @@
+export interface Counts {
+  firstTries: number;
+  successes: number;
+}
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -1,0 +1,61 @@
+// A row's causes as blocks: the body of `explain`, and what folds out of a row on the page.
+
+import { sum } from "../model/counts.js";
+import type { Example, ReportedCause, Row } from "../model/report.js";
+import { shorten } from "../text/excerpt.js";
+import { asText } from "../text/json.js";
+import { number, plural, someOf } from "../text/words.js";
+import { flowing } from "./safe.js";
+import { type Block, bareBlock } from "./sheet.js";
+
+export const CAUSES_SHOWN = 10;
+const SEQUELS_SHOWN = 4;
+const CHANGES_SHOWN = 6;
+const QUOTE_LENGTH = 400;
+const KINDS = { args: "rejected arguments", error: "error", useful: "non-zero exit" };
+
+export function causeBlocks(row: Row, limit: number = CAUSES_SHOWN): Block[] {
+  const failures = row.firstTries - row.successes;
+  const atLeast = row.causesShortBy > 0 ? "at least " : "";
+  const blocks = row.causes.slice(0, limit).map((cause): Block => {
+    const spread = cause.conversations ? `, in ${plural(cause.conversations, "conversation")}` : "";
+    return {
+      heading: cause.pattern,
+      aside: `${atLeast}${number(cause.count)} of ${plural(failures, "failure")}${spread} (${KINDS[cause.kind]})`,
+      facts: sequel(cause),
+      examples: cause.examples.map(quoted),
+    };
+  });
+  const total = (causes: ReportedCause[]): number => sum(causes.map(({ count }) => count));
+  const rest = row.causes.slice(limit);
+  const others = failures - total(row.causes);
+  if (rest.length > 0)
+    blocks.push(
+      bareBlock(plural(rest.length, "more cause"), `${atLeast}${plural(total(rest), "failure")}; --json lists them`),
+    );
+  if (others > 0 && atLeast)
+    blocks.push(bareBlock("rarer causes", `up to ${plural(others, "failure")}, too varied to keep`));
+  else if (others > 0) blocks.push(bareBlock("no message", `${plural(others, "failure")}; log "err" to see why`));
+  return blocks;
+}
+
+function sequel({ count, recovered, thenFailedOn = [], changes = [] }: ReportedCause): Block["facts"] {
+  if (recovered === undefined) return [];
+  const next = thenFailedOn.slice(0, SEQUELS_SHOWN).map((cause) => `${cause.pattern} (${number(cause.count)})`);
+  if (thenFailedOn.length > SEQUELS_SHOWN)
+    next.push(`and ${plural(thenFailedOn.length - SEQUELS_SHOWN, "more cause")}`);
+  const fixes = (["removed", "added", "changed"] as const).flatMap((kind) => {
+    const keys = changes.filter(({ change }) => change === kind).map((one) => `${one.key} (${number(one.count)})`);
+    return keys.length > 0 ? [`${kind} ${someOf(keys, CHANGES_SHOWN)}`] : [];
+  });
+  return [
+    { label: "then failed on", lines: next },
+    { label: "recovered", lines: [`${number(recovered)} of ${number(count)}`] },
+    { label: "what fixed it", lines: fixes },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+function quoted({ file, line, message, args }: Example): Block["examples"][number] {
+  const texts = args === undefined ? [message] : [asText(args), message];
+  return { place: `${file}:${line}`, quotes: texts.map((text) => shorten(flowing(text), QUOTE_LENGTH)) };
+}

@@ -1,0 +1,98 @@
+// The sentences under a table: what was counted, by which rule, and what was left out.
+
+import type { AppliedRule, Exclusion } from "../model/call.js";
+import type { Options } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import { localDay } from "../text/time.js";
+import { number, plural } from "../text/words.js";
+import { percent } from "./figures.js";
+
+const RULES: Record<AppliedRule, string> = {
+  logged: "as logged",
+  "after-failure": "inferred, as calls that answer a failure (after-failure)",
+  turn: "inferred, as later calls in a turn (turn)",
+  conversation: "inferred, as later calls in a conversation (conversation)",
+  none: "none; every call is a first try",
+};
+
+const EXCLUSIONS: Record<Exclusion, string> = {
+  noRetry: 'without "retry"',
+  denied: "denied",
+  cancelled: "cancelled",
+  noResult: "without a result",
+  filtered: "filtered",
+};
+
+export function periodNote({ totals: { from, to } }: Report): string[] {
+  if (from === null || to === null) return [];
+  const [first, last] = [localDay(Date.parse(from)), localDay(Date.parse(to))];
+  return [`Period: ${first === last ? first : `${first} to ${last}`}.`];
+}
+
+export function totalsNote(report: Report): string {
+  const { firstTries, successes, retries } = report.totals;
+  const rate = firstTries > 0 ? ` (${percent(successes / firstTries)})` : "";
+  return `${number(successes)} of ${plural(firstTries, "first try", "first tries")} succeeded${rate}, with ${plural(retries, "retry", "retries")}.`;
+}
+
+export function ruleNote({ sources, rule, tools }: Report): string[] {
+  const rules = [...new Set(sources.map(({ retries }) => RULES[retries]))];
+  const exits = tools.reduce((total, row) => total + row.failures.useful, 0);
+  return [
+    ...(rules.length > 0 ? [`Retries: ${rules.join("; ")}.`] : []),
+    ...(rule.lenient ? ["Lenient: a command that exited non-zero counts as a success."] : []),
+    ...(exits > 0
+      ? [
+          `${plural(exits, "failure is a non-zero exit", "failures are non-zero exits")}, which --lenient counts as success.`,
+        ]
+      : []),
+  ];
+}
+
+/** Every exclusion that is not zero, such as `30 without "retry"`. */
+export function exclusions({ excluded }: Report, omit?: Exclusion): string[] {
+  const kinds = Object.keys(EXCLUSIONS) as Exclusion[];
+  return kinds
+    .filter((kind) => excluded[kind] > 0 && kind !== omit)
+    .map((kind) => `${number(excluded[kind])} ${EXCLUSIONS[kind]}`);
+}
+
+export function leftOutNote(report: Report, omit?: Exclusion): string[] {
+  const { totals, excluded, unreadable, passedOver } = report;
+  const parts = [
+    ...exclusions(report, omit),
+    ...(unreadable > 0 ? [plural(unreadable, "unreadable line")] : []),
+    ...(passedOver > 0 ? [`${plural(passedOver, "file")} not recognised`] : []),
+  ];
+  if (parts.length === 0) return [];
+  const [counted, all] = [totals.firstTries + totals.retries, totals.calls - (omit ? excluded[omit] : 0)];
+  const coverage =
+    counted < all ? ` ${number(counted)} of ${plural(all, "call")} counted (${percent(counted / all)}).` : "";
+  return [`Left out: ${parts.join(", ")}.${coverage}`];
+}
+
+/** Why a report has no first try, and what to do. */
+export function whyEmpty(report: Report, { local }: Pick<Options, "local">): string {
+  const { totals, excluded, sources } = report;
+  if (excluded.noRetry > 0) {
+    return `no first tries: ${plural(excluded.noRetry, "line has", "lines have")} no "retry", and it is never guessed. Add --retries after-failure to infer it, or log it.`;
+  }
+  if (sources.length === 0) {
+    const searched = local
+      ? "--local looks under ~/.claude, ~/.codex and ~/.gemini, or CLAUDE_CONFIG_DIR, CODEX_HOME and GEMINI_CLI_HOME. If the logs are elsewhere, name their folder."
+      : "A folder is searched for .jsonl, .ndjson, .json and .traj files.";
+    return `no first tries: no log was found. ${searched}`;
+  }
+  if (totals.calls === 0)
+    return "no first tries: the input holds no tool call. Check that it is the right log, and not empty.";
+  const all = [...exclusions(report), ...(totals.retries > 0 ? [plural(totals.retries, "retry", "retries")] : [])].join(
+    ", ",
+  );
+  const hint =
+    excluded.filtered > 0
+      ? " Check --tool, --since and --until."
+      : totals.retries > 0
+        ? ' "retry" must be 0 on a first try.'
+        : "";
+  return `no first tries among ${plural(totals.calls, "call")}: ${all}.${hint}`;
+}

@@ -1,0 +1,35 @@
+// A warning in words: what was seen and what helps, in one line.
+
+import type { Warning, WarningKind } from "../analyze/warnings.js";
+import { MAX_CAUSES } from "../count/cause-counts.js";
+import { number, plural, someOf } from "../text/words.js";
+
+const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
+
+const WORDS: Record<WarningKind, (warning: Warning) => string> = {
+  unreadable: ({ about }) => about.join(": "),
+  moreUnreadable: ({ count }) => `and ${plural(count, "more unreadable line")}`,
+  passedOver: ({ count, about }) => `passed over ${plural(count, "file")} with no log to read, such as ${about[0]}.`,
+  noCalls: ({ count, about }) =>
+    `no tool call in ${plural(count, "file")}: ${someOf(about)}. If the format is wrong, set --from.`,
+  orphans: ({ count }) =>
+    `left out ${plural(count, "result")} whose call is not in the same file. Is the start of the log missing?`,
+  readTwice: ({ about }) => `read more than once, since the paths overlap: ${someOf(about)}. Name each file once.`,
+  byText: ({ count }) =>
+    `${plural(count, "result")} had no failure flag and ${count === 1 ? "was" : "were"} judged by text alone. If your tools word their errors otherwise, add --error-pattern REGEX.`,
+  looksFailed: ({ about }) =>
+    `some successes look like errors: ${someOf(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
+  causesCapped: ({ about }) =>
+    `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(about)}.`,
+  garbledNames: ({ about }) =>
+    `some tool names are not UTF-8, and may have been merged: ${someOf(about)}. Save the log as UTF-8.`,
+  noConversation: ({ count }) =>
+    `${had(count, '"conversation"')}, so each file was taken as one. If it holds several, the inferred retries are wrong.`,
+  noTurn: ({ count }) => `${had(count, "turn")}, so --retries turn saw no turn end there.`,
+  noTime: ({ count }) => `${had(count, "time")}: left out as filtered.`,
+  ungrouped: ({ count, about }) => `${had(count, `${about[0]}`)}: grouped under "(none)".`,
+};
+
+export function inWords(warning: Warning): string {
+  return WORDS[warning.kind](warning);
+}

@@ -1,0 +1,110 @@
+// Splits a large native file into ranges, has them counted, and merges them in order.
+import { open } from "node:fs/promises";
+import type { Tally } from "../../count/tally.js";
+import { mergeTallies } from "../../count/tally.js";
+import type { Progress } from "../../input/bytes.js";
+import type { LogFile } from "../../input/paths.js";
+import type { Options } from "../../model/options.js";
+import type { Source } from "../../model/source.js";
+import { PROBLEMS_SHOWN } from "../../model/source.js";
+import { type Counted, countRange, type Range } from "./range.js";
+import { type Lane, withLanes } from "./threads.js";
+
+/** Fixed, so that the result does not depend on the number of cores. */
+const RANGE_BYTES = 8 * 1024 * 1024;
+/** A smaller file is read before a thread would have started. */
+const MIN_RANGES = 3;
+const PROBE_BYTES = 16 * 1024;
+const WINDOW_BYTES = 256 * 1024;
+
+/** Only tests set the size of a range or the number of threads. */
+export interface Tuning {
+  progress?: Progress | undefined;
+  rangeBytes?: number;
+  threads?: number;
+}
+
+/** Adds the file to `tally`. If the file cannot be split, adds nothing and returns nothing. */
+export async function countInRanges(
+  file: LogFile,
+  tally: Tally,
+  options: Options,
+  tuning: Tuning,
+): Promise<Source | undefined> {
+  const { progress, rangeBytes = RANGE_BYTES, threads } = tuning;
+  // Under the other rules, whether a call is a retry depends on the calls before it.
+  if (options.retries !== "auto" && options.retries !== "none") return undefined;
+  if (file.size === undefined || file.size < MIN_RANGES * rangeBytes) return undefined;
+  const cuts = await lineStarts(file.path, file.size, rangeBytes);
+  const native: Options = { ...options, from: "native" };
+  const [probe, ...ranges] = cuts.map((end, index) => ({
+    path: file.path,
+    start: cuts[index - 1] ?? 0,
+    end,
+    options: native,
+  }));
+  // The first range is short, and shows the format. Unless it is native lines, no thread is started.
+  const whole = probe && (await countRange({ ...probe, options }));
+  if (whole?.source.format !== "native" || whole.source.refusal || !whole.idle) return undefined;
+
+  const take = (part: Counted, range: Range): void => {
+    if (!whole.idle) throw new Error("a record spans two ranges");
+    append(whole, part, options);
+    progress?.advance(range.end - range.start);
+  };
+  try {
+    await withLanes(threads, (lanes) => inOrder(ranges, lanes, take));
+  } catch {
+    // The plain path either copes, or meets the same fault and words it.
+    return undefined;
+  }
+  mergeTallies(tally, whole.tally, options);
+  return whole.source;
+}
+
+/** Where each range ends: at the first line start past each nominal cut. None if a line is too long to find its end. */
+async function lineStarts(path: string, size: number, rangeBytes: number): Promise<number[]> {
+  const handle = await open(path);
+  const window = Buffer.alloc(WINDOW_BYTES);
+  const cuts = new Set<number>();
+  try {
+    for (let at = Math.min(PROBE_BYTES, rangeBytes); at < size; at += rangeBytes) {
+      const { bytesRead } = await handle.read(window, 0, Math.min(WINDOW_BYTES, size - at), at);
+      const newline = window.subarray(0, bytesRead).indexOf("\n");
+      if (newline >= 0) cuts.add(at + newline + 1);
+      else if (bytesRead === WINDOW_BYTES) return [];
+    }
+  } finally {
+    await handle.close();
+  }
+  return [...cuts.add(size)];
+}
+
+/** Each lane takes the next range when it is free. `take` gets the results in the order of the ranges. */
+async function inOrder(ranges: Range[], lanes: Lane[], take: (part: Counted, range: Range) => void): Promise<void> {
+  const queue = ranges.entries();
+  const done = new Map<number, { part: Counted; range: Range }>();
+  let taken = 0;
+  const work = async (lane: Lane): Promise<void> => {
+    for (const [index, range] of queue) {
+      done.set(index, { part: await lane(range), range });
+      for (let next = done.get(taken); next; next = done.get(taken)) {
+        done.delete(taken++);
+        take(next.part, next.range);
+      }
+    }
+  };
+  await Promise.all(lanes.map(work));
+}
+
+function append(whole: Counted, part: Counted, options: Options): void {
+  const causes = [...part.tally.rows.values()].flatMap((row) => [...row.causes.byKey.values()]);
+  for (const placed of [...causes.flatMap(({ examples }) => examples), ...part.source.problems])
+    placed.line += whole.lines;
+  mergeTallies(whole.tally, part.tally, options);
+  whole.source.calls += part.source.calls;
+  whole.source.unreadable += part.source.unreadable;
+  whole.source.problems = [...whole.source.problems, ...part.source.problems].slice(0, PROBLEMS_SHOWN);
+  whole.lines += part.lines;
+  whole.idle = part.idle;
+}

@@ -1,0 +1,63 @@
+// Values that came from JSON, whose shape nobody has promised.
+
+const MAX_DEPTH = 40;
+
+/** The value that a text holds, or undefined if it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value at a path of keys, or undefined where the path ends early. */
+export function dig(value: unknown, ...keys: (string | number)[]): unknown {
+  let found = value;
+  for (const key of keys) {
+    if (typeof found !== "object" || found === null) return undefined;
+    found = (found as Record<string, unknown>)[key];
+  }
+  return found;
+}
+
+export function listAt(value: unknown, ...keys: (string | number)[]): unknown[] {
+  const found = dig(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
+/** An id, a model's name or the like. A bad one counts as absent, and never costs the call. */
+export function toName(value: unknown): string | undefined {
+  if (typeof value === "string") return value === "" ? undefined : value;
+  return typeof value === "number" ? String(value) : undefined;
+}
+
+export function nameAt(value: unknown, ...keys: (string | number)[]): string | undefined {
+  return toName(dig(value, ...keys));
+}
+
+/** The value of the first of these keys that has one. Programs name one thing in several ways. */
+export function firstOf(value: unknown, ...keys: string[]): unknown {
+  if (!isObject(value)) return undefined;
+  for (const key of keys) if (value[key] !== undefined && value[key] !== null) return value[key];
+  return undefined;
+}
+
+/** A JSON value without the depth that would overflow the stack of whatever walks it. */
+export function shallow(value: unknown, depth: number = MAX_DEPTH): unknown {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (depth === 0) return "…";
+  if (Array.isArray(value)) return value.map((item) => shallow(item, depth - 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shallow(item, depth - 1)]));
+}
+
+/** A string as it is, nothing for null, and any other value as JSON. */
+export function asText(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : (JSON.stringify(shallow(value)) ?? "");
+}

@@ -1,0 +1,75 @@
+// Times are epoch milliseconds. Days and weeks are local, and are stepped by the calendar, never by 24 hours.
+
+const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,](\d{1,3})\d*)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+const BARE_DATE = /^\d{4}-\d\d-\d\d$/;
+const EPOCH = /^\d{9,14}(\.\d+)?$/;
+const AGE = /^(\d{1,5})([hdw])$/;
+const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 168 };
+/** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
+const FIRST_MILLISECOND = 1e11;
+const LAST_MILLISECOND = 1e14;
+
+/** ISO 8601, or epoch seconds or milliseconds. Undefined for anything else: `Date.parse` would guess. */
+export function parseTime(value: unknown): number | undefined {
+  if (value instanceof Date) return parseTime(value.getTime());
+  if (typeof value === "string") return fromIso(value.trim()) ?? (EPOCH.test(value) ? parseTime(+value) : undefined);
+  if (typeof value !== "number" || !(value >= 0 && value < LAST_MILLISECOND)) return undefined;
+  return Math.floor(value < FIRST_MILLISECOND ? value * 1000 : value);
+}
+
+/** The fields are read by position, which is several times as fast as capturing them. */
+function fromIso(text: string): number | undefined {
+  const parts = ISO.exec(text);
+  if (!parts) return undefined;
+  const [, fraction = "", zone] = parts;
+  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+  const month = twoDigits(text, 5) - 1;
+  const day = twoDigits(text, 8);
+  const hour = text.length > 10 ? twoDigits(text, 11) : 0;
+  const minute = text.length > 10 ? twoDigits(text, 14) : 0;
+  const second = text[16] === ":" ? twoDigits(text, 17) : 0;
+  const millisecond = Number(fraction.padEnd(3, "0"));
+  if (year < 1970 || month < 0 || month > 11 || day < 1 || hour > 23 || minute > 59 || second > 60) return undefined;
+  if (day > 28 && Date.UTC(year, month, day) >= Date.UTC(year, month + 1, 1)) return undefined;
+  if (zone === undefined) return new Date(year, month, day, hour, minute, second, millisecond).getTime();
+  return Date.UTC(year, month, day, hour, minute - offsetMinutes(zone), second, millisecond);
+}
+
+function offsetMinutes(zone: string): number {
+  if (zone[0] !== "+" && zone[0] !== "-") return 0;
+  const minutes = twoDigits(zone, 1) * 60 + (zone.length > 3 ? twoDigits(zone, zone.length - 2) : 0);
+  return zone[0] === "-" ? -minutes : minutes;
+}
+
+function twoDigits(text: string, at: number): number {
+  return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+}
+
+/** A time as a person types it: also an age such as `14d`. A bare date gives that edge of its local day. */
+export function parseBound(text: string, edge: "start" | "end"): number | undefined {
+  const [, amount, unit = ""] = AGE.exec(text) ?? [];
+  if (amount) return Date.now() - Number(amount) * (HOURS_IN[unit] ?? 0) * 3_600_000;
+  const time = parseTime(text);
+  if (time === undefined || edge === "start" || !BARE_DATE.test(text)) return time;
+  return addDays(new Date(time), 1).getTime() - 1;
+}
+
+export function localDay(time: number): string {
+  const date = new Date(time);
+  const padded = (value: number): string => String(value).padStart(2, "0");
+  return `${date.getFullYear()}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
+}
+
+/** A week is named by its Monday. */
+export function localWeek(time: number): string {
+  const date = new Date(time);
+  return localDay(addDays(date, -((date.getDay() + 6) % 7)).getTime());
+}
+
+export function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}
+
+function addDays(date: Date, days: number): Date {
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days);
+}
