@@ -9,7 +9,7 @@ import { readReport } from "./run/compare.js";
 
 export type { AnalyzeOptions, Comparison, Gate, GateOptions, Report };
 
-/** One call, as a line of a native log holds it. Other keys are ignored. */
+/** One call, as a line of a native log holds it. Other keys are labels. */
 export interface NativeRecord {
   tool: string;
   ok: boolean;
@@ -25,9 +25,12 @@ export interface NativeRecord {
   model?: string | null;
 }
 
+/** A record, with or without labels. An interface of the caller's would not fit the second form alone. */
+type LabelledRecord = NativeRecord | (NativeRecord & Record<string, unknown>);
+
 /** What `first-try --json` prints, for files and folders or for records that you hold. */
 export async function analyze(
-  input: string | readonly string[] | Iterable<NativeRecord> | AsyncIterable<NativeRecord>,
+  input: string | readonly string[] | Iterable<LabelledRecord> | AsyncIterable<LabelledRecord>,
   options: AnalyzeOptions = {},
 ): Promise<Report> {
   const list: unknown = typeof input === "string" ? [input] : input;

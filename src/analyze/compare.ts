@@ -6,7 +6,7 @@ import { optionsThat } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
-import { toolMatcher } from "../text/glob.js";
+import { globMatcher } from "../text/glob.js";
 import { asText } from "../text/json.js";
 import { alphabetical, flagName } from "../text/words.js";
 import type { Interval } from "./stats.js";
@@ -51,7 +51,7 @@ export interface CompareOptions {
 export function compare(before: Report, after: Report, options: CompareOptions): Comparison {
   requireSameRule(before.rule, after.rule);
   const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
-  const selected = options.tool.length > 0 ? toolMatcher(options.tool) : () => true;
+  const selected = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
   const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
   const tools = names.map((tool) => measure(tool, was.get(tool), now.get(tool), options.minSamples));
 

@@ -3,7 +3,7 @@
 import type { Threshold } from "../model/option-values.js";
 import type { Options } from "../model/options.js";
 import type { Gate, GateCheck, Report } from "../model/report.js";
-import { toolMatcher } from "../text/glob.js";
+import { globMatcher } from "../text/glob.js";
 import { wilson } from "./stats.js";
 import type { ToolTotal } from "./tool-totals.js";
 import { isJudged, totalsByTool } from "./tool-totals.js";
@@ -16,7 +16,7 @@ export function gate(report: Report, { minRate, confident }: Pick<Options, "minR
   const judged = totals.filter(([, total]) => isJudged(total, minSamples)).map(([tool]) => tool);
   const thresholds = minRate.map((threshold) => ({
     ...threshold,
-    matches: threshold.glob === undefined ? () => true : toolMatcher([threshold.glob]),
+    matches: threshold.glob === undefined ? () => true : globMatcher([threshold.glob]),
   }));
 
   const tools = totals.flatMap(([tool, total]) => {

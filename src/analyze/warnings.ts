@@ -2,6 +2,7 @@
 
 import type { RowTally, Tally } from "../count/tally.js";
 import { sum } from "../model/counts.js";
+import { isPeriod } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Ledger } from "../model/source.js";
 import { PROBLEMS_SHOWN } from "../model/source.js";
@@ -85,12 +86,11 @@ function aboutFields({ noted }: Tally, options: Options): Warning[] {
   const { retries, by } = options;
   const inferred = retries !== "auto" && retries !== "none";
   const timed = options.since !== undefined || options.until !== undefined || options.at !== undefined;
-  const byTime = by === "day" || by === "week";
   return [
     ...when("noConversation", inferred ? noted.noConversation : 0),
     ...when("noTurn", retries === "turn" ? noted.noTurn : 0),
     ...when("noTime", timed ? noted.noTime : 0),
-    ...when("ungrouped", by ? noted.noGroup : 0, [byTime ? "time" : `${by}`]),
+    ...when("ungrouped", by ? noted.noGroup : 0, [isPeriod(by) ? "time" : `${by}`]),
   ];
 }
 

@@ -1,11 +1,13 @@
 // first-try compare BEFORE AFTER, and first-try compare --at TIME [PATH...]
 import { compare as compareReports } from "../analyze/compare.js";
 import { STDIN } from "../input/paths.js";
+import { keyAndValue } from "../model/labels.js";
+import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { compareSheet } from "../present/compare-sheet.js";
 import { whyEmpty } from "../present/notes.js";
-import { loadSide, splitAt } from "../run/compare.js";
+import { loadSide, splitLogs } from "../run/compare.js";
 import { type Context, reading, show } from "./context.js";
 import { type ExitCode, exitCode } from "./host.js";
 
@@ -21,29 +23,35 @@ export async function compare(context: Context, paths: string[]): Promise<ExitCo
   await show(context, { json: result, csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)), sheet });
 
   const empty = named.filter(([, report]) => report.totals.firstTries === 0);
-  const why = (report: Report): string =>
-    options.at === undefined || report.excluded.noRetry > 0
-      ? whyEmpty(report, options)
-      : "no first tries on this side of --at. Check that the log has times, and spans it.";
-  await context.output.say(empty.map(([side, report]) => `${side}: ${why(report)}`));
+  await context.output.say(empty.map(([side, report]) => `${side}: ${whySideIsEmpty(side, report, options)}`));
   return exitCode(result.gate, empty.length === 0 && result.tools.length > 0);
+}
+
+function whySideIsEmpty(side: "before" | "after", report: Report, options: Options): string {
+  const { at, split } = options;
+  if (report.excluded.noRetry > 0 || (at === undefined && !split)) return whyEmpty(report, options);
+  if (!split) return "no first tries on this side of --at. Check that the log has times, and spans it.";
+  const [key, values] = keyAndValue(split);
+  return `no first tries with ${key}=${values.split(",")[side === "before" ? 0 : 1]}. To see the values: first-try --by ${key} LOG`;
 }
 
 function readSides(context: Context, paths: string[]): Promise<[Report, Report]> {
   const { options } = context;
-  const { at } = options;
+  const { at, split } = options;
   if (options.by)
     throw new UserError(
       "compare cannot be grouped with --by.",
       `For a trend, use the table: first-try --by ${options.by} LOG`,
     );
-  if (at !== undefined) return reading(context, paths, (input) => splitAt(at, input, options));
+  if (at !== undefined && split) throw new UserError("--at and --split each make the two sides. Give one.");
+  if (at !== undefined || split) return reading(context, paths, (input) => splitLogs(input, options));
   const [before, after, extra] = paths;
   if (before === undefined || after === undefined || extra !== undefined || options.local) {
     throw new UserError(
       `compare needs two sides, and got ${options.local ? "--local" : paths.length}.`,
       "Give a log, a folder or a saved report for each: first-try compare BEFORE AFTER",
       "Or split logs at the time of the change: first-try compare --at 2026-11-23 LOG",
+      "Or by a label: first-try compare --split model=old,new LOG",
     );
   }
   if (before === STDIN && after === STDIN)

@@ -58,7 +58,9 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     });
   define(program.command("compare"), "compare")
     .description("BEFORE and AFTER: did a change help?")
-    .usage("[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]")
+    .usage(
+      "[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]\n       first-try compare --split KEY=A,B [options] [PATH...]",
+    )
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
       const { compare } = await import("./compare.js");

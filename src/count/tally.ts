@@ -3,6 +3,7 @@
 import { causeOf } from "../diagnose/causes/cause.js";
 import type { Call, Exclusion, Failure, Role } from "../model/call.js";
 import { argsOf, countedFailure } from "../model/call.js";
+import { isPeriod, labelOf } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Example } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
@@ -49,10 +50,10 @@ export function emptyTally(): Tally {
   };
 }
 
-export function groupOf({ labels, time }: Call, by: string | undefined): string | null {
-  if (by === "model") return labels?.model ?? null;
-  if (by === undefined || time === undefined) return null;
-  return by === "day" ? localDay(time) : localWeek(time);
+export function groupOf(call: Call, by: string | undefined): string | null {
+  if (!isPeriod(by)) return (by && labelOf(call, by)) ?? null;
+  if (call.time === undefined) return null;
+  return by === "day" ? localDay(call.time) : localWeek(call.time);
 }
 
 export function rowKey(tool: string, group: string | null): string {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Place } from "../input/records.js";
 import type { Call, Result } from "../model/call.js";
+import { projectOf } from "../model/labels.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
@@ -31,6 +32,8 @@ function flagged(message: string, fromMcp: boolean): Result {
 class Transcript implements Reader {
   private readonly calls = new Map<string, Call | undefined>();
   private readonly turns = new Map<string, number>();
+  /** By session: that of the directory where it began. */
+  private readonly projects = new Map<string, string | undefined>();
   private runs = 0;
 
   constructor(private readonly log: Log) {}
@@ -43,17 +46,18 @@ class Transcript implements Reader {
       return;
     }
     const session = toName(firstOf(entry, "sessionId", "session_id")) ?? this.log.source.file;
+    if (!this.projects.get(session)) this.projects.set(session, projectOf(nameAt(entry, "cwd")));
     const agent = toName(firstOf(entry, "agentId", "parent_tool_use_id"));
     const conversation = agent ? `${session}/${agent}` : session;
-    if (type === "assistant") this.readCalls(entry, conversation, line);
+    if (type === "assistant") this.readCalls(entry, conversation, this.projects.get(session), line);
     else if (type === "user") this.readUser(entry, conversation);
   }
 
-  private readCalls(entry: unknown, conversation: string, line: number): void {
+  private readCalls(entry: unknown, conversation: string, project: string | undefined, line: number): void {
     // Each run of a stream starts with a prompt that the stream does not show.
     const turn = this.runs + (this.turns.get(conversation) ?? 0);
     const batch = nameAt(entry, "message", "id") ?? line;
-    const labels = { model: nameAt(entry, "message", "model") };
+    const labels = { model: nameAt(entry, "message", "model"), project };
     const context = { line, conversation, turn, batch, time: parseTime(dig(entry, "timestamp")), labels };
     for (const { id, name, input } of blocksOf(entry, "tool_use")) {
       if (this.calls.has(asText(id))) continue;

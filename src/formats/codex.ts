@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Place } from "../input/records.js";
 import type { Call, Result } from "../model/call.js";
 import { DENIED, OK } from "../model/call.js";
+import { projectOf } from "../model/labels.js";
 import { asText, dig, firstOf, isObject, nameAt, parseJson } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
@@ -55,6 +56,7 @@ class Rollout implements Reader {
   private readonly mcpFailures = new Map<string, Result>();
   private script: string | undefined;
   private conversation: string | undefined;
+  private project: string | undefined;
   private model: string | undefined;
   private time: number | undefined;
   private turn = 0;
@@ -65,6 +67,7 @@ class Rollout implements Reader {
   read(value: unknown, { line }: Place): void {
     const [type, payload] = [dig(value, "type"), dig(value, "payload")];
     this.time = parseTime(dig(value, "timestamp"));
+    if (type === "session_meta") this.project ??= projectOf(nameAt(payload, "cwd"));
     if (type === "session_meta") this.conversation ??= nameAt(payload, "id");
     else if (type === "turn_context") this.model = nameAt(payload, "model") ?? this.model;
     else if (type === "event_msg") this.readEvent(payload, line);
@@ -86,7 +89,10 @@ class Rollout implements Reader {
 
   private add(id: string, tool: unknown, args: unknown, line: number): void {
     const { turn, batch, time, model, conversation = this.log.source.file } = this;
-    const call = this.log.ask({ id, tool, args, line, conversation, turn, batch, time, labels: { model } }, id);
+    const call = this.log.ask(
+      { id, tool, args, line, conversation, turn, batch, time, labels: { model, project: this.project } },
+      id,
+    );
     if (call) this.calls.set(id, call);
   }
 

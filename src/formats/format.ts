@@ -17,5 +17,5 @@ export interface Reader {
   read(record: unknown, place: Place): void;
   end?(): void;
   /** A quicker way to parse its lines, whose values only `read` need understand. */
-  parseLine?: LineParser;
+  parseLine?: LineParser | undefined;
 }

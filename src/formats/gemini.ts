@@ -37,6 +37,11 @@ function resultOf(call: Record<string, unknown>): Result {
   return { outcome: call.status === "cancelled" ? "cancelled" : "noResult" };
 }
 
+/** Chats are kept under their project's name or, by older versions, its hash. */
+function projectIn(file: string): string | undefined {
+  return /(?:^|[\\/])(?![\da-f]{64}[\\/])([^\\/]+)[\\/]chats[\\/]/.exec(file)?.[1];
+}
+
 class Chat implements Reader {
   /** In order of first appearance, each in its last version. */
   private readonly messages = new Map<string, { startsTurn: boolean; calls: Call[] }>();
@@ -68,7 +73,12 @@ class Chat implements Reader {
   }
 
   private callsOf(message: unknown, batch: string, line: number): Call[] {
-    const context = { line, batch, conversation: this.session, labels: { model: nameAt(message, "model") } };
+    const context = {
+      line,
+      batch,
+      conversation: this.session,
+      labels: { model: nameAt(message, "model"), project: projectIn(this.log.source.file) },
+    };
     return listAt(message, "toolCalls")
       .filter(isObject)
       .flatMap((fields) => {

@@ -1,20 +1,25 @@
 // The calls of one file, as a format finds them. Pairs each with its result, and applies the plan to both.
 
-import type { Call, Result } from "../model/call.js";
+import type { Call, Labels, Result } from "../model/call.js";
 import { argsOf, NO_RESULT } from "../model/call.js";
+import { serverOf } from "../model/labels.js";
 import type { Plan } from "../model/plan.js";
 import type { Source } from "../model/source.js";
 import { PROBLEMS_SHOWN } from "../model/source.js";
 import { bothEnds } from "../text/excerpt.js";
-import { dig } from "../text/json.js";
+import { dig, leavesOf, toName, valueAt } from "../text/json.js";
 import { failure } from "./kit/results.js";
 
 /** What a format knows of a call before it has seen the result. `tool` is checked here. */
 export type Draft = Omit<Call, "tool" | "result" | "format" | "file"> & { tool: unknown };
 
+/** Enough to suggest a key for one that was misspelt. */
+const KEYS_SAMPLED_IN = 20;
+
 export class Log {
   /** In the order they were made. A result can come before its call, or long after. */
   private readonly held = new Set<Call>();
+  private sampled = 0;
   private ready: Call[] = [];
   /** By key, oldest first. Keys repeat, even within a conversation. */
   private readonly unanswered = new Map<string, Call[]>();
@@ -74,10 +79,28 @@ export class Log {
   /** Names the call as the options say, and drops its arguments unless they are needed. */
   applyPlan(call: Call): Call {
     const { toolFrom, args } = this.plan;
+    const server = this.plan.labels.includes("server") ? serverOf(call.tool) : undefined;
+    if (server) call.labels = { ...call.labels, server: call.labels?.server ?? server };
     const named = toolFrom === undefined ? undefined : dig(argsOf(call), toolFrom);
     if (typeof named === "string" && named.trim()) call.tool = named.trim();
     if (args !== "all" && !args.includes(call.tool)) call.args = undefined;
     return call;
+  }
+
+  /** The labels that the plan names, from an object whose keys are the user's own. */
+  labelsIn(keys: unknown): Labels | undefined {
+    if (this.plan.labels.length === 0) return undefined;
+    if (this.sampled++ < KEYS_SAMPLED_IN) {
+      for (const [path, value] of leavesOf(keys, 3)) if (toLabel(value)) this.source.labelKeys.add(path);
+    }
+    const labels: Labels = {};
+    for (const key of this.plan.labels) {
+      const label = toLabel(valueAt(keys, key));
+      if (label === undefined) continue;
+      labels[key] = label;
+      this.source.labelKeys.add(key);
+    }
+    return labels;
   }
 
   /** Hands on a settled call. The calls of a conversation must come in the order they were made. */
@@ -102,4 +125,8 @@ export class Log {
     for (const call of this.held) this.emit(call);
     this.source.orphans += this.early.size;
   }
+}
+
+function toLabel(value: unknown): string | undefined {
+  return typeof value === "boolean" ? String(value) : toName(value);
 }

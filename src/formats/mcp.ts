@@ -1,7 +1,7 @@
 import type { Place } from "../input/records.js";
 import type { Result } from "../model/call.js";
 import { CANCELLED } from "../model/call.js";
-import { asText, dig, firstOf } from "../text/json.js";
+import { asText, dig, firstOf, nameAt } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import type { Timed } from "./kit/overlap.js";
@@ -22,6 +22,7 @@ class Traffic implements Reader {
   /** Each side numbers its own requests, so an id can be outstanding twice. Undefined stands for another method. */
   private readonly outstanding = new Map<unknown, (Timed | undefined)[]>();
   private conversations = 0;
+  private server: string | undefined;
   private position = 0;
 
   constructor(private readonly log: Log) {}
@@ -40,6 +41,7 @@ class Traffic implements Reader {
   private readMessage(message: unknown, line: number): void {
     const [method, id] = [dig(message, "method"), dig(message, "id")];
     this.position++;
+    this.server = nameAt(message, "result", "serverInfo", "name") ?? this.server;
     if (method === "initialize") {
       this.end();
       this.conversations++;
@@ -60,6 +62,7 @@ class Traffic implements Reader {
       args,
       line,
       conversation,
+      labels: { server: this.server },
       time: parseTime(firstOf(message, "ts", "timestamp")),
     });
     if (!call) return undefined;

@@ -21,7 +21,10 @@ export class Router {
   private reader: Reader | undefined;
 
   constructor(file: string, plan: Plan) {
-    this.log = new Log({ file, format: "native", calls: 0, unreadable: 0, problems: [], orphans: 0 }, plan);
+    this.log = new Log(
+      { file, format: "native", calls: 0, unreadable: 0, problems: [], orphans: 0, labelKeys: new Set() },
+      plan,
+    );
     this.candidates = formatsFor(plan.from);
   }
 

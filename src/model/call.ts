@@ -46,7 +46,10 @@ export interface Call {
   retry?: number | undefined;
   /** Epoch milliseconds. */
   time?: number | undefined;
+  /** Read them with `labelOf`. */
   labels?: Labels | undefined;
+  /** A native line's other keys, for `export`. */
+  own?: Record<string, unknown> | undefined;
 }
 
 export type Attempt = "first" | "retry";

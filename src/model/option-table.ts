@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { isoTime } from "../text/time.js";
 import { RETRY_RULES } from "./call.js";
-import { bound, expression, listOf, oneOf, someName, threshold, wholeNumber, yesOrNo } from "./option-values.js";
+import { bound, expression, keyed, listOf, oneOf, someName, threshold, wholeNumber, yesOrNo } from "./option-values.js";
 
 export type CommandName = "table" | "explain" | "compare" | "export";
 
@@ -100,6 +100,16 @@ export const OPTIONS = {
     save: isoTime,
     effect: "selects",
   },
+  where: {
+    group: "Counting",
+    takes: "key=glob",
+    help: "count only calls with this label, such as project=shop",
+    value: listOf(keyed(/.+/, "project=shop")),
+    repeatable: true,
+    carried: true,
+    saved: savedList,
+    effect: "selects",
+  },
   at: {
     group: "Counting",
     takes: "time",
@@ -108,11 +118,19 @@ export const OPTIONS = {
     only: ["compare"],
     notInLibrary: true,
   },
+  split: {
+    group: "Counting",
+    takes: "key=a,b",
+    help: "compare the calls with two values of a label",
+    value: keyed(/[^,]+,[^,]+/, "model=old,new").optional(),
+    only: ["compare"],
+    notInLibrary: true,
+  },
   by: {
     group: "Counting",
-    takes: "group",
-    help: "one row per tool and model, day or week",
-    value: oneOf(["model", "day", "week"]).optional(),
+    takes: "key",
+    help: "one row per tool and day, week, model, project, agent, server or a key of your own",
+    value: someName.optional(),
     only: REPORTS,
     hiddenIn: ["compare"],
     saved: savedText,

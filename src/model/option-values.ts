@@ -69,3 +69,9 @@ export function listOf<Checked, Given>(item: z.ZodType<Checked, Given>): Value<C
   const list = z.array(item);
   return z.preprocess<unknown, typeof list, Given | readonly Given[]>((input) => [input].flat(), list).default([]);
 }
+
+/** Text of the form KEY=…, where `value` says what may follow the sign. */
+export function keyed(value: RegExp, example: string): z.ZodType<string, string> {
+  const error = `needs a key and a value, such as ${example}`;
+  return z.string({ error }).regex(new RegExp(`^[^=]+=${value.source}$`, "s"), { error });
+}

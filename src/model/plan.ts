@@ -1,4 +1,6 @@
 // What a reader must know of the run. Plain data, so that a worker thread can take it.
+
+import { isPeriod, keyAndValue } from "./labels.js";
 import type { Options } from "./options.js";
 
 export interface Plan {
@@ -10,19 +12,27 @@ export interface Plan {
   /** Whose arguments to keep: every tool's, or these tools'. They are much of a log's bytes. */
   args: "all" | string[];
   turns: boolean;
+  /** Whether to keep the keys of a native line that are not native keys. */
+  ownKeys: boolean;
 }
 
 /** What a collector asks of the readers, beyond what the options do. */
-export type Needs = Partial<Pick<Plan, "args" | "turns" | "labels">>;
+export type Needs = Partial<Pick<Plan, "args" | "turns" | "labels" | "ownKeys">>;
 
 export function planOf(options: Options, needs: Needs = {}): Plan {
   return {
     from: options.from,
     errorPatterns: options.errorPattern,
     toolFrom: options.toolFrom,
-    labels: options.by === "model" ? ["model"] : [],
+    ownKeys: false,
     args: [],
     turns: options.retries === "turn",
     ...needs,
+    labels: [...new Set([...namedLabels(options), ...(needs.labels ?? [])])],
   };
+}
+
+export function namedLabels({ by, where, split }: Options): string[] {
+  const keys = [...where, ...(split ? [split] : [])].map((text) => keyAndValue(text)[0]);
+  return by === undefined || isPeriod(by) ? keys : [by, ...keys];
 }

@@ -18,6 +18,8 @@ export interface Source {
   problems: Problem[];
   /** Results whose call is not in the file. */
   orphans: number;
+  /** Labels that its calls have: those that the plan names, and a sample of the others. */
+  labelKeys: Set<string>;
   /** Set if no format knew the file. */
   refusal?: Refusal;
 }

@@ -3,6 +3,7 @@ import type { Change, Comparison, ToolChange } from "../analyze/compare.js";
 import { wilson } from "../analyze/stats.js";
 import { totalsByTool } from "../analyze/tool-totals.js";
 import type { Counts } from "../model/counts.js";
+import { keyAndValue } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { number, plural } from "../text/words.js";
@@ -28,7 +29,7 @@ export interface Sides {
 export function compareSheet(
   comparison: Comparison,
   { before, after }: Sides,
-  view: Pick<Options, "top" | "minSamples">,
+  view: Pick<Options, "top" | "minSamples" | "split">,
 ): Sheet {
   const { tools } = comparison;
   const shown = tools.slice(0, view.top);
@@ -39,12 +40,14 @@ export function compareSheet(
     [totalsNote(report), ...periodNote(report), ...leftOutNote(report)].map(
       (note) => `${name}, ${note.replace(/^./, (initial) => initial.toLowerCase())}`,
     );
+  const [key, values] = view.split ? keyAndValue(view.split) : [];
+  const [was = "before", now = "after"] = values?.split(",") ?? [];
   return {
-    title: "First-try success, before and after",
+    title: `First-try success${key ? ` by ${key}` : ""}, ${was} and ${now}`,
     columns: [
       { title: "tool", kind: "name" },
-      { title: "before", kind: "figure" },
-      { title: "after", kind: "figure" },
+      { title: was, kind: "figure" },
+      { title: now, kind: "figure" },
       { title: "", kind: "mark" },
       { title: "points", kind: "figure" },
       { title: "95% CI", kind: "figure" },
@@ -58,8 +61,8 @@ export function compareSheet(
       `${count("better")} better, ${count("worse")} worse, ${count("unclear")} unclear (~): too little evidence, which is not "unchanged".`,
       ...(count("few") > 0 ? [`few: under ${view.minSamples} first tries, and as few failed calls, on one side.`] : []),
       "p is Fisher's, adjusted for the number of tools judged.",
-      ...sideNotes("Before", before),
-      ...sideNotes("After", after),
+      ...sideNotes(key ? `With ${key}=${was}` : "Before", before),
+      ...sideNotes(key ? `With ${key}=${now}` : "After", after),
       ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
       ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
     ],

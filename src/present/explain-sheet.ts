@@ -1,4 +1,6 @@
 // One tool's report as a sheet: its row, then each cause and what became of it.
+
+import { optionsThat } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { causeBlocks } from "./cause-blocks.js";
 import { leftOutNote, ruleNote } from "./notes.js";
@@ -12,7 +14,7 @@ export function explainSheet(tool: string, report: Report, view: { top: number |
       row.group === null ? block : { ...block, aside: `${row.group}: ${block.aside}` },
     ),
   );
-  const filtersCalls = report.rule.since !== undefined || report.rule.until !== undefined;
+  const filtersCalls = optionsThat("selects").some((name) => report.rule[name] !== undefined);
   return {
     ...table,
     title: `Why ${tool} fails at the first try`,

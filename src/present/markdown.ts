@@ -6,7 +6,7 @@ export function markdown(sheet: Sheet): string {
   const { columns, rows } = flatten(sheet);
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
   const table = [
-    line(columns.map(({ title }) => title)),
+    line(columns.map(({ title }) => text(title))),
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
     ...rows.map((cells) => line(cells.map((cell) => text(cell.text)))),
   ];

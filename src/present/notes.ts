@@ -90,7 +90,7 @@ export function whyEmpty(report: Report, { local }: Pick<Options, "local">): str
   );
   const hint =
     excluded.filtered > 0
-      ? " Check --tool, --since and --until."
+      ? " Check --tool, --where, --since and --until."
       : totals.retries > 0
         ? ' "retry" must be 0 on a first try.'
         : "";

@@ -1,5 +1,6 @@
 // The report as a sheet: the ranked table.
 
+import { isPeriod } from "../model/labels.js";
 import type { Sort } from "../model/option-table.js";
 import type { Report, Row, Verdict } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
@@ -41,7 +42,7 @@ export function tableSheet(report: Report, view: View): Sheet {
     remarkTitle: "diagnosis",
     sections: sections.filter(({ rows }) => rows.length > 0),
     blocks: [],
-    trends: by === "day" || by === "week" ? trends(report.tools, shown, thresholds) : undefined,
+    trends: isPeriod(by) ? trends(report.tools, shown, thresholds) : undefined,
     notes: [
       ...(report.totals.firstTries > 0 ? [rankedNote(report), totalsNote(report)] : []),
       ...periodNote(report),
@@ -56,7 +57,7 @@ export function tableSheet(report: Report, view: View): Sheet {
 function columns(by: string | undefined): Column[] {
   return [
     { title: "tool", kind: "name" },
-    ...(by ? [{ title: by, kind: by === "model" ? "name" : "figure" } as const] : []),
+    ...(by ? [{ title: by, kind: isPeriod(by) ? "figure" : "name" } as const] : []),
     { title: "first try", kind: "figure" },
     { title: "rate", kind: "figure" },
     { title: "", kind: "mark" },

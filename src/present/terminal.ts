@@ -60,7 +60,7 @@ function aligned(rows: string[][], { columns }: Layout): string[] {
 
 function header(sheet: Sheet, layout: Layout): string[] {
   const { columns, beside, width, paint } = layout;
-  const [titles = ""] = aligned([columns.map(({ title }) => title)], layout);
+  const [titles = ""] = aligned([columns.map(({ title, width }) => cut(printable(title), width, "end"))], layout);
   return [paint(beside ? titles + INDENT + sheet.remarkTitle : titles, "bold"), paint("─".repeat(width), "dim")];
 }
 

@@ -2,7 +2,7 @@
 import type { Attempt, Call, Role } from "../model/call.js";
 import { appliedRule } from "../model/call.js";
 import type { Options } from "../model/options.js";
-import { toolMatcher } from "../text/glob.js";
+import { selector } from "./filters.js";
 import { retryRules } from "./retries.js";
 
 export class Roles {
@@ -62,11 +62,4 @@ export class Roles {
   private filter(call: Call, role: Role): Role {
     return this.selected(call) ? role : "filtered";
   }
-}
-
-function selector({ tool: globs, since, until }: Options): (call: Call) => boolean {
-  const named = globs.length === 0 ? undefined : toolMatcher(globs);
-  const bounded = since !== undefined || until !== undefined;
-  return ({ tool, time }) =>
-    (!named || named(tool)) && (!bounded || (time !== undefined && time >= (since ?? time) && time <= (until ?? time)));
 }

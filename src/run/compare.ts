@@ -2,11 +2,14 @@
 import { describeOption, differs } from "../analyze/compare.js";
 import { tallying } from "../count/collector.js";
 import { addToTally, emptyTally } from "../count/tally.js";
+import type { Call } from "../model/call.js";
+import { keyAndValue } from "../model/labels.js";
 import type { Options, Rule } from "../model/options.js";
 import { optionsThat, parseOptions, ruleOf } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { reportSchema, VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
+import { hasLabel } from "../roles/filters.js";
 import { finish } from "./analyze.js";
 import type { Input } from "./scan.js";
 import { scan } from "./scan.js";
@@ -52,13 +55,22 @@ function requireSavedWith(asked: Rule, saved: Rule, path: string): void {
   );
 }
 
-/** One log that spans the change, in one pass. A call at exactly `at` is after it. */
-export async function splitAt(at: number, input: Input, options: Options): Promise<[Report, Report]> {
+/** Which side of `--at` or `--split` a call is on, if either. A call at exactly `--at` is after it. */
+function sider({ at, split }: Options): (call: Call) => "before" | "after" | undefined {
+  if (at !== undefined) return ({ time }) => (time === undefined ? undefined : time < at ? "before" : "after");
+  const [key, values] = keyAndValue(split ?? "");
+  const [isBefore, isAfter] = values.split(",").map((value) => hasLabel(key, value));
+  return (call) => (isBefore?.(call) ? "before" : isAfter?.(call) ? "after" : undefined);
+}
+
+/** Both sides from the same logs, in one pass. */
+export async function splitLogs(input: Input, options: Options): Promise<[Report, Report]> {
   const [before, after] = [emptyTally(), emptyTally()];
+  const sideOf = sider(options);
   const ledger = await scan(input, options, {
     add(call, role) {
-      if (call.time !== undefined) addToTally(call.time < at ? before : after, call, role, options);
-      else if (role !== "repeat") addToTally(before, call, "filtered", options);
+      const side = sideOf(call);
+      addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
     },
   });
   // What was wrong with the files is said once.

@@ -3,6 +3,7 @@
 import { tallying } from "../count/collector.js";
 import { toNativeLine } from "../formats/native/keys.js";
 import type { Role } from "../model/call.js";
+import { BUILT_IN_LABELS } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { finish } from "./analyze.js";
@@ -21,7 +22,7 @@ export async function exportCalls(
   const lines: object[] = [];
   const drain = (): Promise<void> => write(lines.splice(0));
   const ledger = await scan(input, options, {
-    needs: { args: "all", turns: true, labels: ["model"] },
+    needs: { args: "all", turns: true, labels: BUILT_IN_LABELS, ownKeys: true },
     add(call, role, attempt) {
       counter.add(call, role, attempt);
       if (WRITTEN.includes(role)) lines.push(toNativeLine(call, role));

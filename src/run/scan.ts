@@ -10,12 +10,14 @@ import type { Bytes } from "../input/bytes.js";
 import { openBytes } from "../input/bytes.js";
 import type { LogFile } from "../input/paths.js";
 import { cannotRead, displayName, findFiles } from "../input/paths.js";
+import { BUILT_IN_LABELS } from "../model/labels.js";
 import type { Options } from "../model/options.js";
-import { planOf } from "../model/plan.js";
+import { namedLabels, planOf } from "../model/plan.js";
 import type { Ledger, Source } from "../model/source.js";
 import { UserError } from "../model/user-error.js";
 import { inWords } from "../present/warnings.js";
 import { Roles } from "../roles/roles.js";
+import { nearest } from "../text/nearest.js";
 import type { Tuning } from "./ranges/ranges.js";
 import { countInRanges } from "./ranges/ranges.js";
 
@@ -60,6 +62,7 @@ export async function scan(input: Input, options: Options, collector: Collector)
     }
   }
   roles.end();
+  requireLabels(namedLabels(options), ledger.sources);
 
   const unreadable = options.strict ? unreadableLines(ledger) : [];
   if (unreadable.length === 0) return ledger;
@@ -73,4 +76,15 @@ export async function scan(input: Input, options: Options, collector: Collector)
 function namedTwice(files: LogFile[]): string[] {
   const firstAt = new Map(files.map(({ realPath }, index): [string, number] => [realPath, index]).reverse());
   return files.filter(({ realPath }, index) => firstAt.get(realPath) !== index).map(({ path }) => displayName(path));
+}
+
+/** A key that no call has is more likely misspelt than meant. */
+function requireLabels(named: string[], sources: Source[]): void {
+  const known = new Set([...BUILT_IN_LABELS, "conversation", ...sources.flatMap(({ labelKeys }) => [...labelKeys])]);
+  const unknown = named.find((key) => !known.has(key));
+  if (unknown === undefined || sources.every(({ calls }) => calls === 0)) return;
+  throw new UserError(
+    `no call has the label "${unknown}".`,
+    `The nearest keys are: ${nearest(unknown, known).join(", ")}`,
+  );
 }

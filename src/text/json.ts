@@ -61,3 +61,22 @@ export function asText(value: unknown): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : (JSON.stringify(shallow(value)) ?? "");
 }
+
+/** The value at a path such as `a.b`. A key may hold dots itself, and a path may lead into JSON that is held as text. */
+export function valueAt(value: unknown, path: string): unknown {
+  const holder = typeof value === "string" ? parseJson(value) : value;
+  if (typeof holder !== "object" || holder === null) return undefined;
+  if (Object.hasOwn(holder, path)) return dig(holder, path);
+  for (let dot = path.indexOf("."); dot >= 0; dot = path.indexOf(".", dot + 1)) {
+    const found = valueAt(dig(holder, path.slice(0, dot)), path.slice(dot + 1));
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** Each value that is not an object, with its path, down to this depth. */
+export function leavesOf(value: unknown, depth: number, prefix = ""): [path: string, value: unknown][] {
+  return Object.entries(isObject(value) ? value : {}).flatMap(([key, item]) =>
+    isObject(item) && depth > 1 ? leavesOf(item, depth - 1, `${prefix}${key}.`) : [[prefix + key, item]],
+  );
+}

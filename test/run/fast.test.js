@@ -6,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { parseOptions } from "../../src/model/options.ts";
 import { analyzeLogs } from "../../src/run/analyze.ts";
 import { countInRanges } from "../../src/run/ranges/ranges.ts";
-import { BIN, file, times } from "../support.js";
+import { BIN, cli, counts, file, json, jsonl, times } from "../support.js";
 
 const raw = (...texts) => fc.constantFrom(...texts);
 /** Mostly usual values, or few lines would have a shape that the quicker parser takes. */
@@ -25,6 +25,7 @@ const VALUES = {
   conversation: value(['"c1"', '"c2"', "1", "null"], ['"c\\u0031"', "1.0", '""']),
   ts: value(['"2026-11-09T10:00:00Z"', "1794218400", "1.7942184e12", '"soon"', "null"], ["true"]),
   model: value(['"m"', '"n"', "3"], ["{}"]),
+  team: value(['"red"', '"蓝"', "7", "null"], ["true", "7.50", '"r\\u0065d"', '{"name":"red"}']),
   args: value(["{}", '{"a":[1,{"b":null}]}', '{"tool":"z"}'], ['{"a":1,}', "[1,]", "[[[[[1]]]]]", "NaN"]),
 };
 const KEYS = Object.keys(VALUES);
@@ -51,7 +52,7 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     });
   return fc
     .array(line, { minLength: 20, maxLength: 80 })
-    .map((lines) => `{"tool":"a","ok":true,"retry":0}\n${lines.join("\n")}`);
+    .map((lines) => `{"tool":"a","ok":true,"retry":0,"team":"red"}\n${lines.join("\n")}`);
 });
 
 vi.mock("../../src/run/ranges/ranges.ts", { spy: true });
@@ -69,7 +70,7 @@ vi.mock("../../src/formats/native/shapes.ts", async (original) => {
         QUICK.skimmed += value instanceof real.SkimmedLine;
         return value;
       };
-      return QUICK.on ? counting : undefined;
+      return QUICK.on && parse ? counting : undefined;
     },
   };
 });
@@ -85,6 +86,7 @@ test("the fast and plain paths give the same report for any split, key order, es
     { retries: "none" },
     { retries: "turn", toolFrom: "tool" },
     { by: "model", lenient: true },
+    { by: "team", where: "model=m" },
     { by: "day", examples: 50 },
     { tool: "a", since: "2026-01-01" },
   );
@@ -109,13 +111,49 @@ test("the fast and plain paths give the same report for any split, key order, es
   expect(QUICK.skimmed).toBeGreaterThan(1000);
 });
 
+test("a label survives ranges, a pipe and export alike", async () => {
+  const label = fc.constantFrom("red", "a b", "蓝", 'q"', 7, true, undefined);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(label, { minLength: 30, maxLength: 90 }),
+      raw("team", "project", "agent", "a.b"),
+      async (values, key) => {
+        const all = ["red", ...values];
+        const text = jsonl(
+          all.map((value) => ({
+            tool: "t",
+            ok: true,
+            retry: 0,
+            ...(key === "a.b" ? { a: { b: value } } : { [key]: value }),
+          })),
+        );
+        const absent = key === "agent" ? "t native" : "t";
+        const names = all.map((value) => (value === undefined ? absent : `t ${value}`));
+        const size = (name) => names.filter((other) => other === name).length;
+        const expected = Object.fromEntries(names.map((name) => [name, `${size(name)}/${size(name)} +0`]));
+        expect(counts(await report(file(text), parseOptions({ by: key }), { quick: true, rangeBytes: 200 }))).toEqual(
+          expected,
+        );
+        const chunks = text.split(/(?<=\n)/).map((line) => Buffer.from(line));
+        for (const stdin of [chunks, (await cli(["export"], { stdin: chunks })).out])
+          expect(counts(await json(["--by", key], { stdin }))).toEqual(expected);
+      },
+    ),
+    { numRuns: 40 },
+  );
+});
+
 test("on real threads, a large file gives what a pipe gives, line numbers included", () => {
   const block = readFileSync("fixtures/before.jsonl", "utf8").replaceAll("{", `{"padding":"${"x".repeat(400)}",`);
   const named = times(220, (index) => block.replaceAll('"turn"', `"conversation":${index},"turn"`)).join("");
-  const text = `${named}junk\n{"tool":"last","ok":false,"retry":0,"err":"the end"}\n`;
+  const text = `${named}junk\n{"tool":"last","conversation":0,"ok":false,"retry":0,"err":"the end"}\n`;
   const path = file(text);
   const run = (args, input) =>
-    spawnSync(process.execPath, [BIN, "--json", ...args], { input, encoding: "utf8", env: { NODE_DEBUG: "worker" } });
+    spawnSync(process.execPath, [BIN, "--json", "--where", "conversation=*", ...args], {
+      input,
+      encoding: "utf8",
+      env: { NODE_DEBUG: "worker" },
+    });
   const threaded = run([path]);
   const report = JSON.parse(threaded.stdout.replaceAll(path, "<stdin>"));
   expect(report).toEqual(JSON.parse(run([], text).stdout));

@@ -44,7 +44,7 @@ const SUBJECT = regex()`["'\x60]?${FIELD}["'\x60]?(?: (?:must|should|is|cannot) 
 
 export const LAYOUTS: [RegExp, string][] = [
   // Pydantic: the field on a line of its own, then the message, indented.
-  [/ \[type=\w+, input_value=.*| \(type=[\w.]+[;)].*|^\s*For further information.*/gm, ""],
+  [/ \[type=\w+, input_value=.*| \(type=[\w.]+[;)].*|^\s*For further information.*|(?<=^ +)Value error, /gm, ""],
   [/(?<=\w) -> (?=\w)/g, "."],
   [regex("gm")`^(${FIELD})(?:\.\S+)?\n +(?=\S)`, "$1: "],
   // Zod's and Valibot's summaries: the field below the message.

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Call, Role } from "../../model/call.js";
 import { argsOf } from "../../model/call.js";
+import { labelOf } from "../../model/labels.js";
 import { shallow, toName } from "../../text/json.js";
 import { isoTime, parseTime } from "../../text/time.js";
 
@@ -128,6 +129,13 @@ export type NativeLine = z.output<typeof nativeLine>;
 /** A line with every key and no value. Lines that are made from it have one shape, which keeps their readers fast. */
 export const BLANK_LINE = Object.fromEntries(KEY_ENTRIES.map(([name]) => [name, undefined]));
 
+export function ownKeysOf(record: unknown): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(Object(record)).filter(([key]) => !Object.hasOwn(KEYS, key)));
+}
+
 export function toNativeLine(call: Call, role: Role): object {
-  return Object.fromEntries(KEY_ENTRIES.map(([name, { write }]) => [name, write(call, role)]));
+  const keys = Object.fromEntries(KEY_ENTRIES.map(([name, { write }]) => [name, write(call, role)]));
+  const { project, server } = call.labels ?? {};
+  const agent = call.format === "native" ? undefined : labelOf(call, "agent");
+  return { ...keys, project, agent, server, ...Object(shallow(call.own)) };
 }

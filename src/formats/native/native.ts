@@ -7,7 +7,7 @@ import { asText, isObject } from "../../text/json.js";
 import type { Format } from "../format.js";
 import { succeeded } from "../kit/results.js";
 import type { NativeLine } from "./keys.js";
-import { BLANK_LINE, nativeLine } from "./keys.js";
+import { BLANK_LINE, nativeLine, ownKeysOf } from "./keys.js";
 import { SkimmedLine, shapeParser } from "./shapes.js";
 
 export const NATIVE_EXAMPLE = '{"tool":"run_test","ok":false,"retry":0,"args_ok":false,"err":"missing field: cwd"}';
@@ -46,8 +46,10 @@ export const native: Format = {
     read(record, { line }) {
       const fields = check(record);
       if (typeof fields === "string") return log.unreadable(line, fields);
-      const { tool, args, conversation, turn, model, ts: time } = fields;
+      const { tool, args, conversation, turn, ts: time } = fields;
       const [result, retry, { file }] = [resultOf(fields), fields.retry ?? undefined, log.source];
+      const labels = log.labelsIn(record instanceof SkimmedLine ? fields : record);
+      const own = log.plan.ownKeys ? ownKeysOf(record) : undefined;
       const call = {
         tool,
         args,
@@ -59,7 +61,8 @@ export const native: Format = {
         turn,
         retry,
         time,
-        labels: { model },
+        labels,
+        own,
       };
       if (result.outcome === "ok" && result.message) log.settle(call, result);
       log.emit(log.applyPlan(call));

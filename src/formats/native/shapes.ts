@@ -7,7 +7,7 @@ import { parseLine } from "../../input/records.js";
 import type { Plan } from "../../model/plan.js";
 import { isObject } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Key, KeyName, NativeLine } from "./keys.js";
+import type { Key, NativeLine } from "./keys.js";
 import { BLANK_LINE, KEY_ENTRIES } from "./keys.js";
 
 const MAX_SHAPES = 3;
@@ -54,14 +54,17 @@ export class SkimmedLine {
   constructor(readonly fields: NativeLine) {}
 }
 
+/** The keys whose values are read, each with its kind. */
+type Wanted = [name: string, { kind: Key["kind"] }][];
+
 interface Shape {
   keys: string[];
   pattern: RegExp;
-  captured: [KeyName, Key][];
+  captured: Wanted;
 }
 
 /** Every key but `tool` and `ok` may be absent, so a shape also fits lines that have only some of its keys. */
-function learn(record: Record<string, unknown>, wanted: [KeyName, Key][]): Shape | undefined {
+function learn(record: Record<string, unknown>, wanted: Wanted): Shape | undefined {
   const keys = Object.keys(record);
   if (!keys.includes("tool") || !keys.includes("ok") || !keys.every((key) => /^\w+$/.test(key))) return undefined;
   const captured = keys.flatMap((key) => wanted.filter(([name]) => name === key));
@@ -84,8 +87,13 @@ function tryShape({ pattern, captured }: Shape, text: string, start: number): Sk
   return new SkimmedLine(fields as NativeLine);
 }
 
-export function shapeParser(plan: Plan): LineParser {
-  const wanted = KEY_ENTRIES.filter(([name]) => name !== "turn" || plan.turns);
+/** Undefined if the plan needs more of a line than a shape reads. */
+export function shapeParser({ labels, turns, ownKeys }: Plan): LineParser | undefined {
+  const isPlain = (label: string): boolean =>
+    /^\w+$/.test(label) && KEY_ENTRIES.every(([name, { kind }]) => name !== label || kind === "id");
+  if (ownKeys || !labels.every(isPlain)) return undefined;
+  const keys = KEY_ENTRIES.filter(([name]) => !labels.includes(name) && name !== "model" && (name !== "turn" || turns));
+  const wanted: Wanted = [...keys, ...labels.map((label): Wanted[number] => [label, { kind: "id" }])];
   let shapes: Shape[] = [];
   let lessons = 0;
   return (text, start, end) => {

@@ -14,7 +14,7 @@ import type { Span } from "./spans.js";
 import { isEnvelope, readSpans } from "./spans.js";
 
 /** What is kept of a span until the file ends: a parent comes after its children, often on a later line. */
-interface Node extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model"> {
+interface Node extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model" | "labels"> {
   use?: { call: Call; callId: string | undefined };
 }
 
@@ -42,9 +42,9 @@ class Traces implements Reader {
 
   read(value: unknown, { line }: Place): void {
     for (const span of readSpans(this.log, value, line)) {
-      const { traceId, spanId, parentId, start, end, conversation, model, use } = span;
+      const { traceId, spanId, parentId, start, end, conversation, model, labels, use } = span;
       const trace: Trace = this.traces.get(traceId) ?? { nodes: new Map(), mentions: new Map() };
-      const node: Node = { parentId, start, end, conversation, model };
+      const node: Node = { parentId, start, end, conversation, model, labels };
       if (use) {
         const call = this.log.create({
           tool: use.tool,
@@ -169,6 +169,8 @@ function placer(traceId: string, trace: Trace): (found: Found) => Timed {
     call.turn = traceId;
     call.time = span.start > 0 ? parseTime(span.start / NANOSECONDS_IN_MS) : undefined;
     call.labels = {
+      ...call.labels,
+      ...span.labels,
       model: span.model ?? (modelSpans.findLast((node) => node.start <= span.start) ?? modelSpans[0])?.model,
     };
     return found;

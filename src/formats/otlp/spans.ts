@@ -1,6 +1,6 @@
 // OTLP JSON -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
 import * as z from "zod";
-import type { Result } from "../../model/call.js";
+import type { Labels, Result } from "../../model/call.js";
 import { asText, dig, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { failure, failureInText, resultByText } from "../kit/results.js";
 import type { Log } from "../log.js";
@@ -57,6 +57,7 @@ export interface Span {
   end: number;
   conversation: string | undefined;
   model: string | undefined;
+  labels: Labels | undefined;
   /** Set on a tool span. */
   use: { tool: string; callId: string | undefined; args: unknown; result: Result } | undefined;
   /** On a model span: the messages that it was sent, and those that it answered with. */
@@ -76,16 +77,18 @@ function scopesOf(resource: unknown): unknown[] {
 
 export function readSpans(log: Log, envelope: unknown, line: number): Span[] {
   return [...listAt(envelope, "resourceSpans"), ...listAt(envelope, "batches")]
-    .flatMap(scopesOf)
-    .flatMap((scope) => listAt(scope, "spans"))
-    .flatMap((value) => {
+    .flatMap((batch) => {
+      const resource = toAttributes(attributeList.safeParse(dig(batch, "resource", "attributes")).data);
+      return scopesOf(batch).flatMap((scope) => listAt(scope, "spans").map((value) => ({ value, resource })));
+    })
+    .flatMap(({ value, resource }) => {
       const { data, error } = rawSpan.safeParse(value);
       if (error) log.unreadable(line, `a span's "${error.issues[0]?.path.join(".")}" is missing or wrong`);
-      return data ? [toSpan(data)] : [];
+      return data ? [toSpan(data, (attributes) => log.labelsIn(Object.fromEntries([...resource, ...attributes])))] : [];
     });
 }
 
-function toSpan(span: z.output<typeof rawSpan>): Span {
+function toSpan(span: z.output<typeof rawSpan>, labelsIn: (attributes: Attributes) => Labels | undefined): Span {
   const attributes = toAttributes(span.attributes);
   const get = (name: keyof typeof NAMES): string | undefined =>
     asText(NAMES[name].map((key) => attributes.get(key)).find((value) => value !== undefined)) || undefined;
@@ -102,6 +105,7 @@ function toSpan(span: z.output<typeof rawSpan>): Span {
     end: span.endTimeUnixNano ?? start,
     conversation: get("conversation"),
     model: get("model"),
+    labels: labelsIn(attributes),
     use: isCall
       ? { tool, callId: get("callId"), args: get("args"), result: resultOf(span, attributes, get("result")) }
       : undefined,

@@ -105,6 +105,7 @@ function append(whole: Counted, part: Counted, options: Options): void {
   whole.source.calls += part.source.calls;
   whole.source.unreadable += part.source.unreadable;
   whole.source.problems = [...whole.source.problems, ...part.source.problems].slice(0, PROBLEMS_SHOWN);
+  for (const key of part.source.labelKeys) whole.source.labelKeys.add(key);
   whole.lines += part.lines;
   whole.idle = part.idle;
 }
