@@ -47,7 +47,7 @@ test("records may come from any iterable, and a bad one is counted", async () =>
 
 test.each([
   [["no-such-file.jsonl"], {}, /no such file/],
-  [[{ name: "a" }], {}, /no record is a call/],
+  [[{ name: "a" }], {}, /in no format/],
   [[...tries("a", 1, 1), 7], { strict: true }, /<records>:2/],
   [[BEFORE], { minSample: 5 }, /minSample/],
   [[BEFORE], { at: "2026-01-01" }, /option of the command/],

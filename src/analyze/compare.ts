@@ -9,10 +9,11 @@ import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
 import { asText } from "../text/json.js";
 import { alphabetical, flagName } from "../text/words.js";
+import { isBlind } from "./gate.js";
 import type { Interval } from "./stats.js";
 import { fisher, holm, newcombe } from "./stats.js";
 import type { ToolTotal } from "./tool-totals.js";
-import { isJudged, totalsByTool } from "./tool-totals.js";
+import { isDead, isJudged, totalsByTool } from "./tool-totals.js";
 
 const SIGNIFICANCE = 0.05;
 const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
@@ -29,6 +30,8 @@ export interface ToolChange {
   p: number | null;
   adjustedP: number | null;
   change: Change;
+  /** It worked before and is now dead, which is `worse` whatever p says. */
+  died: boolean;
   /** Causes that are on one side only, largest first. */
   vanished: { pattern: string; count: number }[];
   appeared: { pattern: string; count: number }[];
@@ -38,8 +41,19 @@ export interface Comparison {
   version: typeof VERSION;
   tools: ToolChange[];
   /** Null without `--fail-on-regression`. */
-  gate: { status: "pass" | "fail" | "undecided" } | null;
+  gate: {
+    status: "pass" | "fail" | "undecided";
+    /** The sides of which too much was not read for the gate to pass. */
+    blind: ("before" | "after")[];
+    /** The tools that were judged before, and are no longer. */
+    lapsed: string[];
+  } | null;
   warnings: string[];
+}
+
+export interface Sides {
+  before: Report;
+  after: Report;
 }
 
 export interface CompareOptions {
@@ -62,13 +76,20 @@ export function compare(before: Report, after: Report, options: CompareOptions):
   const rank = ({ change }: ToolChange): number => CHANGES.indexOf(change);
   const size = ({ before, after }: ToolChange): number => (before?.firstTries ?? 0) + (after?.firstTries ?? 0);
   tools.sort((a, b) => rank(a) - rank(b) || size(b) - size(a) || alphabetical(a.tool, b.tool));
-  const status = tools.some(({ change }) => change === "worse") ? "fail" : judged.length > 0 ? "pass" : "undecided";
+  const blind = (["before", "after"] as const).filter((side) => isBlind({ before, after }[side]));
+  const isJudgedIn = (side: typeof was, tool: string): boolean => {
+    const total = side.get(tool);
+    return total !== undefined && isJudged(total, options.minSamples);
+  };
+  const lapsed = names.filter((tool) => isJudgedIn(was, tool) && !isJudgedIn(now, tool));
+  const canPass = judged.length > 0 && blind.length === 0;
+  const status = tools.some(({ change }) => change === "worse") ? "fail" : canPass ? "pass" : "undecided";
   const warnings = [
     ...before.warnings.map((warning) => `before: ${warning}`),
     ...after.warnings.map((warning) => `after: ${warning}`),
     ...caveats(before, after, options),
   ];
-  return { version: VERSION, tools, gate: options.failOnRegression ? { status } : null, warnings };
+  return { version: VERSION, tools, gate: options.failOnRegression ? { status, blind, lapsed } : null, warnings };
 }
 
 function measure(
@@ -88,10 +109,15 @@ function measure(
     p: null,
     adjustedP: null,
     change: !before ? "added" : !after ? "removed" : "few",
+    died: false,
     vanished: onlyIn(before, after),
     appeared: onlyIn(after, before),
   };
   if (!before || !after || !isJudged(before, minSamples) || !isJudged(after, minSamples)) return untested;
+  const worked = before.firstTries > 0 && 2 * before.successes >= before.firstTries && !isDead(before, minSamples);
+  const died = worked && isDead(after, minSamples);
+  if (before.firstTries === 0 || after.firstTries === 0)
+    return { ...untested, died, change: died ? "worse" : "unclear" };
   const effect = Math.max(before.designEffect, after.designEffect);
   const delta = after.successes / after.firstTries - before.successes / before.firstTries;
   return {
@@ -99,13 +125,14 @@ function measure(
     delta,
     interval: newcombe(before, after, effect),
     p: fisher(before, after, effect),
-    change: "unclear",
+    change: died ? "worse" : "unclear",
+    died,
   };
 }
 
 function decide(tool: ToolChange, adjustedP: number): void {
   tool.adjustedP = adjustedP;
-  if (!tool.before || !tool.after || adjustedP >= SIGNIFICANCE) return;
+  if (!tool.before || !tool.after || tool.died || adjustedP >= SIGNIFICANCE) return;
   // In integers, so that a move of exactly one point counts.
   const [n1, n2] = [BigInt(tool.before.firstTries), BigInt(tool.after.firstTries)];
   const points = 100n * (BigInt(tool.after.successes) * n1 - BigInt(tool.before.successes) * n2);

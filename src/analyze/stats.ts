@@ -29,11 +29,29 @@ export function newcombe(before: Counts, after: Counts, designEffect: number): I
 /** Tables that tie with the observed one in exact arithmetic may miss it by rounding. */
 const TIE = 1 + 1e-7;
 
+/** The exact sum takes steps in proportion to the standard deviation. Past this, the normal curve gives the same. */
+const MAX_EXACT_VARIANCE = 1e7;
+
+/** The chance of a standard normal value at least this far from 0 (Abramowitz and Stegun 7.1.26; error under 2e-7). */
+function normalTails(z: number): number {
+  const t = 1 / (1 + (0.3275911 * z) / Math.SQRT2);
+  const series = [1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592].reduce(
+    (total, term) => (total + term) * t,
+    0,
+  );
+  return series * Math.exp((-z * z) / 2);
+}
+
 /** Fisher's exact test, two-sided: the chance of a table that is no more likely than this one. */
 export function fisher(before: Counts, after: Counts, designEffect: number): number {
   const scaled = (count: number): number => Math.round(count / designEffect);
   const [n1, n2, observed] = [scaled(before.firstTries), scaled(after.firstTries), scaled(before.successes)];
   const successes = observed + scaled(after.successes);
+
+  const n = n1 + n2;
+  const variance = ((n1 / n) * n2 * (successes / n) * (n - successes)) / (n - 1);
+  if (variance > MAX_EXACT_VARIANCE)
+    return normalTails(Math.max(0, Math.abs(observed - (n1 / n) * successes) - 0.5) / Math.sqrt(variance));
 
   // Hypergeometric weights, stepped outwards from the mode until they vanish, so no factorial is needed.
   const mode = Math.floor(((n1 + 1) * (successes + 1)) / (n1 + n2 + 2));

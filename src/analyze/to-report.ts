@@ -13,6 +13,7 @@ import { ruleOf } from "../model/options.js";
 import type { Report, Row } from "../model/report.js";
 import { failedCalls, VERSION } from "../model/report.js";
 import type { Ledger } from "../model/source.js";
+import { totalOf, unreadIn } from "../model/source.js";
 import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
 import { gate } from "./gate.js";
@@ -31,11 +32,9 @@ export function toReport(tally: Tally, ledger: Ledger, options: Options, warning
   const report: Report = {
     version: VERSION,
     rule: ruleOf(options),
-    sources: ledger.sources.map(({ file, format }) => ({
-      file,
-      format,
-      retries: appliedRule(options.retries, format),
-    })),
+    sources: ledger.sources.flatMap(({ file, formats }) =>
+      formats.map((format) => ({ file, format, retries: appliedRule(options.retries, format) })),
+    ),
     totals: {
       calls: total("firstTries") + total("retries") + sum(Object.values(tally.excluded)),
       firstTries: total("firstTries"),
@@ -45,7 +44,12 @@ export function toReport(tally: Tally, ledger: Ledger, options: Options, warning
       to: hasTimes ? isoTime(tally.to) : null,
     },
     excluded: tally.excluded,
-    unreadable: sum(ledger.sources.map(({ unreadable }) => unreadable)),
+    unreadable: totalOf(ledger, "unreadable"),
+    withoutOk: totalOf(ledger, "withoutOk"),
+    unread: sum(unreadIn(ledger).map(({ count }) => count)),
+    otherEvents: totalOf(ledger, "otherEvents"),
+    repeats: tally.noted.repeats + totalOf(ledger, "repeats") + ledger.replaced,
+    failedWithoutRetry: tally.noted.failedWithoutRetry,
     passedOver: ledger.passedOver.length,
     tools,
     gate: null,

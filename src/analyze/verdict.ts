@@ -51,8 +51,8 @@ export function diagnose(row: RowTally, causes: CauseCount[]): Pick<Row, "verdic
   if (other[0] && dominates(other[0], failures)) return conclude("one-cause", other[0], failures);
 
   const shares = [...argumentShares, ...causes.filter(({ cause }) => cause.kind === "error").map(ofCause)];
-  const { explained } = row.causes;
-  const scattered = explained >= MIN_SCATTERED && shares.every(({ count }) => 2 * count < explained);
+  const { explained, shortBy } = row.causes;
+  const scattered = explained >= MIN_SCATTERED && shares.every(({ count }) => 2 * (count + shortBy) < explained);
   return conclude(scattered ? "scattered" : "unclear", causes[0] && ofCause(causes[0]), failures);
 }
 

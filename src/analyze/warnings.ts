@@ -5,12 +5,17 @@ import { sum } from "../model/counts.js";
 import { isPeriod } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Ledger } from "../model/source.js";
-import { PROBLEMS_SHOWN } from "../model/source.js";
+import { PROBLEMS_SHOWN, totalOf, unreadIn } from "../model/source.js";
 import { alphabetical, number } from "../text/words.js";
 
 export type WarningKind =
   | "unreadable"
   | "moreUnreadable"
+  | "unread"
+  | "moreUnread"
+  | "notSearched"
+  | "localMisses"
+  | "lone"
   | "passedOver"
   | "noCalls"
   | "orphans"
@@ -37,8 +42,19 @@ function when(kind: WarningKind, count: number, about: string[] = []): Warning[]
 
 const naming = (kind: WarningKind, about: string[]): Warning[] => when(kind, about.length, about);
 
-/** The first unreadable records, and how many follow. */
-export function unreadableLines({ sources }: Ledger): Warning[] {
+/** The first unreadable records and the commonest unread calls, and how many follow. */
+export function lostRecords(ledger: Ledger): Warning[] {
+  const byType = new Map<string, Warning>();
+  for (const { type, count, file, line } of unreadIn(ledger)) {
+    const known = byType.get(type) ?? { kind: "unread", count: 0, about: [`${file}:${line}`, type] };
+    byType.set(type, { ...known, count: known.count + count });
+  }
+  const unread = [...byType.values()].sort((a, b) => b.count - a.count);
+  const more = sum(unread.slice(PROBLEMS_SHOWN).map(({ count }) => count));
+  return [...unreadableLines(ledger), ...unread.slice(0, PROBLEMS_SHOWN), ...when("moreUnread", more)];
+}
+
+function unreadableLines({ sources }: Ledger): Warning[] {
   const first = sources.flatMap(({ file, problems }) =>
     problems.flatMap(({ line, reason }) => when("unreadable", 1, [`${file}:${line}`, reason])),
   );
@@ -52,15 +68,25 @@ export function warningsOf(tally: Tally, ledger: Ledger, options: Options): Warn
 
 function aboutFiles(ledger: Ledger): Warning[] {
   const { sources, passedOver, readTwice } = ledger;
-  const empty = sources.filter(({ calls }) => calls === 0).map(({ file, format }) => `${file} (${format})`);
+  const productive = new Set(sources.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
+  const empty = sources
+    .filter(
+      ({ calls, unread, formats }) =>
+        calls === 0 && unread.length === 0 && !formats.some((name) => name !== "native" && productive.has(name)),
+    )
+    .map(({ file, formats }) => `${file} (${formats})`);
   return [
-    ...unreadableLines(ledger),
+    ...lostRecords(ledger),
+    ...naming("notSearched", ledger.notSearched),
+    ...naming("localMisses", ledger.localMisses),
+    ...when("lone", totalOf(ledger, "lone")),
     ...naming(
       "passedOver",
       passedOver.map(({ file, refusal }) => `${file}: ${refusal?.reason}`),
     ),
+    // A coding agent leaves many sessions without a call, which is no news beside those that have one.
     ...naming("noCalls", empty),
-    ...when("orphans", sum(sources.map(({ orphans }) => orphans))),
+    ...when("orphans", totalOf(ledger, "orphans")),
     ...naming("readTwice", readTwice),
   ];
 }

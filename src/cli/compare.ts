@@ -29,7 +29,7 @@ export async function compare(context: Context, paths: string[]): Promise<ExitCo
 
 function whySideIsEmpty(side: "before" | "after", report: Report, options: Options): string {
   const { at, split } = options;
-  if (report.excluded.noRetry > 0 || (at === undefined && !split)) return whyEmpty(report, options);
+  if (report.excluded.noRetry > 0 || (at === undefined && !split)) return whyEmpty(report);
   if (!split) return "no first tries on this side of --at. Check that the log has times, and spans it.";
   const [key, values] = keyAndValue(split);
   return `no first tries with ${key}=${values.split(",")[side === "before" ? 0 : 1]}. To see the values: first-try --by ${key} LOG`;

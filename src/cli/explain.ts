@@ -19,12 +19,12 @@ export async function explain(context: Context, tool: string, paths: string[]): 
   const { report, names, hasArgs } = await reading(context, paths, (input) => explainTool(tool, input, options));
   if (!names.has(tool)) {
     const missing = `"${tool}" is not in the log. The nearest names are: ${nearest(tool, names).join(", ")}`;
-    await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report, options)]);
+    await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
     return EXIT.notEnoughData;
   }
   const sheet = explainSheet(tool, report, { top: options.top, hasArgs });
   await show(context, { json: report, csv: ({ explainCsv }) => explainCsv(report.tools, options.top), sheet });
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.say([whyEmpty(report, options)]);
+  if (!hasData) await output.say([whyEmpty(report)]);
   return exitCode(report.gate, hasData);
 }

@@ -26,7 +26,7 @@ export async function exportLines(context: Context, paths: string[]): Promise<Ex
     await output.say([
       ...report.warnings,
       ...(unwritten.length > 0 ? [`not written, since they count in no row: ${unwritten.join(", ")}.`] : []),
-      ...(hasData ? [] : [whyEmpty(report, options)]),
+      ...(hasData ? [] : [whyEmpty(report)]),
     ]);
     return exitCode(null, hasData);
   } catch (error) {

@@ -6,6 +6,7 @@ import { failedCalls } from "../model/report.js";
 import { whyEmpty } from "../present/notes.js";
 import { tableSheet } from "../present/table-sheet.js";
 import { analyzeLogs } from "../run/analyze.js";
+import { shellWord } from "../text/words.js";
 import { type Context, reading, show } from "./context.js";
 import { type ExitCode, exitCode } from "./host.js";
 
@@ -16,7 +17,7 @@ export async function table(context: Context, paths: string[], counting: string[
   const hasData = report.totals.firstTries > 0;
   const sheet = { ...tableSheet(report, options), next: nextStep(report, paths, counting) };
   await show(context, { json: report, csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)), sheet });
-  if (!hasData) await context.output.say([whyEmpty(report, options)]);
+  if (!hasData) await context.output.say([whyEmpty(report)]);
   return exitCode(report.gate, hasData);
 }
 
@@ -28,8 +29,4 @@ function nextStep({ tools }: Report, paths: string[], counting: string[]): strin
   if (!worst) return undefined;
   const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
   return ["first-try", "explain", worst.tool, ...logs, ...counting].map(shellWord).join(" ");
-}
-
-function shellWord(word: string): string {
-  return /^[\p{L}\d_./:=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

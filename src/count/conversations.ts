@@ -15,14 +15,6 @@ export function noConversations(): Conversations {
   return { groups: new Map(), pooled: false };
 }
 
-/** FNV-1a, then a final mix so that names in sequence spread evenly. */
-export function hashOf(name: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
-  hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
-  return (hash ^ (hash >>> 13)) >>> 1;
-}
-
 export function addToConversation(into: Conversations, hash: number, firstTries: number, successes: number): void {
   const key = into.pooled ? hash % MAX_GROUPS : hash;
   const counts = into.groups.get(key);

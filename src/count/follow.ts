@@ -66,14 +66,14 @@ export class Follower implements Collector {
     const queue = this.open.get(scope) ?? [];
     const oneAtATime = appliedRule(this.options.retries, call.format) !== "after-failure";
     let episode = attempt === "retry" ? queue.shift() : undefined;
-    if (role === "repeat") episode = this.byCallId.get(call.id ?? "");
+    if (role === "repeat") episode = this.byCallId.get(call.copy?.key ?? "");
     else if (episode) this.retried(episode, call);
     else if (role === "first") episode = this.begin(call);
 
     if (oneAtATime) queue.length = 0;
     if (isFailure(call.result.outcome)) {
       queue.push(episode);
-      if (call.id !== undefined) this.byCallId.set(call.id, episode);
+      if (call.copy) this.byCallId.set(call.copy.key, episode);
     }
     if (queue.length > 0) this.open.set(scope, queue);
     else this.open.delete(scope);

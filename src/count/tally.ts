@@ -8,11 +8,13 @@ import type { Options } from "../model/options.js";
 import type { Example } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { own, shorten } from "../text/excerpt.js";
+import { hashOf } from "../text/hash.js";
 import { asText, shallow } from "../text/json.js";
 import { localDay, localWeek } from "../text/time.js";
 import { number } from "../text/words.js";
-import { type CauseCounts, countCause, mergeCauses, noCauses } from "./cause-counts.js";
-import { addToConversation, type Conversations, hashOf, mergeConversations, noConversations } from "./conversations.js";
+import { type CauseCounts, countCause, MAX_CAUSES, mergeCauses, noCauses } from "./cause-counts.js";
+import type { Conversations } from "./conversations.js";
+import { addToConversation, mergeConversations, noConversations } from "./conversations.js";
 
 export const MAX_ROWS = 100_000;
 const MAX_EXAMPLE = 2000;
@@ -34,8 +36,11 @@ export interface RowTally {
 export interface Tally {
   rows: Map<string, RowTally>;
   excluded: Record<Exclusion, number>;
-  /** Calls that need a caveat: see warnings.ts. */
-  noted: Record<"byText" | "noTime" | "noGroup" | "noConversation" | "noTurn", number>;
+  /** Calls that the report has a count or a warning for. */
+  noted: Record<
+    "repeats" | "failedWithoutRetry" | "byText" | "noTime" | "noGroup" | "noConversation" | "noTurn",
+    number
+  >;
   from: number;
   to: number;
 }
@@ -44,7 +49,7 @@ export function emptyTally(): Tally {
   return {
     rows: new Map(),
     excluded: { noRetry: 0, denied: 0, cancelled: 0, noResult: 0, filtered: 0 },
-    noted: { byText: 0, noTime: 0, noGroup: 0, noConversation: 0, noTurn: 0 },
+    noted: { repeats: 0, failedWithoutRetry: 0, byText: 0, noTime: 0, noGroup: 0, noConversation: 0, noTurn: 0 },
     from: Infinity,
     to: -Infinity,
   };
@@ -61,7 +66,11 @@ export function rowKey(tool: string, group: string | null): string {
 }
 
 export function addToTally(tally: Tally, call: Call, role: Role, options: Options): void {
-  if (role === "repeat") return;
+  if (role === "repeat") {
+    tally.noted.repeats++;
+    return;
+  }
+  if (role === "noRetry" && countedFailure(call.result, options.lenient)) tally.noted.failedWithoutRetry++;
   if (call.time === undefined && (role === "first" || role === "retry" || role === "filtered")) tally.noted.noTime++;
   if (role !== "first" && role !== "retry") {
     tally.excluded[role]++;
@@ -82,6 +91,15 @@ export function addToTally(tally: Tally, call: Call, role: Role, options: Option
     addToConversation(row.conversations, hashOf(call.conversation), 1, failure ? 0 : 1);
   if (failure) addFailure(row, call, failure, options.examples);
   else row.successes++;
+}
+
+/** Whether merging gives just what counting the calls in turn would. Past the limit of causes it may not. */
+export function mergesExactly(into: Tally, from: Tally): boolean {
+  return [...from.rows].every(([key, { causes }]) => {
+    const known = into.rows.get(key)?.causes.byKey ?? new Map();
+    const added = [...causes.byKey.keys()].filter((cause) => !known.has(cause));
+    return causes.shortBy === 0 && known.size + added.length <= MAX_CAUSES;
+  });
 }
 
 /** `from` must be the later part of the log. */

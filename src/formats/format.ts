@@ -1,14 +1,22 @@
 // What a log format must provide. A format says what happened: it never counts, prints or decides what a retry is.
 
-import type { LineParser, Place } from "../input/records.js";
+import type { Place, Skimmer } from "../input/found.js";
+import type { Plan } from "../model/plan.js";
 import type { Log } from "./log.js";
 
 export interface Format {
   name: string;
-  /** The folders in which its program keeps logs, for `--local`. They need not exist. */
+  /** Where its program keeps logs, for `--local`. A `*` stands for any one folder. They need not exist. */
   homes?(home: string, env: NodeJS.ProcessEnv): string[];
-  /** Whether this record shows that a file is in this format. */
-  recognise(record: unknown): boolean;
+  /** The names of files that its program keeps beside the logs, and that are none. */
+  sidecars?: RegExp;
+  /** Whether this record shows that the log is a program's output, in which any line of text is its stderr. */
+  hasStderr?(record: unknown): boolean;
+  /**
+   * `sure`: this record and those after it are this format's, until another format is sure of one.
+   * `maybe`: the file is this format's, if no format is sure of any of its first records.
+   */
+  recognise(record: unknown, plan: Plan): "sure" | "maybe" | undefined;
   open(log: Log): Reader;
 }
 
@@ -16,6 +24,8 @@ export interface Format {
 export interface Reader {
   read(record: unknown, place: Place): void;
   end?(): void;
-  /** A quicker way to parse its lines, whose values only `read` need understand. */
-  parseLine?: LineParser | undefined;
+  /** A quicker way to parse its lines. Only `read` need understand the records that it gives. */
+  skim?: Skimmer | undefined;
 }
+
+export const sureIf = (holds: unknown): "sure" | undefined => (holds ? "sure" : undefined);

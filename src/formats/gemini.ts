@@ -1,40 +1,59 @@
+// Gemini CLI chats: one document, or lines in which a message is written again whenever it changes.
+
 import { join } from "node:path";
-import { foldersIn } from "../input/paths.js";
-import type { Place } from "../input/records.js";
-import type { Call, Result } from "../model/call.js";
-import { DENIED } from "../model/call.js";
-import { asText, dig, isObject, listAt, nameAt, toName } from "../text/json.js";
+import type { Result } from "../model/call.js";
+import { CANCELLED } from "../model/call.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
-import { exited, failedAs, failure, unflagged } from "./kit/results.js";
+import { sureIf } from "./format.js";
+import type { Markers } from "./kit/results.js";
+import { byStatus, exited, failedAs, marked, unflagged } from "./kit/results.js";
 import type { Log } from "./log.js";
 
-const REFUSED = /User denied|User did not allow|denied by policy/;
-const BAD_PARAMS = /\bparams(\/\S*)? must /;
-/** The exit code stands among a few closing lines. One further up is part of the command's output. */
-const TRAILER_LENGTH = 400;
+/** Gemini CLI's own words. A service's error may quote the like. */
+export const GEMINI_MARKERS: Markers = [
+  ["denied", /^(\[Operation Cancelled\] Reason: )?(User denied|User did not allow)/],
+  ["denied", /^Tool execution (blocked|.{0,100}denied by policy)/],
+  ["args", /\bparams(\/\S*)? must |^The '\w+' parameter must/],
+];
 
-function responseText({ id, result }: Record<string, unknown>): string {
+/** The lines that close a command's result. One that other text follows is part of the command's output. */
+const TRAILER = /(?:^|\n)((?:(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*(?:\n|$))+)$/;
+const TRAILER_LENGTH = 2000;
+
+/** A command's result has the status `success` whatever became of it. Qwen Code words it the same way. */
+export function shellResult(wrapped: string): Result {
+  const [body = ""] = wrapped.split("\n<hook_context>");
+  const text = body.replace(/<\/?untrusted_context>/g, "").trim();
+  if (text.startsWith("Command was automatically cancelled")) return failedAs("error", text);
+  if (text.startsWith("Command was cancelled by user")) return CANCELLED;
+  const trailer = TRAILER.exec(text.slice(-TRAILER_LENGTH))?.[1] ?? "";
+  const last = (name: string): string | undefined =>
+    [...trailer.matchAll(new RegExp(`^${name}: (\\w+|-\\d+)`, "gm"))].at(-1)?.[1];
+  const start = /^(?:Output|Stdout): /m.exec(text);
+  const end =
+    text.length -
+    trailer.length +
+    Math.max(trailer.search(/^(?:Error: \(none\)|Exit Code|Signal|Background|Process)/m), 0);
+  const output = text.slice(start ? start.index + start[0].length : 0, end).replace(/^\(empty\)/, "");
+  const [code, signal] = [Number(last("Exit Code")) || 0, last("Signal") ?? "0"];
+  return code === 0 && signal !== "0"
+    ? failedAs("error", `Killed by signal ${signal}\n${output}`)
+    : exited(code, output);
+}
+
+/** The text of a `functionResponse` part. */
+export function responseText(response: unknown): string {
+  return asText(firstOf(dig(response, "response"), "error", "output"));
+}
+
+function resultOf({ id, name, status, result }: Record<string, unknown>): Result {
   // The responses of parallel calls are listed too.
   const responses = [result].flat().map((part) => dig(part, "functionResponse"));
-  const mine = responses.find((response) => nameAt(response, "id") === id) ?? responses.find((one) => !dig(one, "id"));
-  return asText(dig(mine, "response", "error") ?? dig(mine, "response", "output"));
-}
-
-function shellFailure(text: string): Result | undefined {
-  const code = Number([...text.slice(-TRAILER_LENGTH).matchAll(/^Exit Code: (\S+)/gm)].at(-1)?.[1]);
-  if (!code) return undefined;
-  const start = /^Output: /m.exec(text);
-  const output = text.slice(start ? start.index + start[0].length : 0, text.lastIndexOf("Exit Code: "));
-  return exited(code, output.replace(/^\(empty\)|Error: \(none\)\s*$/g, ""));
-}
-
-function resultOf(call: Record<string, unknown>): Result {
-  const text = responseText(call);
-  if (call.status === "success") return (call.name === "run_shell_command" && shellFailure(text)) || unflagged(text);
-  if (REFUSED.test(text)) return DENIED;
-  if (call.status === "error") return BAD_PARAMS.test(text) ? failedAs("args", text) : failure(text);
-  return { outcome: call.status === "cancelled" ? "cancelled" : "noResult" };
+  const text = responseText(responses.find((one) => dig(one, "id") === id) ?? responses.find((one) => !dig(one, "id")));
+  const worded = status === "success" ? undefined : marked(GEMINI_MARKERS, text);
+  return worded ?? byStatus(status, text, name === "run_shell_command" ? shellResult : unflagged);
 }
 
 /** Chats are kept under their project's name or, by older versions, its hash. */
@@ -42,59 +61,47 @@ function projectIn(file: string): string | undefined {
   return /(?:^|[\\/])(?![\da-f]{64}[\\/])([^\\/]+)[\\/]chats[\\/]/.exec(file)?.[1];
 }
 
-class Chat implements Reader {
-  /** In order of first appearance, each in its last version. */
-  private readonly messages = new Map<string, { startsTurn: boolean; calls: Call[] }>();
-  private session: string;
-
-  constructor(private readonly log: Log) {
-    this.session = log.source.file;
-  }
-
-  read(value: unknown, { line }: Place): void {
-    this.session = nameAt(value, "sessionId") ?? this.session;
-    for (const message of [value, ...listAt(value, "messages"), ...listAt(value, "$set", "messages")]) {
-      const type = dig(message, "type");
-      if (type !== "user" && type !== "gemini") continue;
-      const key = `${this.session}/${nameAt(message, "id") ?? this.messages.size}`;
-      const startsTurn = type === "user" && !listAt(message, "content").some((part) => dig(part, "functionResponse"));
-      this.messages.set(key, { startsTurn, calls: this.callsOf(message, key, line) });
-    }
-  }
-
-  end(): void {
-    const latest = new Map<unknown, Call>();
-    let turn = 0;
-    for (const { startsTurn, calls } of this.messages.values()) {
-      if (startsTurn) turn++;
-      for (const call of calls) latest.set(call.id ?? call, { ...call, turn });
-    }
-    for (const call of latest.values()) this.log.emit(call);
-  }
-
-  private callsOf(message: unknown, batch: string, line: number): Call[] {
-    const context = {
-      line,
-      batch,
-      conversation: this.session,
-      labels: { model: nameAt(message, "model"), project: projectIn(this.log.source.file) },
-    };
-    return listAt(message, "toolCalls")
-      .filter(isObject)
-      .flatMap((fields) => {
-        const id = toName(fields.id) && `${this.session}/${fields.id}`;
-        const time = parseTime(fields.timestamp) ?? parseTime(dig(message, "timestamp"));
-        const call = this.log.create({ ...context, tool: fields.name, args: fields.args, id, time });
-        if (call) this.log.settle(call, resultOf(fields));
-        return call ?? [];
-      });
-  }
+function open(log: Log): Reader {
+  const project = projectIn(log.source.file);
+  const spoken = new Set<unknown>();
+  let session = log.source.file;
+  return {
+    read(record, { line }) {
+      session = nameAt(record, "sessionId") ?? session;
+      for (const message of [record, ...listAt(record, "messages"), ...listAt(record, "$set", "messages")].filter(
+        isObject,
+      )) {
+        const response = toName(message.id);
+        const isAnswer = listAt(message, "content").some((part) => dig(part, "functionResponse"));
+        if (message.type === "user" && !isAnswer) spoken.add(`${session}/${response ?? spoken.size}`);
+        if (message.type !== "gemini") continue;
+        const labels = { model: toName(message.model), project };
+        const context = { line, conversation: session, turn: spoken.size, batch: response ?? line, labels };
+        for (const node of listAt(message, "toolCalls").filter(isObject)) {
+          const time = parseTime(node.timestamp ?? message.timestamp);
+          const repeats = { response, salt: session };
+          log.settle(
+            log.ask(node, { ...context, id: toName(node.id), tool: node.name, args: node.args, time, repeats }),
+            resultOf(node),
+          );
+        }
+      }
+    },
+  };
 }
 
 export const gemini: Format = {
   name: "gemini",
+  // Under the macOS sandbox it cannot write to the home folder itself.
   homes: (home, env) =>
-    foldersIn(join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp")).map((project) => join(project, "chats")),
-  recognise: (record) => nameAt(record, "sessionId") !== undefined && nameAt(record, "projectHash") !== undefined,
-  open: (log) => new Chat(log),
+    [env.GEMINI_CLI_HOME || home, join(env.GEMINI_CLI_HOME || home, ".cache")].map((root) =>
+      join(root, ".gemini", "tmp", "*", "chats"),
+    ),
+  recognise: (record) =>
+    sureIf(
+      (nameAt(record, "sessionId") && nameAt(record, "projectHash")) ||
+        dig(record, "$set", "messages") ||
+        (dig(record, "type") === "gemini" && dig(record, "toolCalls")),
+    ),
+  open,
 };

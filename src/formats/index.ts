@@ -1,29 +1,54 @@
-import { existsSync } from "node:fs";
+// The formats that are read.
+
 import { homedir } from "node:os";
+import type { Plan } from "../model/plan.js";
 import { UserError } from "../model/user-error.js";
+import { atif } from "./atif.js";
 import { claude } from "./claude.js";
-import { codex } from "./codex.js";
+import { codex } from "./codex/codex.js";
+import { copilot } from "./copilot.js";
 import type { Format } from "./format.js";
 import { gemini } from "./gemini.js";
+import { langfuse } from "./langfuse.js";
 import { mcp } from "./mcp.js";
 import { messages } from "./messages/messages.js";
 import { native } from "./native/native.js";
+import { opencode } from "./opencode.js";
 import { otlp } from "./otlp/otlp.js";
+import { pi } from "./pi.js";
+import { qwen } from "./qwen.js";
 
-/** In the order they are tried. `messages` comes after the formats that hold messages too. */
-const formats: Format[] = [native, claude, codex, gemini, messages, mcp, otlp];
+/** In the order they are tried. `messages` is last because other formats hold messages too. */
+export const FORMATS: Format[] = [
+  native,
+  qwen,
+  claude,
+  codex,
+  gemini,
+  pi,
+  opencode,
+  copilot,
+  atif,
+  langfuse,
+  mcp,
+  otlp,
+  messages,
+];
 
-export const FORMAT_NAMES = formats.map(({ name }) => name);
+export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
 
 /** The one that `--from` names, or all. */
-export function formatsFor(from: string | undefined): Format[] {
-  const found = formats.filter(({ name }) => name === (from ?? name));
+export function formatsFor({ from }: Plan): Format[] {
+  const found = FORMATS.filter(({ name }) => name === (from ?? name));
   if (found.length === 0) throw new UserError(`--from needs one of ${FORMAT_NAMES.join(", ")}; got "${from}".`);
   return found;
 }
 
-/** The coding agents' log folders that exist on this machine. */
-export function localFolders(env: NodeJS.ProcessEnv): string[] {
-  const folders = formats.flatMap(({ homes }) => homes?.(env.HOME || homedir(), env) ?? []);
-  return [...new Set(folders)].filter((folder) => existsSync(folder));
+/** Where the coding agents keep their logs. */
+export function localHomes(env: NodeJS.ProcessEnv): string[] {
+  return [...new Set(FORMATS.flatMap(({ homes }) => homes?.(env.HOME || homedir(), env) ?? []))];
+}
+
+export function isSidecar(path: string): boolean {
+  return FORMATS.some(({ sidecars }) => sidecars?.test(path));
 }

@@ -1,90 +1,124 @@
-// The calls of one file, as a format finds them. Pairs each with its result, and applies the plan to both.
+// What a format tells of one file: its calls, their results, and what it knows to be neither.
 
-import type { Call, Labels, Result } from "../model/call.js";
+import type { Call, Copy, Labels, Result } from "../model/call.js";
 import { argsOf, NO_RESULT } from "../model/call.js";
-import { serverOf } from "../model/labels.js";
 import type { Plan } from "../model/plan.js";
 import type { Source } from "../model/source.js";
-import { PROBLEMS_SHOWN } from "../model/source.js";
-import { bothEnds } from "../text/excerpt.js";
-import { dig, leavesOf, toName, valueAt } from "../text/json.js";
-import { failure } from "./kit/results.js";
+import { countUnreadable } from "../model/source.js";
+import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
+import { Pairing } from "./kit/pairing.js";
+import { prepared, settled } from "./kit/settle.js";
+import type { UnreadCalls } from "./unread.js";
+import { signatureOf } from "./unread.js";
 
-/** What a format knows of a call before it has seen the result. `tool` is checked here. */
-export type Draft = Omit<Call, "tool" | "result" | "format" | "file"> & { tool: unknown };
+/** What a format knows of a call before it has seen the result. */
+export interface Draft extends Omit<Call, "tool" | "result" | "format" | "file" | "copy"> {
+  /** Checked here. */
+  tool: unknown;
+  /** As the log gives it. */
+  id?: string | undefined;
+  /** Ids are matched within this, if not within the whole file. */
+  scope?: string;
+  /** Set if the log may hold the call more than once. `salt` is whatever else two copies must share. */
+  repeats?: (Omit<Copy, "key"> & { salt?: string | undefined }) | undefined;
+}
+
+/** What the formats of one file share. */
+export interface FileState {
+  source: Source;
+  plan: Plan;
+  unread: UnreadCalls;
+  /** Settled calls, in order, until the read loop takes them. */
+  calls: Call[];
+  /** Whether some format has been sure of a record. */
+  recognised: boolean;
+}
 
 /** Enough to suggest a key for one that was misspelt. */
 const KEYS_SAMPLED_IN = 20;
 
 export class Log {
-  /** In the order they were made. A result can come before its call, or long after. */
-  private readonly held = new Set<Call>();
+  readonly source: Source;
+  readonly plan: Plan;
+  calls = 0;
+  private readonly pairing = new Pairing((call) => this.emit(call));
   private sampled = 0;
-  private ready: Call[] = [];
-  /** By key, oldest first. Keys repeat, even within a conversation. */
-  private readonly unanswered = new Map<string, Call[]>();
-  private readonly early = new Map<string, Result>();
 
   constructor(
-    readonly source: Source,
-    readonly plan: Plan,
-  ) {}
-
-  /** Adds a call. A result with its `key` will settle it. Undefined if it has no name, which is counted. */
-  ask(draft: Draft, key?: string): Call | undefined {
-    const call = this.create(draft);
-    if (!call) return undefined;
-    this.held.add(call);
-    if (key === undefined) return call;
-    const early = this.early.get(key);
-    if (early) this.settle(call, early);
-    else if (!this.unanswered.get(key)?.push(call)) this.unanswered.set(key, [call]);
-    this.early.delete(key);
-    return call;
+    private readonly format: string,
+    private readonly file: FileState,
+  ) {
+    this.source = file.source;
+    this.plan = file.plan;
   }
 
-  /** Settles the latest unanswered call with this key, or the one that is still to come. */
-  answer(key: string, result: Result, which: "latest" | "oldest" = "latest"): void {
-    const waiting = this.unanswered.get(key) ?? [];
-    const call = which === "latest" ? waiting.pop() : waiting.shift();
-    if (waiting.length === 0) this.unanswered.delete(key);
+  get recognised(): boolean {
+    return this.file.recognised;
+  }
+
+  /** Takes `node`, a part of the record, as a call. Undefined if it has no name, or is a copy of one long past. */
+  ask(node: unknown, draft: Draft): Call | undefined {
+    const call = this.create(node, draft);
+    if (!call) return undefined;
+    const key = draft.id === undefined ? undefined : keyOf(draft.id, draft.scope);
+    const { original, early } = this.pairing.add(call, key, !isFilled(draft.args));
+    if (original !== call) this.source.repeats++;
+    if (original && early) this.settle(original, early);
+    return original;
+  }
+
+  /** Takes `node` as the result of the call with this id, which may be still to come. */
+  answer(node: unknown, id: string, result: Result, scope?: string): void {
+    this.know(node);
+    const call = this.pairing.claim(keyOf(id, scope), result);
     if (call) this.settle(call, result);
-    else this.early.set(key, result);
   }
 
   /** Gives a call its result, in place of any that it had. */
-  settle(call: Call, result: Result): void {
-    const { outcome, message = "" } = result;
-    if (outcome !== "ok") call.result = { ...result, message: bothEnds(message) };
-    else if (this.plan.errorPatterns.some((pattern) => pattern.test(message))) {
-      this.settle(call, { ...result, ...failure(message) });
-    } else call.result = { ...result, message: undefined };
+  settle(call: Call | undefined, result: Result): void {
+    if (!call) return;
+    call.result = settled(call, result, this.plan);
+    this.pairing.wake(call);
   }
 
   /** Takes back a call that turned out to be none, or to be a copy. */
-  drop(call: Call): void {
-    this.held.delete(call);
+  drop(call: Call | undefined): void {
+    if (call) this.pairing.drop(call);
   }
 
-  /** A call that is not in the log until it is given to `emit`. */
-  create(draft: Draft): Call | undefined {
+  /** Says that `node` is understood, with all that it holds, so that nothing in it is counted as unread. */
+  know(node: unknown, id?: string): void {
+    this.file.unread.know(node, id);
+  }
+
+  /** Says that the record holds more than a log, so that a name and arguments alone are no call in it. */
+  expectExtras(): void {
+    this.file.unread.expectExtras();
+  }
+
+  /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
+  create(node: unknown, { id, scope: _, repeats, ...draft }: Draft): Call | undefined {
+    this.know(node, id ?? signatureOf(draft.tool, argsOf(draft)));
     const tool = typeof draft.tool === "string" ? draft.tool.trim() : "";
     if (!tool) {
-      this.unreadable(draft.line, "a call has no name");
+      countUnreadable(this.source, draft.line, "a call has no name");
       return undefined;
     }
-    return this.applyPlan({ ...draft, tool, result: NO_RESULT, format: this.source.format, file: this.source.file });
+    const call: Call = { ...draft, tool, result: NO_RESULT, format: this.format, file: this.source.file };
+    if (repeats && id !== undefined) {
+      const { salt = "", ...copy } = repeats;
+      call.copy = { ...copy, key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" ") };
+    }
+    if (id !== undefined) this.file.unread.watch(id, call);
+    return prepared(call, this.plan);
   }
 
-  /** Names the call as the options say, and drops its arguments unless they are needed. */
-  applyPlan(call: Call): Call {
-    const { toolFrom, args } = this.plan;
-    const server = this.plan.labels.includes("server") ? serverOf(call.tool) : undefined;
-    if (server) call.labels = { ...call.labels, server: call.labels?.server ?? server };
-    const named = toolFrom === undefined ? undefined : dig(argsOf(call), toolFrom);
-    if (typeof named === "string" && named.trim()) call.tool = named.trim();
-    if (args !== "all" && !args.includes(call.tool)) call.args = undefined;
-    return call;
+  /** Hands on a settled call. The calls of a conversation must come in the order they were made. */
+  emit(call: Call): void {
+    const { outcome, message } = call.result;
+    if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
+    this.calls++;
+    this.file.calls.push(call);
   }
 
   /** The labels that the plan names, from an object whose keys are the user's own. */
@@ -103,28 +137,14 @@ export class Log {
     return labels;
   }
 
-  /** Hands on a settled call. The calls of a conversation must come in the order they were made. */
-  emit(call: Call): void {
-    this.source.calls++;
-    this.ready.push(call);
-  }
-
-  unreadable(line: number, reason: string): void {
-    this.source.unreadable++;
-    if (this.source.problems.length < PROBLEMS_SHOWN) this.source.problems.push({ line, reason });
-  }
-
-  /** The calls that have been settled since the last time. */
-  take(): Call[] {
-    const { ready } = this;
-    this.ready = [];
-    return ready;
-  }
-
   end(): void {
-    for (const call of this.held) this.emit(call);
-    this.source.orphans += this.early.size;
+    this.source.orphans += this.pairing.end();
+    this.source.calls += this.calls;
   }
+}
+
+function keyOf(id: string, scope?: string): string {
+  return scope === undefined ? id : `${scope}\0${id}`;
 }
 
 function toLabel(value: unknown): string | undefined {

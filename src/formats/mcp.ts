@@ -1,100 +1,140 @@
-import type { Place } from "../input/records.js";
-import type { Result } from "../model/call.js";
+// MCP traffic: JSON-RPC messages in both directions.
+
+import type { Place } from "../input/found.js";
+import type { Call, Result } from "../model/call.js";
 import { CANCELLED } from "../model/call.js";
-import { asText, dig, firstOf, nameAt } from "../text/json.js";
+import { asText, dig, firstOf, isFilled, isObject, nameAt } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
-import type { Timed } from "./kit/overlap.js";
-import { inBatches } from "./kit/overlap.js";
-import { failure, textOf, unflagged } from "./kit/results.js";
+import { sureIf } from "./format.js";
+import { Overlaps } from "./kit/overlap.js";
+import { byStatus, failure, flagged, notUnderstood, textOf, unflagged } from "./kit/results.js";
 import type { Log } from "./log.js";
 
+/** Methods that are known not to call a tool, though their parameters may look as if they did. */
+const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
+/** A log of this many conversations, each with one call, is probably a stateless server's. */
+const MIN_LONE = 5;
+
 /** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
-function resultOf(response: unknown): Result {
-  const [error, result] = [dig(response, "error"), dig(response, "result")];
+function resultOf(error: unknown, result: unknown): Result {
   if (error) return failure([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
   const text = textOf(dig(result, "content")) || asText(dig(result, "structuredContent"));
-  return dig(result, "isError") === true ? failure(text) : unflagged(text);
+  if (dig(result, "isError") === true) return flagged(text);
+  return isToolResult(result) || !isFilled(result)
+    ? unflagged(text)
+    : notUnderstood("a tools/call result without content");
+}
+
+function isToolResult(result: unknown): boolean {
+  return firstOf(result, "content", "structuredContent", "isError", "toolResult") !== undefined;
+}
+
+/** A request that has not been answered. */
+interface Outstanding {
+  method: string;
+  /** The call that it makes, or whose task it asks about. */
+  call: Call | undefined;
 }
 
 class Traffic implements Reader {
-  private readonly calls = new Set<Timed>();
-  /** Each side numbers its own requests, so an id can be outstanding twice. Undefined stands for another method. */
-  private readonly outstanding = new Map<unknown, (Timed | undefined)[]>();
-  private conversations = 0;
+  private readonly overlaps: Overlaps;
+  /** Each side numbers its own requests, so an id can be outstanding twice. */
+  private readonly outstanding = new Map<unknown, Outstanding[]>();
+  private readonly tasks = new Map<unknown, Call>();
+  /** How many calls each conversation has. */
+  private readonly sizes: number[] = [0];
   private server: string | undefined;
-  private position = 0;
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: Log) {
+    this.overlaps = new Overlaps(log);
+  }
 
-  read(value: unknown, { line }: Place): void {
-    if (Array.isArray(value)) for (const message of value) this.readMessage(message, line);
-    else this.readMessage(value, line);
+  read(record: unknown, { line }: Place): void {
+    for (const message of [record].flat().filter(isObject)) {
+      if (typeof message.method === "string") this.readRequest(message, message.method, line);
+      else if ("result" in message || "error" in message) this.readResponse(message);
+    }
   }
 
   end(): void {
-    for (const call of inBatches([...this.calls])) this.log.emit(call);
-    this.calls.clear();
-    this.outstanding.clear();
+    this.overlaps.end();
+    const used = this.sizes.filter((size) => size > 0);
+    if (used.length >= MIN_LONE && used.every((size) => size === 1)) this.log.source.lone = used.length;
   }
 
-  private readMessage(message: unknown, line: number): void {
-    const [method, id] = [dig(message, "method"), dig(message, "id")];
-    this.position++;
-    this.server = nameAt(message, "result", "serverInfo", "name") ?? this.server;
+  private readRequest(message: Record<string, unknown>, method: string, line: number): void {
+    const { id, params } = message;
+    if (OTHER_METHOD.test(method)) this.log.know(message);
     if (method === "initialize") {
-      this.end();
-      this.conversations++;
+      this.overlaps.end();
+      this.outstanding.clear();
+      this.tasks.clear();
+      this.sizes.push(0);
     }
-    if (method === "notifications/cancelled") {
-      const request = this.answer(dig(message, "params", "requestId"));
-      if (request) this.log.settle(request.call, CANCELLED);
-    } else if (method === undefined) this.readResponse(message, id);
-    else if (method === "tools/call") this.expect(id, this.readCall(message, line));
-    else if (id !== undefined) this.expect(id, undefined);
+    if (method === "notifications/cancelled")
+      this.overlaps.finish(this.take(dig(params, "requestId"), true)?.call, CANCELLED);
+    if (method.startsWith("notifications/tasks")) this.readTask(params);
+    if (id === undefined && method !== "tools/call") return;
+    const call = method === "tools/call" ? this.readCall(message, line) : this.tasks.get(dig(params, "taskId"));
+    if (!this.outstanding.get(id)?.push({ method, call })) this.outstanding.set(id, [{ method, call }]);
   }
 
-  private readCall(message: unknown, line: number): Timed | undefined {
-    const [tool, args] = [dig(message, "params", "name"), dig(message, "params", "arguments")];
-    const conversation = `${this.log.source.file}#${this.conversations}`;
-    const call = this.log.create({
-      tool,
-      args,
+  private readCall(message: Record<string, unknown>, line: number): Call | undefined {
+    const conversation = this.sizes.length - 1;
+    this.sizes[conversation] = (this.sizes[conversation] ?? 0) + 1;
+    const call = this.log.create(message, {
+      tool: dig(message, "params", "name"),
+      args: dig(message, "params", "arguments") ?? {},
       line,
-      conversation,
+      conversation: `${this.log.source.file}#${conversation}`,
+      time: parseTime(message.ts ?? message.timestamp),
       labels: { server: this.server },
-      time: parseTime(firstOf(message, "ts", "timestamp")),
     });
-    if (!call) return undefined;
-    const request = { call, start: this.position, end: this.position };
-    this.calls.add(request);
-    return request;
+    this.overlaps.start(call);
+    return call;
   }
 
-  private readResponse(response: unknown, id: unknown): void {
-    const request = (dig(response, "result") ?? dig(response, "error")) === undefined ? undefined : this.answer(id);
-    if (!request) return;
-    request.end = this.position;
+  private readResponse(message: Record<string, unknown>): void {
+    const { id, result, error } = message;
+    this.log.know(message);
+    this.server = nameAt(result, "serverInfo", "name") ?? this.server;
+    const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
+    const { method, call } = this.take(id, isForCall) ?? {};
+    if (!method && isToolResult(result)) this.log.source.orphans++;
+    if (!call) return;
+    const task = dig(result, "task") ?? (dig(result, "resultType") === "task" ? result : undefined);
+    if (task) this.tasks.set(dig(task, "taskId"), call);
+    if (task || method === "tasks/get" || method === "tasks/cancel") this.readTask(task ?? result);
     // The client will send the call again with the input, and that one counts.
-    if (dig(response, "result", "resultType") === "input_required") this.calls.delete(request);
-    else this.log.settle(request.call, resultOf(response));
+    else if (dig(result, "resultType") === "input_required") this.overlaps.drop(call);
+    else if (method === "tools/call" || (method === "tasks/result" && call.result.outcome !== "cancelled")) {
+      this.overlaps.finish(call, resultOf(error, result));
+    }
   }
 
-  private expect(id: unknown, request: Timed | undefined): void {
-    const waiting = this.outstanding.get(id);
-    if (waiting) waiting.push(request);
-    else this.outstanding.set(id, [request]);
+  /** A task's handle is no result. Its state gives one, which `tasks/result` may then replace. */
+  private readTask(task: unknown): void {
+    if (!isObject(task)) return;
+    const { taskId, status, statusMessage, error, result } = task;
+    const outcome = (error ?? result) ? resultOf(error, result) : byStatus(status, asText(statusMessage), unflagged);
+    const call = this.tasks.get(taskId);
+    if (outcome.outcome !== "noResult" && call?.result.outcome === "noResult") this.overlaps.finish(call, outcome);
   }
 
-  private answer(id: unknown): Timed | undefined {
+  /** Where two requests share an id, the shape of the response says which it answers, and an error the later. */
+  private take(id: unknown, isForCall: boolean | undefined): Outstanding | undefined {
     const waiting = this.outstanding.get(id) ?? [];
     if (waiting.length <= 1) this.outstanding.delete(id);
-    return waiting.pop();
+    return waiting.splice(
+      waiting.findLastIndex(({ call }) => (call !== undefined) === isForCall),
+      1,
+    )[0];
   }
 }
 
 export const mcp: Format = {
   name: "mcp",
-  recognise: (record) => dig(Array.isArray(record) ? record[0] : record, "jsonrpc") === "2.0",
+  recognise: (record) => sureIf(dig(Array.isArray(record) ? record[0] : record, "jsonrpc") === "2.0"),
   open: (log) => new Traffic(log),
 };

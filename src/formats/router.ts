@@ -1,70 +1,125 @@
-// Decides which format reads a file's records.
+// Decides which format reads each record of a file. A stream may hold several, one after another.
 
-import type { Found, LineParser } from "../input/records.js";
+import type { Found, LogRecord, Skimmer } from "../input/found.js";
+import type { Call } from "../model/call.js";
 import type { Plan } from "../model/plan.js";
 import type { Source } from "../model/source.js";
+import { countUnreadable, emptySource } from "../model/source.js";
 import type { Format, Reader } from "./format.js";
 import { formatsFor } from "./index.js";
+import type { FileState } from "./log.js";
 import { Log } from "./log.js";
 import { native } from "./native/native.js";
-import { isSavedReport, whyUnrecognised } from "./unrecognised.js";
+import { Samples } from "./native/samples.js";
+import { SkimmedLine } from "./native/shapes.js";
+import { isSavedReport, whyRefused } from "./refusal.js";
+import { UnreadCalls } from "./unread.js";
 
-/** Records wait for the one that shows the format. Past this many, the file is taken for native lines. */
+/** Records wait for one that shows the format. Past this many, the best guess reads them. */
 const MAX_WAITING = 300;
 
+interface Opened {
+  format: Format;
+  log: Log;
+  reader: Reader;
+}
+
 export class Router {
-  readonly log: Log;
+  private readonly file: FileState;
   private readonly candidates: Format[];
+  private readonly opened = new Map<Format, Opened>();
+  private readonly samples = new Samples();
   private waiting: Found[] = [];
-  private first: unknown;
-  private recognised = false;
-  private reader: Reader | undefined;
+  private current: Opened | undefined;
+  private hasStderr = false;
 
-  constructor(file: string, plan: Plan) {
-    this.log = new Log(
-      { file, format: "native", calls: 0, unreadable: 0, problems: [], orphans: 0, labelKeys: new Set() },
-      plan,
-    );
-    this.candidates = formatsFor(plan.from);
+  constructor(name: string, plan: Plan) {
+    this.file = { source: emptySource(name), plan, unread: new UnreadCalls(), calls: [], recognised: false };
+    this.candidates = formatsFor(plan);
   }
 
-  get lineParser(): LineParser | undefined {
-    return this.recognised ? this.reader?.parseLine : undefined;
+  get skim(): Skimmer | undefined {
+    return this.current?.reader.skim;
   }
 
-  read(record: Found): void {
-    if (!this.recognised && "value" in record) this.recognise(record.value);
-    if (!this.reader) {
-      if (this.waiting.push(record) > MAX_WAITING) this.open(native);
-    } else if ("value" in record) this.reader.read(record.value, record);
-    else this.log.unreadable(record.line, record.reason);
+  read(found: Found): void {
+    if ("value" in found && !(found instanceof SkimmedLine)) this.recognise(found);
+    if (this.current) this.hand(found, this.current);
+    else if ("damaged" in found && !found.damaged) this.file.source.otherEvents++;
+    else if (this.waiting.push(found) > MAX_WAITING) this.guess();
+  }
+
+  /** The calls that have been settled since the last time. */
+  takeCalls(): Call[] {
+    const { calls } = this.file;
+    this.file.calls = [];
+    return calls;
   }
 
   /** `head` is the start of the file, which may show why nothing in it was recognised. */
   end(head: Buffer): Source {
-    if (!this.reader) this.open(native);
-    this.reader?.end?.();
-    this.log.end();
-    const { source } = this.log;
-    // An empty file is a log with no calls.
-    return this.recognised || source.unreadable === 0
-      ? source
-      : { ...source, refusal: whyUnrecognised(this.first, source, head) };
+    if (!this.current) this.guess();
+    const { source, unread } = this.file;
+    const opened = [...this.opened.values()];
+    for (const { reader, log } of opened) {
+      reader.end?.();
+      log.end();
+    }
+    const withCalls = opened.filter(({ log }) => log.calls > 0);
+    source.formats = (withCalls.length > 0 ? withCalls : opened.slice(0, 1)).map(({ format }) => format.name);
+    // Native lines are the last resort, so only a call shows that they are the format. An empty file is a log.
+    const isLog =
+      source.calls > 0 ||
+      opened.some(({ format }) => format !== native) ||
+      source.unreadable + source.otherEvents === 0;
+    source.unread = unread.end(isLog);
+    return isLog ? source : { ...source, refusal: whyRefused(source, this.samples, head) };
   }
 
-  private recognise(value: unknown): void {
-    this.first ??= value;
-    // `--from` skips the test, except that a native file must still hold one readable line.
-    const forced = this.candidates.length === 1 && this.candidates[0] !== native && !isSavedReport(value);
-    const format = this.candidates.find((candidate) => forced || candidate.recognise(value));
-    if (!format) return;
-    this.recognised = true;
-    this.open(format);
+  private recognise({ value, prefixed }: LogRecord): void {
+    const { plan } = this.file;
+    // `--from` skips the test, and a program's stderr may quote anything.
+    const forced = plan.from !== undefined && plan.from !== "native" && !isSavedReport(value);
+    const isStderr = prefixed && this.hasStderr;
+    const format = isStderr
+      ? undefined
+      : this.candidates.find((one) => forced || one.recognise(value, plan) === "sure");
+    if (format) {
+      this.hasStderr = format.hasStderr?.(value) ?? false;
+      this.file.recognised = true;
+      if (format !== this.current?.format) this.open(format);
+    }
+    if (!this.current?.log.calls && (this.current?.format ?? native) === native) this.samples.offer(value);
+  }
+
+  private guess(): void {
+    const values = this.waiting.flatMap((found) =>
+      "value" in found && !isSavedReport(found.value) ? [found.value] : [],
+    );
+    this.open(
+      this.candidates.find((format) => values.some((value) => format.recognise(value, this.file.plan))) ?? native,
+    );
   }
 
   private open(format: Format): void {
-    this.log.source.format = format.name;
-    this.reader = format.open(this.log);
-    for (const record of this.waiting.splice(0)) this.read(record);
+    const log = this.opened.get(format)?.log ?? new Log(format.name, this.file);
+    const opened = this.opened.get(format) ?? { format, log, reader: format.open(log) };
+    this.opened.set(format, opened);
+    this.current = opened;
+    for (const found of this.waiting.splice(0)) this.hand(found, opened);
+  }
+
+  private hand(found: Found, { format, reader }: Opened): void {
+    const { source, unread, plan } = this.file;
+    if (found instanceof SkimmedLine) reader.read(found, found);
+    else if ("reason" in found) countUnreadable(source, found.line, found.reason);
+    else if ("damaged" in found) {
+      if (found.damaged && !this.hasStderr) countUnreadable(source, found.line, "not a JSON object");
+      else source.otherEvents++;
+    } else if (found.prefixed && this.hasStderr && !format.recognise(found.value, plan)) source.otherEvents++;
+    else {
+      reader.read(found.value, found);
+      unread.search(found.value, found.line);
+    }
   }
 }

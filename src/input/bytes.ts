@@ -1,15 +1,11 @@
-// A file -> its bytes -> its text, a block at a time.
-import { createReadStream } from "node:fs";
+// A file -> its bytes, a block of lines at a time.
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { setImmediate } from "node:timers/promises";
+import type { LogFile } from "./paths.js";
 import { STDIN } from "./paths.js";
 
 export type Bytes = AsyncIterable<Buffer>;
-
-export const CHUNK_BYTES = 64 * 1024;
-/** A longer line is handed on in parts. */
-const MAX_BLOCK = 1024 * 1024;
-const HEAD_BYTES = 8;
 
 export interface Progress {
   /** Undefined if the size of some input is unknown. */
@@ -17,18 +13,43 @@ export interface Progress {
   advance(bytes: number): void;
 }
 
-export async function* openBytes(path: string, host: { readonly stdin: Bytes }, progress?: Progress): Bytes {
-  for await (const chunk of path === STDIN ? host.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+const CHUNK_BYTES = 64 * 1024;
+const CHUNKS_A_TURN = 16;
+/** A longer line is handed on in parts. */
+const MAX_BLOCK = 16 * 1024 * 1024;
+const NEWLINE = 0x0a;
+
+export async function* openBytes({ path, size }: LogFile, host: { readonly stdin: Bytes }, progress?: Progress): Bytes {
+  const bytes = path === STDIN ? host.stdin : size === undefined ? createReadStream(path) : fileBytes(path);
+  for await (const chunk of bytes) {
     progress?.advance(chunk.length);
     yield chunk;
   }
 }
 
-/** The first bytes of a stream, and the stream as it was. */
-export async function peek(bytes: Bytes): Promise<{ head: Buffer; bytes: Bytes }> {
+/** Blocking reads: with every core busy, a stream waits for its helper thread at each chunk. */
+export async function* fileBytes(path: string, start = 0, end = Infinity): Bytes {
+  const file = openSync(path, "r");
+  try {
+    for (let at = start, chunks = 1; at < end; chunks++) {
+      const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - at));
+      const size = readSync(file, buffer, 0, buffer.length, at);
+      if (size === 0) return;
+      at += size;
+      yield buffer.subarray(0, size);
+      // Timers and messages from other threads get their turn.
+      if (chunks % CHUNKS_A_TURN === 0) await setImmediate();
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The start of a stream, up to where `isEnough` says, and the stream as it was. */
+export async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<{ head: Buffer; bytes: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
-  while (head.length < HEAD_BYTES) {
+  while (!isEnough(head)) {
     const next = await iterator.next();
     if (next.done) break;
     head = Buffer.concat([head, next.value]);
@@ -40,27 +61,27 @@ export async function peek(bytes: Bytes): Promise<{ head: Buffer; bytes: Bytes }
   return { head, bytes: whole() };
 }
 
-/** Gzip is known by its first bytes, since stdin has no name. `head` is the start of the content. */
-export async function uncompressed(raw: Bytes): Promise<{ head: Buffer; bytes: Bytes }> {
-  const start = await peek(raw);
-  if (start.head[0] !== 0x1f || start.head[1] !== 0x8b) return start;
+/** Gzip is known by its first bytes, since stdin has no name. */
+export async function uncompressed(raw: Bytes): Promise<Bytes> {
+  const { head, bytes } = await peek(raw, ({ length }) => length >= 2);
+  if (head[0] !== 0x1f || head[1] !== 0x8b) return bytes;
+  const { createGunzip } = await import("node:zlib");
   // An error reaches whoever reads the result, so the callback has nothing to do.
-  return peek(pipeline(start.bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}));
+  return pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
-/** Blocks of text that end where a line ends, unless the line is very long. */
-export async function* decode(bytes: Bytes): AsyncIterable<string[]> {
-  const decoder = new TextDecoder();
-  let unfinished = "";
+/** Blocks that end where a line ends, unless the line is very long. */
+export async function* lineBlocks(bytes: Bytes): Bytes {
+  let unfinished: Buffer[] = [];
+  let size = 0;
   for await (const chunk of bytes) {
-    const text = decoder.decode(chunk, { stream: true });
-    const [first, last] = [text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1];
-    if (first === 0 && unfinished.length < MAX_BLOCK) unfinished += text;
-    else {
-      // The line that spans two chunks is a block of its own, so that the rest need not be copied.
-      yield [unfinished + text.slice(0, first), text.slice(first, last)];
-      unfinished = text.slice(last);
+    const end = size < MAX_BLOCK ? chunk.lastIndexOf(NEWLINE) + 1 : chunk.length;
+    if (end > 0) {
+      yield Buffer.concat([...unfinished, chunk.subarray(0, end)]);
+      [unfinished, size] = [[], 0];
     }
+    unfinished.push(chunk.subarray(end));
+    size += chunk.length - end;
   }
-  yield [unfinished + decoder.decode()];
+  yield Buffer.concat(unfinished);
 }

@@ -6,8 +6,10 @@ import { alphabetical } from "../text/words.js";
 
 export const STDIN = "-";
 
-/** `.zst` cannot be read. It is found so that it is reported, since Codex compresses its idle sessions. */
-const LOG_NAME = /\.(jsonl|ndjson|json|traj)(\.gz|\.zst)?$/i;
+/** `.zst` and `.eval` cannot be read. They are found so that they are reported. */
+const LOG_NAME = /\.(jsonl|ndjson|json|traj|eval)(\.gz|\.zst)?$/i;
+/** Read if they are named, but most such files in a folder are no logs. */
+const MAYBE_LOG_NAME = /\.(csv|tsv|log|txt)(\.gz)?$/i;
 
 export interface LogFile {
   path: string;
@@ -17,50 +19,80 @@ export interface LogFile {
   size: number | undefined;
   /** A file that the user did not name may be passed over. */
   inFolder: boolean;
+  /** Why it cannot be opened, if that is known already. */
+  unreachable?: string;
 }
 
-export function findFiles(paths: readonly string[]): LogFile[] {
-  return paths.flatMap((path) => {
+export interface Files {
+  files: LogFile[];
+  /** The CSV and text files of folders that hold no log. */
+  notSearched: string[];
+}
+
+export function findFiles(paths: readonly string[]): Files {
+  const found = paths.map((path): Files => {
     const pipe = { path, realPath: path, size: undefined, inFolder: false };
-    if (path === STDIN) return [pipe];
     try {
-      const stats = statSync(path);
-      if (stats.isDirectory()) return search(path, new Set()).sort((a, b) => alphabetical(a.path, b.path));
-      return [stats.isFile() ? { ...pipe, realPath: realpathSync.native(path), size: stats.size } : pipe];
+      const stats = path === STDIN ? undefined : statSync(path);
+      if (stats?.isDirectory()) return searchFolder(path);
+      return {
+        files: [stats?.isFile() ? { ...pipe, realPath: realpathSync.native(path), size: stats.size } : pipe],
+        notSearched: [],
+      };
     } catch (error) {
       throw cannotRead(path, error);
     }
   });
+  return { files: found.flatMap(({ files }) => files), notSearched: found.flatMap(({ notSearched }) => notSearched) };
 }
 
 /** Follows links, and visits each folder and file once, so a link loop ends and a linked file is not counted twice. */
-function search(folder: string, seen: Set<string>): LogFile[] {
-  seen.add(realpathSync.native(folder));
-  return readdirSync(folder)
-    .sort(alphabetical)
-    .flatMap((name) => {
+function searchFolder(root: string): Files {
+  const seen = new Set([realpathSync.native(root)]);
+  const files: LogFile[] = [];
+  const others: string[] = [];
+  const search = (folder: string): void => {
+    for (const name of readdirSync(folder).sort(alphabetical)) {
       const path = join(folder, name);
       const stats = statUnlessDangling(path);
-      if (!stats?.isDirectory() && !(stats?.isFile() && LOG_NAME.test(name))) return [];
+      if (MAYBE_LOG_NAME.test(name)) others.push(path);
+      // What cannot be reached and has no extension may be a folder of logs.
+      if (!stats && (LOG_NAME.test(name) || !name.includes("."))) files.push(unreachable(path));
+      if (!stats?.isDirectory() && !(stats?.isFile() && LOG_NAME.test(name))) continue;
       const realPath = realpathSync.native(path);
-      if (seen.has(realPath)) return [];
+      if (seen.has(realPath)) continue;
       seen.add(realPath);
-      return stats.isDirectory() ? search(path, seen) : [{ path, realPath, size: stats.size, inFolder: true }];
-    });
+      if (stats.isDirectory()) search(path);
+      else files.push({ path, realPath, size: stats.size, inFolder: true });
+    }
+  };
+  search(root);
+  return { files: files.sort((a, b) => alphabetical(a.path, b.path)), notSearched: files.length > 0 ? [] : others };
+}
+
+function unreachable(path: string): LogFile {
+  const why = path.includes("\ufffd") ? "its name is not UTF-8" : "it is a link that leads nowhere";
+  return { path, realPath: path, size: 0, inFolder: true, unreachable: `it cannot be opened, since ${why}` };
 }
 
 function statUnlessDangling(path: string): Stats | undefined {
   try {
     return statSync(path);
   } catch (error) {
-    if (["ENOENT", "ELOOP"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    if (["ENOENT", "ELOOP", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw error;
   }
 }
 
-export function foldersIn(folder: string): string[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.sort(alphabetical).map((name) => join(folder, name));
+/** The paths that exist, where a `*` in the pattern stands for any one folder. */
+export function existing(pattern: string): string[] {
+  const [folder = "", rest] = pattern.split(`${sep}*${sep}`);
+  if (!existsSync(folder)) return [];
+  if (rest === undefined) return [folder];
+  return readdirSync(folder)
+    .sort(alphabetical)
+    .map((name) => join(folder, name, rest))
+    .filter((path) => existsSync(path));
 }
 
 export function displayName(path: string): string {

@@ -1,132 +1,116 @@
-// Text -> records: the top-level JSON objects, and the elements of top-level arrays.
+// Bytes -> records: the top-level JSON objects, and the elements of top-level arrays.
 // One splitter serves JSON lines, pretty-printed objects and arrays, because real files mix them and get cut.
 // No streaming parser that we know of resumes after damage; this one only finds where values end, for JSON.parse.
-
-import type { Problem } from "../model/source.js";
+// Each record is decoded on its own, since text that is all ASCII parses faster.
 import { parseJson } from "../text/json.js";
+import type { Found, Skimmer } from "./found.js";
+import { parseRecord, readTextLine } from "./json-text.js";
 
 export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
 
-export interface Place {
-  line: number;
-  /** Marks the first element of a top-level array. */
-  opensArray: boolean;
-}
-
-/** A record, or why one could not be read. */
-export type Found = (Place & { value: unknown }) | Problem;
-
-/** Parses `text` from `start` to `end` as one JSON value. Undefined if it is not one. */
-export type LineParser = (text: string, start: number, end: number) => unknown;
-
-export const parseLine: LineParser = (text, start, end) => parseJson(text.slice(start, end));
-
 const [NEWLINE, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x3a, 0x5c];
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, BYTE_ORDER_MARK] = [0x5b, 0x5d, 0x7b, 0x7d, 0xfeff];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
-const opens = (char: number): boolean => char === OPEN_OBJECT || char === OPEN_ARRAY;
-const closes = (char: number): boolean => char === CLOSE_OBJECT || char === CLOSE_ARRAY;
+const opens = (byte: number): boolean => byte === OPEN_OBJECT || byte === OPEN_ARRAY;
+const closes = (byte: number): boolean => byte === CLOSE_OBJECT || byte === CLOSE_ARRAY;
 
-const PLAIN_TEXT = /[^"\\\n]*/y;
-
-/** Strings are most of a log, and a regular expression crosses them faster than a loop. */
-function endOfPlainText(text: string, start: number): number {
-  PLAIN_TEXT.lastIndex = start;
-  PLAIN_TEXT.test(text);
-  return PLAIN_TEXT.lastIndex;
-}
-
-const QUOTE_OR_NAN = /\\.|"|NaN|-?Infinity/g;
-
-/** Python's json module writes NaN and Infinity, which JSON does not have. They are read as null. */
-function withoutNaN(text: string): string {
-  let inString = false;
-  return text.replace(QUOTE_OR_NAN, (token) => {
-    if (token === '"') inString = !inString;
-    return inString || token === '"' || token.startsWith("\\") ? token : "null";
-  });
+/** A bracket that starts a time or a log level, as in `[12:00] INFO`, opens no array. */
+function opensArray(block: Buffer, at: number): boolean {
+  return /^\[[ \t]*(?:[[{\r\n]|\]\s*(?:\n|$)|$)/.test(block.toString("latin1", at, at + 40));
 }
 
 /** A value whose end has not been seen yet. */
 interface Pending {
-  /** Junk is a line that is not JSON, and a scalar is an array element that cannot be a record. */
-  kind: "record" | "scalar" | "junk";
+  /** Text is a line that does not start as JSON, and a scalar is an array element that cannot be a record. */
+  kind: "record" | "scalar" | "text";
   line: number;
   indent: number;
   /** Emptied once `bytes` passes the limit. */
-  parts: string[];
+  parts: Buffer[];
   bytes: number;
   depth: number;
   inString: boolean;
   escaped: boolean;
-  /** The last character outside a string that was not white space. */
+  /** The last byte outside a string that was not white space. */
   last: number;
   /** A line ended inside a string, which JSON does not allow. */
   broken: boolean;
 }
 
 export class RecordSplitter {
-  /** May be replaced by a faster parser that gives the same values. */
-  parseLine: LineParser = parseLine;
   line = 1;
   /** The white space seen on this line, or -1 once anything else has been. */
   private indent = 0;
   private pending: Pending | undefined;
   private array: { line: number; empty: boolean } | undefined;
+  private arrays = 0;
   private lastJunkLine = 0;
-
-  private readonly found: Found[] = [];
+  private found: Found[] = [];
 
   constructor(private readonly maxBytes: number = MAX_RECORD_BYTES) {}
 
-  /** Whether the text so far ends between records, so that what follows could be read on its own. */
+  /** Whether the bytes so far end between records, so that what follows could be read on its own. */
   get idle(): boolean {
     return !this.pending && !this.array;
   }
 
-  /** The records that end in this block. */
-  split(text: string): Found[] {
+  /** What ends in this block. `skim` may take whole lines before JSON.parse does. */
+  split(block: Buffer, skim?: Skimmer): Found[] {
+    this.found = [];
     let at = 0;
-    while (at < text.length) {
-      if (this.idle && this.indent === 0) at = this.readWholeLines(text, at);
-      if (at < text.length) at = this.pending ? this.extend(this.pending, text, at) : this.step(text, at);
+    while (at < block.length) {
+      if (this.idle && this.indent === 0) at = this.readWholeLines(block, at, skim);
+      if (at < block.length) at = this.pending ? this.extend(this.pending, block, at) : this.step(block, at);
     }
-    return this.found.splice(0);
+    return this.found;
   }
 
   end(): Found[] {
+    this.found = [];
     if (this.pending) this.finish(this.pending);
     else if (this.array) this.junk(this.array.line, "the array that starts here is not closed: is the file cut off?");
     return this.found;
   }
 
   /** The common case: each line is one object. Stops at the first line that is anything else. */
-  private readWholeLines(text: string, start: number): number {
+  private readWholeLines(block: Buffer, start: number, skim: Skimmer | undefined): number {
     let at = start;
-    while (text.charCodeAt(at) === OPEN_OBJECT) {
-      const end = text.indexOf("\n", at);
-      // A line that holds only the brace starts a pretty-printed object, and a failed parse is slow.
-      const value = end - at > 2 && end - at <= this.maxBytes ? this.parseLine(text, at, end) : undefined;
-      if (value === undefined) break;
-      this.found.push({ value, line: this.line++, opensArray: false });
-      at = end + 1;
+    while (block[at] === OPEN_OBJECT) {
+      const record = skim?.(block, at, this.line) ?? this.parseLine(block, at);
+      if (!record) break;
+      this.found.push(record);
+      this.line++;
+      at = record.end;
     }
     return at;
   }
 
+  private parseLine(block: Buffer, start: number): ReturnType<Skimmer> {
+    const end = block.indexOf(NEWLINE, start) + 1;
+    // A line that holds only the brace starts a pretty-printed object, and a failed parse is slow.
+    const value =
+      end - start > 3 && end - start <= this.maxBytes ? parseJson(block.toString("utf8", start, end)) : undefined;
+    return value === undefined ? undefined : { value, line: this.line, array: 0, end };
+  }
+
   /** Takes one character between values. */
-  private step(text: string, at: number): number {
-    const char = text.charCodeAt(at);
-    if (char <= SPACE || char === BYTE_ORDER_MARK) {
-      this.passBlank(char);
+  private step(block: Buffer, at: number): number {
+    const byte = block[at] ?? 0;
+    if (byte === BYTE_ORDER_MARK[0] && block.subarray(at, at + 3).equals(BYTE_ORDER_MARK)) return at + 3;
+    if (byte <= SPACE) {
+      this.passBlank(byte);
       return at + 1;
     }
     const indent = Math.max(this.indent, 0);
     this.indent = -1;
-    if (char === OPEN_ARRAY && !this.array) this.array = { line: this.line, empty: true };
-    else if (char === CLOSE_ARRAY && this.array) this.array = undefined;
-    else if (char !== COMMA) {
-      const kind = opens(char) ? "record" : this.array ? "scalar" : "junk";
+    if (byte === OPEN_ARRAY && !this.array && opensArray(block, at)) {
+      this.array = { line: this.line, empty: true };
+      this.arrays++;
+    } else if (byte === CLOSE_ARRAY && this.array) this.array = undefined;
+    else if (byte !== COMMA) {
+      const outside = byte === OPEN_OBJECT ? "record" : "text";
+      const kind = this.array ? (opens(byte) ? "record" : "scalar") : outside;
       const scan = { depth: 0, inString: false, escaped: false, last: 0, broken: false };
       this.pending = { kind, line: this.line, indent, parts: [], bytes: 0, ...scan };
       return at;
@@ -134,71 +118,67 @@ export class RecordSplitter {
     return at + 1;
   }
 
-  private passBlank(char: number): void {
-    if (char === NEWLINE) {
-      // A line such as "[warn: disk full" opened no array of records.
+  private passBlank(byte: number): void {
+    if (byte === NEWLINE) {
+      // A line such as "[{oops" opened no array of records.
       if (this.array?.empty && this.array.line === this.lastJunkLine) this.array = undefined;
       this.line++;
       this.indent = 0;
-    } else if (this.indent >= 0 && char !== BYTE_ORDER_MARK) this.indent++;
+    } else if (this.indent >= 0) this.indent++;
   }
 
-  /** Reads on in the pending value, and finishes it if it ends in this text. */
-  private extend(value: Pending, text: string, start: number): number {
-    const end = value.kind === "junk" ? text.indexOf("\n", start) : this.findEnd(value, text, start);
-    const stop = end < 0 ? text.length : end;
-    if (value.kind === "record" && value.bytes <= this.maxBytes) {
-      const part = text.slice(start, stop);
-      value.bytes += Buffer.byteLength(part);
-      if (value.bytes <= this.maxBytes) value.parts.push(part);
-      else value.parts = [];
-    }
+  /** Reads on in the pending value, and finishes it if it ends in this block. */
+  private extend(value: Pending, block: Buffer, start: number): number {
+    const end = value.kind === "text" ? block.indexOf(NEWLINE, start) : this.findEnd(value, block, start);
+    const stop = end < 0 ? block.length : end;
+    value.bytes += stop - start;
+    if (value.bytes <= this.maxBytes) value.parts.push(block.subarray(start, stop));
+    else value.parts = [];
     if (end >= 0) this.finish(value);
     return stop;
   }
 
-  /** Where the value ends, or where it must have been cut off. -1 if it goes on past this text. */
-  private findEnd(value: Pending, text: string, start: number): number {
-    for (let at = start; at < text.length; at++) {
-      const char = text.charCodeAt(at);
-      if (char === NEWLINE) {
+  /** Where the value ends, or where it must have been cut off. -1 if it goes on past this block. */
+  private findEnd(value: Pending, block: Buffer, start: number): number {
+    for (let at = start; at < block.length; at++) {
+      const byte = block[at] ?? 0;
+      if (byte === NEWLINE) {
         if (value.kind === "scalar" || (value.inString && this.line === value.line)) return at;
         value.broken ||= value.inString;
         value.inString = value.escaped = false;
-        this.passBlank(char);
+        this.passBlank(byte);
       } else if (value.inString) {
-        value.inString = value.escaped || char !== QUOTE;
-        value.escaped = !value.escaped && char === BACKSLASH;
-        if (value.inString && !value.escaped) at = endOfPlainText(text, at + 1) - 1;
-      } else if (char <= SPACE) this.passBlank(char);
+        value.inString = value.escaped || byte !== QUOTE;
+        value.escaped = !value.escaped && byte === BACKSLASH;
+        if (value.inString && !value.escaped) at = endOfPlainText(block, at + 1) - 1;
+      } else if (byte <= SPACE) this.passBlank(byte);
       else {
-        if (value.kind === "scalar" ? char === COMMA || char === CLOSE_ARRAY : this.startsAfresh(value, char))
+        if (value.kind === "scalar" ? byte === COMMA || byte === CLOSE_ARRAY : this.startsAfresh(value, byte))
           return at;
         this.indent = -1;
-        value.last = char;
-        if (char === QUOTE) value.inString = true;
-        else if (opens(char)) value.depth++;
-        else if (closes(char) && --value.depth === 0) return at + 1;
+        value.last = byte;
+        if (byte === QUOTE) value.inString = true;
+        else if (opens(byte)) value.depth++;
+        else if (closes(byte) && --value.depth === 0) return at + 1;
       }
     }
     return -1;
   }
 
   /** A line that is indented no deeper than the record's first, and cannot continue it, is the next record. */
-  private startsAfresh(value: Pending, char: number): boolean {
-    if (this.indent < 0 || this.indent > value.indent || closes(char) || char === COMMA) return false;
+  private startsAfresh(value: Pending, byte: number): boolean {
+    if (this.indent < 0 || this.indent > value.indent || closes(byte) || byte === COMMA) return false;
     return value.broken || !(opens(value.last) || value.last === COMMA || value.last === COLON);
   }
 
   private finish(value: Pending): void {
     this.pending = undefined;
-    if (value.kind !== "record") this.junk(value.line, "not a JSON object");
-    else if (value.bytes > this.maxBytes)
-      this.found.push({ line: value.line, reason: "the record is over the limit of 128 MiB" });
-    else {
-      const text = value.parts.splice(0).join("");
-      if (!this.emit(text, value.line)) this.salvage(text, value);
-    }
+    const { kind, line } = value;
+    const text = Buffer.concat(value.parts.splice(0)).toString();
+    if (value.bytes > this.maxBytes) this.found.push({ line, reason: "the record is over the limit of 128 MiB" });
+    else if (kind === "scalar") this.junk(line, "not a JSON object");
+    else if (kind === "record") this.emit(text, line) || this.salvage(text, value);
+    else if (line !== this.lastJunkLine) this.found.push(readTextLine(text, line));
   }
 
   /** A record cut after a comma or a bracket swallows the next one. Try again from each line that could start one. */
@@ -207,17 +187,16 @@ export class RecordSplitter {
     for (const piece of text.split(new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`))) {
       const whole = piece.length < text.length && piece.trimStart().startsWith("{");
       if (!(whole && this.emit(piece.trimEnd().replace(/,$/, ""), line))) {
-        this.found.push({ line, reason: "not valid JSON: is it cut off, or is there a stray comma or quote?" });
-        this.lastJunkLine = line;
+        this.junk(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
       }
       for (let at = 0; at >= 0; at = piece.indexOf("\n", at + 1)) line++;
     }
   }
 
   private emit(text: string, line: number): boolean {
-    const value = parseJson(text) ?? (/NaN|Infinity/.test(text) ? parseJson(withoutNaN(text)) : undefined);
+    const value = parseRecord(text);
     if (value === undefined) return false;
-    this.found.push({ value, line, opensArray: this.array?.empty ?? false });
+    this.found.push({ value, line, array: this.array ? this.arrays : 0 });
     if (this.array) this.array.empty = false;
     return true;
   }
@@ -227,4 +206,11 @@ export class RecordSplitter {
     if (line !== this.lastJunkLine) this.found.push({ line, reason });
     this.lastJunkLine = line;
   }
+}
+
+/** Strings are most of a log, so they have a loop of their own. */
+function endOfPlainText(block: Buffer, start: number): number {
+  let at = start;
+  while (at < block.length && block[at] !== QUOTE && block[at] !== BACKSLASH && block[at] !== NEWLINE) at++;
+  return at;
 }

@@ -15,15 +15,31 @@ export interface Result {
   /** A failure's message. A success has its text only until its call is settled. */
   readonly message?: string | undefined;
   /** No flag in the log marked a failure, so the outcome rests on the result's text. */
-  readonly byText?: boolean;
+  readonly byText?: boolean | undefined;
   /** An `ok` whose text reads like an error. */
   readonly looksFailed?: boolean;
+  /** An `ok` so far: its process goes on, and a later record may give its exit code. */
+  readonly running?: boolean;
+  /** An `args` by its wording, which is no validator's if the tool ran a command. */
+  readonly mayBeOutput?: boolean;
 }
 
 export const OK: Result = { outcome: "ok" };
 export const DENIED: Result = { outcome: "denied" };
 export const CANCELLED: Result = { outcome: "cancelled" };
 export const NO_RESULT: Result = { outcome: "noResult" };
+
+/** How to know a call again, where its format may repeat it. An id alone is not enough: model servers reuse them. */
+export interface Copy {
+  /** Its id, tool and arguments. */
+  key: string;
+  /** The id of the model's response. Where two calls both have one, it must agree too. */
+  response?: string | undefined;
+  /** Where two calls both have one, they must share a member: a session, or one that it was forked from. */
+  family?: string[] | undefined;
+  /** A stretch of its file within which no call repeats. Without it, each conversation is one, once its reader is done. */
+  part?: number | undefined;
+}
 
 export type Labels = Record<string, string | undefined>;
 
@@ -40,8 +56,9 @@ export interface Call {
   turn?: string | number | undefined;
   /** Shared by the calls of one model response. Without it, a call is its own batch. */
   batch?: string | number | undefined;
-  /** Set where another file may repeat the call. */
-  id?: string | undefined;
+  copy?: Copy | undefined;
+  /** Where its conversation began. */
+  directory?: string | undefined;
   /** As logged: above 0 marks a retry. */
   retry?: number | undefined;
   /** Epoch milliseconds. */

@@ -7,7 +7,7 @@ export const BUILT_IN_LABELS = ["model", "project", "agent", "server"];
 export function labelOf(call: Call, key: string): string | undefined {
   if (key === "conversation") return call.conversation;
   const label = call.labels && Object.hasOwn(call.labels, key) ? call.labels[key] : undefined;
-  return label ?? (key === "agent" ? call.format : undefined);
+  return label ?? (key === "agent" ? call.format : key === "project" ? projectOf(call.directory) : undefined);
 }
 
 export function isPeriod(by: string | undefined): by is "day" | "week" {

@@ -137,7 +137,7 @@ export const OPTIONS = {
   },
   local: {
     group: "Input",
-    help: "also read the log folders of Claude Code, Codex and Gemini CLI",
+    help: "also read the log folders of the coding agents on this machine",
     value: yesOrNo,
     carried: true,
   },
@@ -148,6 +148,15 @@ export const OPTIONS = {
     value: someName.optional(),
     carried: true,
     saved: savedText,
+  },
+  map: {
+    group: "Input",
+    takes: "field=path",
+    help: "where your log keeps a native key, as in tool=data.name or ok=status==success",
+    value: listOf(keyed(/.+/, "tool=data.name")),
+    repeatable: true,
+    carried: true,
+    saved: savedList,
   },
   errorPattern: {
     group: "Input",
@@ -171,7 +180,7 @@ export const OPTIONS = {
   },
   strict: {
     group: "Input",
-    help: "exit 2 on an unreadable line, rather than skip and count it",
+    help: "exit 2 on an unreadable line or an unread call",
     value: yesOrNo,
     carried: true,
   },

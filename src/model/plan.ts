@@ -5,6 +5,8 @@ import type { Options } from "./options.js";
 
 export interface Plan {
   from: string | undefined;
+  /** As typed: FIELD=PATH. */
+  map: string[];
   errorPatterns: RegExp[];
   toolFrom: string | undefined;
   /** The labels that are grouped or filtered by. A format may leave out any other. */
@@ -22,6 +24,7 @@ export type Needs = Partial<Pick<Plan, "args" | "turns" | "labels" | "ownKeys">>
 export function planOf(options: Options, needs: Needs = {}): Plan {
   return {
     from: options.from,
+    map: options.map,
     errorPatterns: options.errorPattern,
     toolFrom: options.toolFrom,
     ownKeys: false,

@@ -65,8 +65,9 @@ const check = z.object({
   tool: z.string(),
   firstTries: count,
   successes: count,
-  rate: z.number(),
-  interval,
+  rate: z.number().nullable(),
+  interval: interval.nullable(),
+  dead: z.boolean().default(false).describe("At most one in ten of its calls succeeded, retries included."),
   threshold: z.number(),
   status: z
     .enum(["pass", "fail", "noise", "few"])
@@ -76,6 +77,7 @@ const check = z.object({
 const gate = z.object({
   status: z.enum(["pass", "fail", "undecided"]),
   confident: z.boolean(),
+  blind: z.boolean().default(false).describe("Too much of the log was not read for the gate to pass."),
   tools: z.array(check).describe("Each judged tool that has a threshold, and each other that is below its own."),
   unmatched: z.array(z.string()).describe("The thresholds with no tool to judge, by glob: `*` for the general one."),
 });
@@ -100,6 +102,11 @@ export const reportSchema = z.object({
   }),
   excluded: z.object({ noRetry: count, denied: count, cancelled: count, noResult: count, filtered: count }),
   unreadable: count,
+  withoutOk: count.default(0).describe("Of the unreadable records: native lines that lack only `ok`."),
+  unread: count.default(0).describe("What looks like a tool call, and was not understood."),
+  otherEvents: count.default(0).describe("Records and lines of text that are no calls."),
+  repeats: count.default(0).describe("Copies of a call that were dropped."),
+  failedWithoutRetry: count.default(0).describe("Of the calls that are excluded as `noRetry`: those that failed."),
   passedOver: count.default(0).describe("Files in a folder that were not logs."),
   tools: z.array(row),
   gate: gate.nullable(),

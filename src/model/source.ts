@@ -1,4 +1,5 @@
 // What reading came to, apart from the calls.
+import { sum } from "./counts.js";
 
 /** A record that could not be read. */
 export interface Problem {
@@ -8,25 +9,49 @@ export interface Problem {
 
 export const PROBLEMS_SHOWN = 5;
 
+/** Things of one type that look like calls, and that no reader took. */
+export interface UnreadType {
+  type: string;
+  count: number;
+  /** Of the first. */
+  line: number;
+}
+
+/** The counts that can be summed over the parts of a file, and over files. */
+export const SOURCE_COUNTS = [
+  "calls",
+  "unreadable",
+  /** Of the unreadable records: whole native lines that lack only `ok`, and may be start events. */
+  "withoutOk",
+  "otherEvents",
+  /** Copies of a call that the format itself dropped. */
+  "repeats",
+  /** Results whose call is not in the file. */
+  "orphans",
+  /** MCP conversations of one call each, in a file that has several. */
+  "lone",
+] as const;
+export type SourceCount = (typeof SOURCE_COUNTS)[number];
+
 /** One file. */
-export interface Source {
+export interface Source extends Record<SourceCount, number> {
   file: string;
-  format: string;
-  calls: number;
-  unreadable: number;
+  /** Those that found a call or, if none did, the first that knew a record. */
+  formats: string[];
   /** The first few of the unreadable records. */
   problems: Problem[];
-  /** Results whose call is not in the file. */
-  orphans: number;
+  unread: UnreadType[];
   /** Labels that its calls have: those that the plan names, and a sample of the others. */
   labelKeys: Set<string>;
+  /** The paths of `--map` that some record has. */
+  mappedPaths: Set<string>;
   /** Set if no format knew the file. */
   refusal?: Refusal;
 }
 
 export interface Refusal {
   reason: string;
-  advice: string;
+  advice: string[];
   /** What the file holds, if it is a saved report. A pipe could not be read again for it. */
   savedReport?: unknown;
 }
@@ -37,6 +62,31 @@ export interface Ledger {
   passedOver: Source[];
   /** Files that the paths named more than once. */
   readTwice: string[];
+  /** The CSV and text files of folders in which no log was found. */
+  notSearched: string[];
+  /** Where `--local` looked, if it found nothing. */
+  localMisses: string[];
+  /** Calls without a result that gave way to a copy with one. */
+  replaced: number;
   /** Given in place of a log, to a command that takes one. */
   savedReport?: unknown;
+}
+
+export function emptySource(file: string): Source {
+  const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, 0])) as Record<SourceCount, number>;
+  return { ...counts, file, formats: [], problems: [], unread: [], labelKeys: new Set(), mappedPaths: new Set() };
+}
+
+export function countUnreadable(source: Source, line: number, reason: string): void {
+  source.unreadable++;
+  if (source.problems.length < PROBLEMS_SHOWN) source.problems.push({ line, reason });
+}
+
+export function totalOf({ sources }: Ledger, count: SourceCount): number {
+  return sum(sources.map((source) => source[count]));
+}
+
+/** In files that were passed over too. */
+export function unreadIn({ sources, passedOver }: Ledger): (UnreadType & { file: string })[] {
+  return [...sources, ...passedOver].flatMap(({ file, unread }) => unread.map((found) => ({ ...found, file })));
 }

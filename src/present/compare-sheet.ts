@@ -1,5 +1,5 @@
 // A comparison as a sheet.
-import type { Change, Comparison, ToolChange } from "../analyze/compare.js";
+import type { Change, Comparison, Sides, ToolChange } from "../analyze/compare.js";
 import { wilson } from "../analyze/stats.js";
 import { totalsByTool } from "../analyze/tool-totals.js";
 import type { Counts } from "../model/counts.js";
@@ -20,11 +20,6 @@ const TONES: Record<Change, Tone> = {
   added: "dim",
   removed: "dim",
 };
-
-export interface Sides {
-  before: Report;
-  after: Report;
-}
 
 export function compareSheet(
   comparison: Comparison,
@@ -66,7 +61,7 @@ export function compareSheet(
       ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
       ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
     ],
-    alerts: [...comparison.warnings, ...regressionLines(comparison, view.minSamples)],
+    alerts: [...comparison.warnings, ...regressionLines(comparison, { before, after }, view.minSamples)],
   };
 }
 

@@ -1,7 +1,6 @@
 // The sentences under a table: what was counted, by which rule, and what was left out.
 
 import type { AppliedRule, Exclusion } from "../model/call.js";
-import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { localDay } from "../text/time.js";
 import { number, plural } from "../text/words.js";
@@ -58,31 +57,33 @@ export function exclusions({ excluded }: Report, omit?: Exclusion): string[] {
 }
 
 export function leftOutNote(report: Report, omit?: Exclusion): string[] {
-  const { totals, excluded, unreadable, passedOver } = report;
+  const { totals, excluded, unreadable, unread, otherEvents, repeats, passedOver } = report;
   const parts = [
     ...exclusions(report, omit),
     ...(unreadable > 0 ? [plural(unreadable, "unreadable line")] : []),
+    ...(unread > 0 ? [plural(unread, "unread call")] : []),
+    ...(repeats > 0 ? [plural(repeats, "repeat")] : []),
+    ...(otherEvents > 0 ? [plural(otherEvents, "other event")] : []),
     ...(passedOver > 0 ? [`${plural(passedOver, "file")} not recognised`] : []),
   ];
   if (parts.length === 0) return [];
-  const [counted, all] = [totals.firstTries + totals.retries, totals.calls - (omit ? excluded[omit] : 0)];
+  const [counted, all] = [totals.firstTries + totals.retries, totals.calls + unread - (omit ? excluded[omit] : 0)];
   const coverage =
     counted < all ? ` ${number(counted)} of ${plural(all, "call")} counted (${percent(counted / all)}).` : "";
   return [`Left out: ${parts.join(", ")}.${coverage}`];
 }
 
 /** Why a report has no first try, and what to do. */
-export function whyEmpty(report: Report, { local }: Pick<Options, "local">): string {
+export function whyEmpty(report: Report): string {
   const { totals, excluded, sources } = report;
   if (excluded.noRetry > 0) {
     return `no first tries: ${plural(excluded.noRetry, "line has", "lines have")} no "retry", and it is never guessed. Add --retries after-failure to infer it, or log it.`;
   }
-  if (sources.length === 0) {
-    const searched = local
-      ? "--local looks under ~/.claude, ~/.codex and ~/.gemini, or CLAUDE_CONFIG_DIR, CODEX_HOME and GEMINI_CLI_HOME. If the logs are elsewhere, name their folder."
-      : "A folder is searched for .jsonl, .ndjson, .json and .traj files.";
-    return `no first tries: no log was found. ${searched}`;
+  if (totals.calls === 0 && report.unread + report.unreadable + report.passedOver > 0) {
+    return "no first tries: what the input holds was not understood. For a log of your own, see --map; for a known format, --from.";
   }
+  if (sources.length === 0)
+    return "no first tries: no log was found. A folder is searched for .jsonl, .ndjson, .json and .traj files.";
   if (totals.calls === 0)
     return "no first tries: the input holds no tool call. Check that it is the right log, and not empty.";
   const all = [...exclusions(report), ...(totals.retries > 0 ? [plural(totals.retries, "retry", "retries")] : [])].join(

@@ -9,7 +9,17 @@ const had = (count: number, what: string): string => `${plural(count, "call")} h
 const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   unreadable: ({ about }) => about.join(": "),
   moreUnreadable: ({ count }) => `and ${plural(count, "more unreadable line")}`,
-  passedOver: ({ count, about }) => `passed over ${plural(count, "file")} with no log to read, such as ${about[0]}.`,
+  unread: ({ count, about: [place, type] }) =>
+    `${place}: ${plural(count, "unread call")}: "${type}" looks like a tool call or its result, but was not understood, so the rates may be wrong.`,
+  moreUnread: ({ count }) => `and ${plural(count, "more unread call")}`,
+  notSearched: ({ about }) =>
+    `a folder is not searched for CSV or text files. To read them, name them: ${someOf(about)}`,
+  localMisses: ({ about }) =>
+    `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
+  lone: ({ count }) =>
+    `each of ${number(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
+  passedOver: ({ count, about }) =>
+    `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,
   noCalls: ({ count, about }) =>
     `no tool call in ${plural(count, "file")}: ${someOf(about)}. If the format is wrong, set --from.`,
   orphans: ({ count }) =>

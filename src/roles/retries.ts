@@ -42,11 +42,11 @@ function sameTurn(): Decide {
   return (call) => {
     let state = conversations.get(conversationKey(call));
     if (!state) {
-      state = { turn: call.turn, turns: 0 };
+      state = { turn: undefined, turns: 0 };
       conversations.set(own(conversationKey(call)), state);
     }
     if (call.turn !== undefined && call.turn !== state.turn) {
-      state.turn = call.turn;
+      state.turn = typeof call.turn === "string" ? own(call.turn) : call.turn;
       state.turns++;
     }
     const scope = retryScope(call);

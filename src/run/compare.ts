@@ -73,8 +73,11 @@ export async function splitLogs(input: Input, options: Options): Promise<[Report
       addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
     },
   });
-  // What was wrong with the files is said once.
-  const quiet = { sources: [], passedOver: [], readTwice: [] };
-  const first = finish(before, ledger, options);
-  return [first, { ...finish(after, quiet, options), sources: first.sources }];
+  // What was wrong with the files holds for both sides, but is said once.
+  const { warnings } = finish(
+    after,
+    { ...ledger, sources: [], passedOver: [], readTwice: [], notSearched: [], localMisses: [] },
+    options,
+  );
+  return [finish(before, ledger, options), { ...finish(after, ledger, options), warnings }];
 }

@@ -80,3 +80,7 @@ export function leavesOf(value: unknown, depth: number, prefix = ""): [path: str
     isObject(item) && depth > 1 ? leavesOf(item, depth - 1, `${prefix}${key}.`) : [[prefix + key, item]],
   );
 }
+
+export function isFilled(value: unknown): boolean {
+  return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
+}

@@ -8,13 +8,16 @@ const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 168 };
 /** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
 const FIRST_MILLISECOND = 1e11;
 const LAST_MILLISECOND = 1e14;
+/** A number that would be an earlier time is more likely a duration or a counter. */
+const EARLIEST = Date.UTC(2001, 0);
 
 /** ISO 8601, or epoch seconds or milliseconds. Undefined for anything else: `Date.parse` would guess. */
 export function parseTime(value: unknown): number | undefined {
-  if (value instanceof Date) return parseTime(value.getTime());
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.getTime();
   if (typeof value === "string") return fromIso(value.trim()) ?? (EPOCH.test(value) ? parseTime(+value) : undefined);
-  if (typeof value !== "number" || !(value >= 0 && value < LAST_MILLISECOND)) return undefined;
-  return Math.floor(value < FIRST_MILLISECOND ? value * 1000 : value);
+  if (typeof value !== "number" || !(value < LAST_MILLISECOND)) return undefined;
+  const time = Math.floor(value < FIRST_MILLISECOND ? value * 1000 : value);
+  return time >= EARLIEST ? time : undefined;
 }
 
 /** The fields are read by position, which is several times as fast as capturing them. */

@@ -23,3 +23,8 @@ export function alphabetical(a: string, b: string): number {
 export function flagName(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
+
+/** As it must be typed in a shell. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\d_./:=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

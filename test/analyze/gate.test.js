@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyze, gate } from "../../src/index.ts";
-import { cli, jsonl, times, tries } from "../support.js";
+import { cli, file, jsonl, times, tries } from "../support.js";
 
 const EXAMPLE = "fixtures/before.jsonl";
 
@@ -71,4 +71,47 @@ test("a star matches a slash, and a name with brackets matches itself", async ()
     tool: ["g*", "a[0]"],
   });
   expect([report.tools.map(({ tool }) => tool), report.excluded.filtered]).toEqual([["a[0]", "git/log"], 1]);
+});
+
+const failing = (tool, count, retry = 1) => times(count, { tool, ok: false, retry });
+
+test.each([
+  ["one failed first try and 199 failed retries", [...tries("a", 0, 1), ...failing("a", 199)], "60", 1],
+  ["the same, at a threshold of 10%", [...tries("a", 0, 1), ...failing("a", 199)], "10", 0],
+  ["retries only", [...tries("b", 10, 10), ...failing("a", 10)], "60", 1],
+  ["just over one success in ten", [...tries("a", 2, 3), ...failing("a", 16)], "60", 0],
+  ["one stuck loop in a tool that is ranked and works", [...tries("a", 9, 10), ...failing("a", 500)], "60", 0],
+])("a dead tool fails even a confident gate: %s", async (_, calls, rate, code) => {
+  const result = await cli(["--min-rate", rate, "--confident"], { stdin: jsonl(calls) });
+  expect([result.code, result.err.includes("a is dead")]).toEqual([code, code === 1]);
+});
+
+test("a tool that died is worse, and one that is no longer judged is named", async () => {
+  const before = file(jsonl([...tries("a", 8, 10), ...tries("b", 10, 10), ...tries("c", 10, 10)]));
+  const after = file(jsonl([...tries("a", 0, 1), ...failing("a", 199), ...tries("b", 10, 10)]));
+  const { code, err } = await cli(["compare", before, after, "--fail-on-regression"]);
+  expect([code, err]).toEqual([1, expect.stringMatching(/a is now dead[\s\S]*too few calls: c\./)]);
+});
+
+test.each([
+  ["one cut line", '{"tool":"a","o\n', 10, 0],
+  ["two cut lines, at 5% of the calls", '{"tool":"a","o\n'.repeat(2), 40, 0],
+  ["two cut lines, just above", '{"tool":"a","o\n'.repeat(2), 39, 3],
+  ["unread calls", '{"tool_name":"b","success":false}\n'.repeat(2), 39, 3],
+  ["start events", '{"tool":"a"}\n'.repeat(9), 10, 0],
+])("a gate does not pass blind: %s", async (_, lost, calls, code) => {
+  const [whole, log] = [file(jsonl(tries("a", calls, calls))), file(jsonl(tries("a", calls, calls)) + lost)];
+  expect((await cli([log, "--min-rate", "80"])).code).toBe(code);
+  for (const sides of [
+    [whole, log],
+    [log, whole],
+  ])
+    expect((await cli(["compare", ...sides, "--fail-on-regression"])).code).toBe(code);
+});
+
+test("the verdict names the failures and the lines that it did not judge", async () => {
+  const { err } = await cli(["--min-rate", "80"], {
+    stdin: jsonl([...tries("a", 10, 10), { tool: "a", ok: false }, { tool: "a" }]),
+  });
+  expect(err).toMatch(/gate passed[\s\S]*1 line without "ok"[\s\S]*1 failed call without "retry"/);
 });

@@ -77,3 +77,11 @@ test("past its bound the design effect is still close", async () => {
   const { designEffect } = await effect(...times(6000, (index) => [index % 3 === 0 ? 0 : 5, 5]));
   expect(Math.abs(designEffect - 5)).toBeLessThan(0.6);
 });
+
+test("Fisher's test on counts of 10^12 follows the normal curve: 1.96 standard errors is 5%", () => {
+  const gap = Math.round(1.959964 * Math.sqrt(2 * 0.25 * 1e12));
+  expect(fisher({ firstTries: 1e12, successes: 5e11 }, { firstTries: 1e12, successes: 5e11 + gap }, 1)).toBeCloseTo(
+    0.05,
+    5,
+  );
+});

@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { CASES } from "./cases.js";
 
 const LISTS = [
+  ["unwrap", "ECHOES"],
   ["mask", "MASKS"],
   ["sentence", "TRIMS"],
   ["clauses", "LAYOUTS"],

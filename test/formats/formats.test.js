@@ -1,8 +1,11 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { cli, counts, folder, json, jsonl } from "../support.js";
 
 const at = (path) => `fixtures/formats/${path}`;
+
+const RETRY_EXIT_REFUSAL = [{ read: "0/1 +1", bash: "0/1 +0" }, [1, 0, 1], { denied: 1 }];
 
 // Worked out from the files: rows, failed first tries as [args, error, useful], and exclusions that are not 0.
 const CASES = {
@@ -11,7 +14,7 @@ const CASES = {
     [2, 0, 1],
     { denied: 1, cancelled: 1, noResult: 1 },
   ],
-  "claude/order.jsonl": [{ Read: "3/4 +1" }, [0, 1, 0], { unreadable: 2 }],
+  "claude/order.jsonl": [{ Read: "3/4 +1" }, [0, 1, 0], { noResult: 1, unreadable: 2 }],
   "claude/resumed": [{ Grep: "0/1 +1", Read: "1/1 +0" }, [0, 1, 0], {}],
   "claude/stream.jsonl": [{ Read: "1/2 +0" }, [0, 1, 0], {}],
   "codex/outcomes.jsonl": [
@@ -26,7 +29,7 @@ const CASES = {
     [1, 1, 2],
     { denied: 1, cancelled: 1 },
   ],
-  "codex/scripts.jsonl": [{ exec_command: "1/2 +0", apply_patch: "0/1 +0", exec: "0/1 +0" }, [0, 2, 1], {}],
+  "codex/scripts.jsonl": [{ exec_command: "2/3 +0", apply_patch: "0/1 +0", exec: "0/1 +0" }, [0, 2, 1], {}],
   "codex/forks": [{ shell: "0/1 +1" }, [0, 0, 1], {}],
   "gemini/chat.json": [{ glob: "0/1 +0", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
   gemini: [{ glob: "0/1 +1", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
@@ -40,6 +43,17 @@ const CASES = {
   "messages/one-request-a-file": [{ quote: "0/1 +1" }, [1, 0, 0], {}],
   "messages/responses.jsonl": [{ sh: "2/3 +1" }, [0, 0, 1], {}],
   "messages/ai-sdk.jsonl": [{ run: "1/2 +0" }, [1, 0, 0], { denied: 1 }],
+  "pi/session.jsonl": RETRY_EXIT_REFUSAL,
+  "opencode/export.json": RETRY_EXIT_REFUSAL,
+  "opencode/run.jsonl": [{ glob: "1/1 +0", serach: "0/1 +0" }, [0, 1, 0], {}],
+  "copilot/events.jsonl": RETRY_EXIT_REFUSAL,
+  "qwen/chat.jsonl": [{ read: "0/1 +1", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1 }],
+  "codex/exec.jsonl": [{ mcp__shop__find: "0/1 +1", exec_command: "0/1 +0" }, [1, 0, 1], { denied: 1 }],
+  "atif/trajectory.json": RETRY_EXIT_REFUSAL,
+  "langfuse/trace.json": RETRY_EXIT_REFUSAL,
+  "messages/bedrock.json": [{ read: "0/1 +1", bash: "0/1 +0" }, [1, 0, 1], {}],
+  "messages/pydantic.json": RETRY_EXIT_REFUSAL,
+  "messages/inspect.json": RETRY_EXIT_REFUSAL,
   "otlp/genai.jsonl": [{ find: "1/2 +1" }, [0, 1, 0], {}],
   "otlp/openinference.json": [{ fetch: "0/1 +0", parse: "0/1 +0" }, [0, 2, 0], {}],
   "otlp/ai-sdk.jsonl": [{ run: "0/1 +1" }, [1, 0, 0], {}],
@@ -48,7 +62,7 @@ const CASES = {
 test.each(Object.entries(CASES))("%s", async (path, [rows, failures, leftOut]) => {
   const report = await json([at(path)]);
   const total = (kind) => report.tools.reduce((sum, row) => sum + row.failures[kind], 0);
-  const notZero = Object.entries({ ...report.excluded, unreadable: report.unreadable }).filter(
+  const notZero = Object.entries({ ...report.excluded, unreadable: report.unreadable, unread: report.unread }).filter(
     ([, count]) => count > 0,
   );
   expect(new Set(report.sources.map(({ format }) => format))).toEqual(new Set([path.split("/")[0]]));
@@ -138,9 +152,9 @@ describe("a false 100% is warned of", () => {
 });
 
 test("--from overrides recognition", async () => {
-  const headless = readFileSync(at("gemini/chat.jsonl"), "utf8").replace(/.*\n/, "");
-  expect((await cli([], { stdin: headless })).code).toBe(2);
-  expect(counts(await json(["--from", "gemini"], { stdin: headless })).glob).toBe("0/1 +1");
+  const stdin = readFileSync(at("claude/stream.jsonl"), "utf8").replaceAll("session_id", "run");
+  expect((await cli([], { stdin })).code).toBe(2);
+  expect(counts(await json(["--from", "claude"], { stdin }))).toEqual({ Read: "1/2 +0" });
 });
 
 test("--local reads each agent's folders, and nothing does without it", async () => {
@@ -151,15 +165,73 @@ test("--local reads each agent's folders, and nothing does without it", async ()
     ".codex/sessions/rollout-2.jsonl.zst": Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 1]),
     ".gemini/tmp/00ff/chats/s.json": read("gemini/chat.json"),
     ".gemini/tmp/00ff/logs.json": "[1]",
+    "config/projects/app/s/subagents/agent-1.meta.json": '{"agentType":"Explore"}',
+    ".cache/.gemini/tmp/shop/chats/s.jsonl": read("gemini/chat.jsonl"),
+    ".qwen/projects/shop/chats/s.jsonl": read("qwen/chat.jsonl"),
+    ".pi/agent/sessions/shop/s.jsonl": read("pi/session.jsonl"),
+    ".openclaw/agents/main/sessions/sessions.json": "{}",
+    ".copilot/session-state/s/events.jsonl": read("copilot/events.jsonl"),
   });
   const env = { HOME: home, CLAUDE_CONFIG_DIR: `${home}/config` };
   const report = await json(["--local"], { env });
-  expect(report.sources.map(({ format }) => format)).toEqual(["claude", "codex", "gemini"]);
+  expect(report.sources.map(({ format }) => format)).toEqual([
+    "qwen",
+    "claude",
+    "codex",
+    "gemini",
+    "gemini",
+    "pi",
+    "copilot",
+  ]);
   expect(report.warnings).toEqual([expect.stringMatching(/passed over 1 file.*zstd/)]);
   expect((await json(["fixtures/calls.jsonl"], { env })).sources).toHaveLength(1);
 });
 
 test("--local without any log says where it looked", async () => {
   const { code, err } = await cli(["--local"], { env: { HOME: folder() } });
-  expect([code, err]).toEqual([3, expect.stringContaining("~/.claude, ~/.codex and ~/.gemini")]);
+  expect([code, err]).toEqual([
+    3,
+    expect.stringMatching(/looked in: .*\.claude.projects.*\.codex.sessions.*\.cache.\.gemini/),
+  ]);
+});
+
+test.each(["pi", "opencode/export.json", "copilot", "qwen", "atif"])(
+  "%s gives its project, model and time",
+  async (path) => {
+    const { tools, totals } = await json([at(path), "--by", "project", "--where", "model=model-a"]);
+    expect([tools.map(({ group }) => group), totals.from]).toEqual([["shop", "shop"], "2026-11-09T10:00:00.000Z"]);
+  },
+);
+
+test("no format claims another's fixtures", async () => {
+  for (const name of readdirSync("fixtures/formats")) {
+    expect(new Set((await json([at(name)])).sources.map(({ format }) => format))).toEqual(new Set([name]));
+  }
+});
+
+test("logs that name their sessions give the same rows in one stream, in any order and with copies", async () => {
+  const named = [
+    "claude/resumed/1.jsonl",
+    "claude/resumed/2.jsonl",
+    "codex/forks/1.jsonl",
+    "codex/forks/2.jsonl",
+    "codex/scripts.jsonl",
+    "gemini/chat.json",
+    "gemini/chat.jsonl",
+    "pi/session.jsonl",
+    "otlp/genai.jsonl",
+  ];
+  const paths = fc.array(fc.constantFrom("fixtures/after.jsonl", ...named.map(at)), { minLength: 2, maxLength: 5 });
+  await fc.assert(
+    fc.asyncProperty(paths, async (files) => {
+      const piped = await json(["--strict"], { stdin: files.map((path) => readFileSync(path)) });
+      expect(counts(piped)).toEqual(counts(await json(files)));
+    }),
+    { numRuns: 60 },
+  );
+});
+
+test("a file that is named twice repeats its calls, unanswered ones too", async () => {
+  const report = await json([at("claude/outcomes.jsonl"), at("claude/outcomes.jsonl")]);
+  expect([report.totals.calls, report.excluded.noResult, report.repeats]).toEqual([9, 1, 9]);
 });

@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
 import { cannotRead } from "../../src/input/paths.ts";
 import { cli, counts, file, folder, json, jsonl, times } from "../support.js";
@@ -15,6 +16,13 @@ const WORKED = {
   query_db: "3/4 +0",
 };
 const respelled = (spell) => jsonl(records.map((record) => ({ ...record, ...spell(record) })));
+const table = (delimiter) =>
+  stringify(records, {
+    delimiter,
+    header: true,
+    columns: ["tool", "ok", "retry", "args_ok", "err"],
+    cast: { boolean: String },
+  });
 const GOOD = '{"tool":"a","ok":true,"retry":0}\n';
 
 test.each(
@@ -43,6 +51,13 @@ test.each(
       retry: retry === undefined ? null : retry > 0,
       args_ok: +args_ok,
     })),
+    "after Docker's prefix": clean.replace(/^(?=.)/gm, "agent-1  | "),
+    "after a prefix in brackets": clean.replace(/^(?=.)/gm, "[2026-11-09 10:00:00] [INFO] "),
+    "among other events": clean.replaceAll("\n", '\n[warn: disk full\n{"level":30,"msg":"tick"}\n'),
+    "as CSV": table(","),
+    "as TSV": table("\t"),
+    "as a spreadsheet saves it": `\ufeffCalls;;\r\n;;\r\n${table(";").replace(/true|false|^.*/g, (text) => text.toUpperCase())};;\r\n`,
+    "as Postgres saves it": table(",").replace(/,(t)rue|,(f)alse/g, ",$1$2"),
     "with bad optional values": respelled(() => ({ turn: {}, conversation: [], ts: "soon", model: false })),
   }),
 )("the worked example, %s", async (_, content) => {
@@ -88,8 +103,9 @@ describe("unreadable lines", () => {
     ['{"tool":"a","args":[', "not valid JSON"],
     ['{"tool":"a","args":', "not valid JSON"],
     ['{"tool":"a",', "not valid JSON"],
-    ["[INFO] started", "not a JSON object"],
-    ["[warn: disk full", "not a JSON object"],
+    ['ol":"a","args":{"b":1}}', "not a JSON object"],
+    ["ue}", "not a JSON object"],
+    ['INFO {"tool":"a","o', "not a JSON object"],
     ["[1,2,3]", "not a JSON object"],
     ["null", "not a JSON object"],
   ])("%s costs that line alone", async (line, reason) => {
@@ -99,7 +115,7 @@ describe("unreadable lines", () => {
   });
 
   test("the first five are placed, and --strict refuses them", async () => {
-    const stdin = `${"junk\n".repeat(7)}${GOOD}`;
+    const stdin = `${"ue}\n".repeat(7)}${GOOD}`;
     const { code, err } = await cli([], { stdin });
     expect(code).toBe(0);
     expect(err).toBe(
@@ -119,13 +135,14 @@ describe("unreadable lines", () => {
 });
 
 test.each([
-  ["CSV", "tool,ok\nrun,true\n"],
+  ["CSV", "city,size\nOslo,3\n"],
+  ["SQLite", "SQLite format 3\0"],
+  ["inspect log convert", "PK\x03\x04"],
   ["UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le")],
   ["UTF-16", Buffer.from(clean, "utf16le")],
   ["zstd", Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 1])],
-  ["keys are name, success", '{"name":"a","success":true}\n'],
+  ["keys are city, size", '{"city":"a","size":3}\n'],
   ["Python dicts", "{'tool': 'a', 'ok': True}\n"],
-  ["text before the JSON", `INFO ${GOOD}`],
 ])("a file that is not a log is refused, naming %s", async (cause, content) => {
   const { code, err } = await cli([file(content)]);
   expect(code).toBe(2);
@@ -151,7 +168,8 @@ test("a folder is read in path order, through link loops, passing over what is n
   symlinkSync("gone", join(root, "dangling.jsonl"));
   const report = await json([root]);
   expect(report.sources.map((source) => basename(source.file))).toEqual(["a.JSONL.gz", "2.ndjson"]);
-  expect([counts(report), report.passedOver]).toEqual([{ a: "2/2 +0" }, 2]);
+  expect([counts(report), report.passedOver]).toEqual([{ a: "2/2 +0" }, 3]);
+  expect(report.warnings).toEqual([expect.stringMatching(/dangling.jsonl: it cannot be opened/)]);
 });
 
 test("a file given twice is read twice, and the report says so", async () => {

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { RecordSplitter } from "../../src/input/records.ts";
 import "../support.js";
 
-function split(text, size = text.length || 1, maxBytes = undefined) {
+function split(text, size = 1e9, maxBytes = undefined) {
   const splitter = new RecordSplitter(maxBytes);
-  const found = [];
-  for (let at = 0; at < text.length; at += size) found.push(...splitter.split(text.slice(at, at + size)));
+  const [bytes, found] = [Buffer.from(text), []];
+  for (let at = 0; at < bytes.length; at += size) found.push(...splitter.split(bytes.subarray(at, at + size)));
   return [...found, ...splitter.end()].map((record) =>
     "value" in record ? [record.line, record.value] : [record.line],
   );

@@ -1,6 +1,6 @@
 // One rule of one format at a time, each in the smallest log that shows it.
 import { describe, expect, test } from "vitest";
-import { counts, json, jsonl, rowsOf } from "../support.js";
+import { counts, folder, json, jsonl, rowsOf } from "../support.js";
 
 describe("claude", () => {
   const entry = (type, block) => ({ type, sessionId: "s", message: { id: "m", content: [block] } });
@@ -14,13 +14,13 @@ describe("claude", () => {
     expect(await rowsOf(log)).toEqual({ Read: "1/2 +0" });
   });
 
-  test("a validator's wording rejects the arguments of an MCP tool, but may be any other tool's output", async () => {
+  test("a validator's wording rejects the arguments of an MCP tool, but may be a command's output", async () => {
     const error = "Input validation error: 'title' is a required property";
     const { tools } = await json([], {
-      stdin: jsonl([...call("1", "Task", error), ...call("2", "mcp__a__add", error)]),
+      stdin: jsonl([...call("1", "Bash", error), ...call("2", "mcp__a__add", error)]),
     });
     expect(tools).toMatchObject([
-      { tool: "Task", failures: { args: 0, error: 1 } },
+      { tool: "Bash", failures: { args: 0, error: 1 } },
       { tool: "mcp__a__add", failures: { args: 1, error: 0 } },
     ]);
   });
@@ -41,6 +41,54 @@ describe("messages", () => {
   test("two runs of one prompt in a file are two calls, even with the same call id", async () => {
     const run = (result) => ({ request: { messages: history([["a", "call_0"]], [[result, "call_0"]]) } });
     expect(await rowsOf([run("Error: offline"), run("done")])).toEqual({ a: "1/2 +0" });
+  });
+
+  const step = (id) => history([["a", id]], [["done", id]]).slice(1);
+  const request = (messages, id) => ({
+    request: { messages },
+    response: id ? step(id)[0] : { role: "assistant", content: "Bye." },
+  });
+  const [go, summary] = ["Go.", "So far: a was called."].map((content) => ({ role: "user", content }));
+
+  test.each([
+    ["cut", [go, ...step("2"), ...step("3")]],
+    ["summarised", [summary, ...step("3")]],
+    ["summarised, with its last steps kept", [summary, ...step("2"), ...step("3")]],
+  ])("a request log whose history was %s counts each call once", async (_, last) => {
+    const log = [
+      request([go], "1"),
+      request([go, ...step("1")], "2"),
+      request([go, ...step("1"), ...step("2")], "3"),
+      request(last),
+    ];
+    for (const records of [
+      log,
+      [...log.slice(0, 3), request([go, ...step("1"), ...step("2"), ...step("3")]), request([...last, go])],
+    ]) {
+      const report = await json([], { stdin: jsonl(records) });
+      expect([counts(report), report.totals.calls]).toEqual([{ a: "3/3 +0" }, 3]);
+    }
+  });
+
+  test("trials that are alike in everything are calls of their own, if each file saw its call made", async () => {
+    const trial = jsonl([request([go], "call_0"), request([go, ...step("call_0")])]);
+    expect(counts(await json([folder({ "1.jsonl": trial, "2.jsonl": trial })]))).toEqual({ a: "2/2 +0" });
+  });
+
+  test.each([
+    ["under any key", (list) => [{ state: { values: { chat: list } } }], "1/1 +0"],
+    ["beside a copy", (list) => [{ newItems: list.slice(1), history: list }], "1/1 +0"],
+    ["in a list of runs", (list) => [{ runs: [{ out: list }, { out: list }] }], "2/2 +0"],
+    ["in a map of runs", (list) => [{ first: { messages: list }, second: { messages: list } }], "2/2 +0"],
+    [
+      "as a stream of updates",
+      (list) => [{ agent: { messages: [list[1]] } }, { tools: { messages: [list[2]] } }],
+      "1/1 +0",
+    ],
+    ["a message a line, with a time", (list) => list.map((message) => ({ at: 1, message })), "1/1 +0"],
+  ])("a history is found %s", async (_, wrap, row) => {
+    const report = await json([], { stdin: jsonl(wrap([go, ...step("1")])) });
+    expect([counts(report), report.unread, report.excluded.noResult]).toEqual([{ a: row }, 0, 0]);
   });
 
   test.each([
@@ -109,9 +157,9 @@ describe("codex", () => {
     item({ type: "function_call_output", call_id: id, output: `Exit code: ${code}\nOutput:\n` }),
   ];
 
-  test("a parent's header in a fork does not start another conversation", async () => {
-    const log = [meta("fork"), ...shell("1", 1), meta("parent"), ...shell("2", 0)];
-    expect(await rowsOf(log)).toEqual({ shell: "0/1 +1" });
+  test("a parent's header in a fork does not start another conversation, and a stranger's ids repeat nothing", async () => {
+    const log = [meta("fork"), meta("parent"), ...shell("1", 1), ...shell("2", 0), meta("other"), ...shell("1", 1)];
+    expect(await rowsOf(log, "--by", "conversation")).toEqual({ "shell fork": "0/1 +1", "shell other": "0/1 +0" });
   });
 
   test("a script's command that the person declined is left out", async () => {

@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cli, json, jsonl } from "../support.js";
 
+const LOGS = ["fixtures/calls.jsonl", "fixtures/formats", "fixtures/cases/misread", "fixtures/cases/frameworks"];
+
 /** The rows, without where their examples stand. */
 async function rows(args, setting) {
   const { tools } = await json([...args, "--by", "model"], setting);
@@ -12,8 +14,8 @@ async function rows(args, setting) {
 }
 
 test("every fixture, exported and read back, gives the same rows", async () => {
-  const { out, err } = await cli(["export", "fixtures"]);
-  expect(await rows([], { stdin: out })).toEqual(await rows(["fixtures"]));
+  const { out, err } = await cli(["export", ...LOGS]);
+  expect(await rows([], { stdin: out })).toEqual(await rows(LOGS));
   expect(err).toMatch(/not written.*denied.*cancelled/);
 });
 

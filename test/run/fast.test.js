@@ -7,6 +7,7 @@ import { parseOptions } from "../../src/model/options.ts";
 import { analyzeLogs } from "../../src/run/analyze.ts";
 import { countInRanges } from "../../src/run/ranges/ranges.ts";
 import { BIN, cli, counts, file, json, jsonl, times } from "../support.js";
+import { word } from "../word.js";
 
 const raw = (...texts) => fc.constantFrom(...texts);
 /** Mostly usual values, or few lines would have a shape that the quicker parser takes. */
@@ -26,6 +27,8 @@ const VALUES = {
   ts: value(['"2026-11-09T10:00:00Z"', "1794218400", "1.7942184e12", '"soon"', "null"], ["true"]),
   model: value(['"m"', '"n"', "3"], ["{}"]),
   team: value(['"red"', '"蓝"', "7", "null"], ["true", "7.50", '"r\\u0065d"', '{"name":"red"}']),
+  error: value(['"went wrong"', "null"], ["{}"]),
+  time: value(["1794218400000"], ["0.25"]),
   args: value(["{}", '{"a":[1,{"b":null}]}', '{"tool":"z"}'], ['{"a":1,}', "[1,]", "[[[[[1]]]]]", "NaN"]),
 };
 const KEYS = Object.keys(VALUES);
@@ -63,14 +66,14 @@ vi.mock("../../src/formats/native/shapes.ts", async (original) => {
   const real = await original();
   return {
     ...real,
-    shapeParser(plan) {
-      const parse = real.shapeParser(plan);
+    skimmer(plan) {
+      const skim = real.skimmer(plan);
       const counting = (...line) => {
-        const value = parse(...line);
-        QUICK.skimmed += value instanceof real.SkimmedLine;
+        const value = skim(...line);
+        QUICK.skimmed += value !== undefined;
         return value;
       };
-      return QUICK.on && parse ? counting : undefined;
+      return QUICK.on && skim ? counting : undefined;
     },
   };
 });
@@ -102,7 +105,7 @@ test("the fast and plain paths give the same report for any split, key order, es
       });
       expect(JSON.parse(JSON.stringify(piped).replaceAll("<stdin>", path))).toEqual(plain);
     }),
-    { numRuns: 150 },
+    { numRuns: 200 },
   );
   // Falling back would also pass, so make sure that the fast paths were taken.
   expect(
@@ -146,7 +149,7 @@ test("a label survives ranges, a pipe and export alike", async () => {
 test("on real threads, a large file gives what a pipe gives, line numbers included", () => {
   const block = readFileSync("fixtures/before.jsonl", "utf8").replaceAll("{", `{"padding":"${"x".repeat(400)}",`);
   const named = times(220, (index) => block.replaceAll('"turn"', `"conversation":${index},"turn"`)).join("");
-  const text = `${named}junk\n{"tool":"last","conversation":0,"ok":false,"retry":0,"err":"the end"}\n`;
+  const text = `${named}ue}\n{"tool":"last","conversation":0,"ok":false,"retry":0,"err":"the end"}\n`;
   const path = file(text);
   const run = (args, input) =>
     spawnSync(process.execPath, [BIN, "--json", "--where", "conversation=*", ...args], {
@@ -160,4 +163,16 @@ test("on real threads, a large file gives what a pipe gives, line numbers includ
   expect(report.tools[0].firstTries).toBe(52 * 220);
   expect(report.tools.at(-1).causes[0].examples[0].line).toBe(259 * 220 + 2);
   expect(/created Worker/.test(threaded.stderr)).toBe(availableParallelism() > 1);
+});
+
+test("past 1,000 causes, a file gives what a pipe gives", async () => {
+  const path = file(
+    jsonl(
+      times(2500, (index) => ({ tool: "a", ok: false, retry: 0, err: `went ${word(index % 7 ? index : 0)} wrong` })),
+    ),
+  );
+  const options = parseOptions({});
+  expect(await report(path, options, { quick: true, rangeBytes: 20_000 })).toEqual(
+    await report(path, options, { quick: false }),
+  );
 });

@@ -89,11 +89,15 @@ const raised = memoised((masked) => (readsLikeValidator(masked) ? null : fromLin
 /** The number that the caller sent never matters, and would make each message a new one to read. */
 const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
 
+/** A no-break space would split a cause, and a long run of blanks makes every pattern slow. */
+const ODD_SPACE = /\s{40,}|[\xa0\u2000-\u200a\u202f]/g;
+
 /** Undefined for a failure without a message. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
-  if (kind === "args") return rejected(bothEnds(message).replace(NUMBER_SENT, "0"));
-  const text = unwrap(bothEnds(message));
+  const plain = bothEnds(message).replace(ODD_SPACE, (space) => (space.includes("\n") ? "\n\n" : " "));
+  if (kind === "args") return rejected(plain.replace(NUMBER_SENT, "0"));
+  const text = unwrap(plain);
   const masked = maskNumbersAndPaths(text);
   // What a command prints is never the tool's validator, whatever it reads like.
   return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));

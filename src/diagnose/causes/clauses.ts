@@ -5,7 +5,7 @@ import { fromException } from "./telling-line.js";
 import { STRING, unquote } from "./unwrap.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
-export const FIELD = /(?:#?\/|\$?\.)?(?:[A-Za-z_$][\w$-]*|\['[\w$-]+'\])(?:[./][\w$-]+|\[['"]?[\w$-]*['"]?\])*/;
+export const FIELD = /(?:#?\/|\$?\.)?(?:[A-Za-z_$][\w$-]*|\[['"][\w$-]+['"]\])(?:[./][\w$-]+|\[['"]?[\w$-]*['"]?\])*/;
 
 const MAX_CLAUSES = 50;
 const MAX_CLAUSE = 400;
@@ -44,13 +44,15 @@ const SUBJECT = regex()`["'\x60]?${FIELD}["'\x60]?(?: (?:must|should|is|cannot) 
 
 export const LAYOUTS: [RegExp, string][] = [
   // Pydantic: the field on a line of its own, then the message, indented.
-  [/ \[type=\w+, input_value=.*| \(type=[\w.]+[;)].*|^\s*For further information.*|(?<=^ +)Value error, /gm, ""],
+  [/ \[type=\w+, input_value=.*| \(type=[\w.]+[;)].*|^ *For further information.*|(?<=^ +)Value error, /gm, ""],
   [/(?<=\w) -> (?=\w)/g, "."],
   [regex("gm")`^(${FIELD})(?:\.\S+)?\n +(?=\S)`, "$1: "],
   // Zod's and Valibot's summaries: the field below the message.
   [/\n\s*→ at /g, " at "],
   // Python's jsonschema: the field below a copy of the schema.
   [/^(?:.*Error: )?(.*)\n\nFailed validating[\s\S]*\nOn (instance.*):\n[\s\S]*/, "$2: $1"],
+  // Effect Schema: the path below the message, in brackets.
+  [/SchemaError\((.*)\n\s*at (\[.*\])\)\.?/g, "\n$2: $1"],
   // Python's TypeError.
   [/\b\w+\(\) (?:got (?:an )?)?/g, ""],
   // msgspec.

@@ -11,10 +11,10 @@ const ASIDE = regex()`
   ^(?:at |File "|[>$+] |[✓✔√●✕]|(?:PASS|ok|hint|note|help|INFO|DEBUG)\b|(?:<n> *)?\| |throw )
   |(?:[Ww]arning|WARN|\bwarn)\b[:\] ]`;
 
-const EXIT = /\bexit(?:ed)? (?:with )?(?:code|status):? (-?\d+)|^\W*(?:Error: )?Command failed/im;
+const EXIT = /\bexit(?:ed)? (?:with )?(?:code|status):? (-?\d+)|^[^\w\n]*(?:Error: )?Command failed/im;
 const TRACEBACK = /^Traceback \(most recent call last\)/;
 const EXCEPTION = /^(?:[\w.]|<n>)*[A-Z]\w*(?::|$)/;
-const FAILED_TESTS = /^\W*FAIL(?:ED)?\b|<n> (?:tests? )?fail(?:ed|ing)\b/m;
+const FAILED_TESTS = /^[^\w\n]*FAIL(?:ED)?\b|<n> (?:tests? )?fail(?:ed|ing)\b/m;
 const ABOUT_A_TEST = /assert|expect|^\W*FAIL/i;
 const SENTENCE = /(?:\p{L}{2,} ){2}\p{L}{2,}|[一-鿿]{4}/u;
 /** A line that only announces the next one. */

@@ -1,6 +1,6 @@
 // Takes a message out of the layers that SDKs, gateways and APIs put around it.
 import { stripVTControlCharacters } from "node:util";
-import { regex } from "./regex.js";
+import { regex, rewrite } from "./regex.js";
 
 /** A JSON or Python string, which may be cut off. Messages are often cut, so they are matched and not parsed. */
 export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
@@ -14,8 +14,12 @@ const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']
 /** A validator's list of issues, or the value that it rejected. Either is read as it stands. */
 const VALIDATED =
   /["'](?:(?:loc|instancePath|dataPath|field|property|fieldErrors)["']:|path["']:(?!\s*["'][^"']*[/\\]))|[}\]] is (not|too) /;
-/** The AI SDK repeats the arguments before the validator's message. */
-const ECHO = /(?<=failed: )(Value|Text): [\s\S]*\nError message:/;
+/** Frameworks put the arguments around the message. They are no part of its cause. */
+export const ECHOES: [RegExp, string][] = [
+  [/(?<=failed: )(Value|Text): [\s\S]*\nError message:/, ""],
+  [/^Error invoking tool '[^']*' with kwargs [\s\S]*?\} with error:\s*/, ""],
+  [/\n+(?:Provided|Received) arguments:[\s\S]*/, ""],
+];
 /** What harnesses and SDKs put before any message. */
 const WRAPPER = regex("gi")`
   </?(?:tool_use_error|error|stderr|stdout)>|MCP error -?\d+:
@@ -34,11 +38,11 @@ export function unquote(literal: string): string {
 
 /** Most messages have no layer, and this is much quicker than looking for each. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.
-const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|MCP error|ing (?:the )?tool/;
+const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|MCP error|ing (?:the )?tool/;
 
 export function unwrap(message: string): string {
   if (!MAY_BE_WRAPPED.test(message)) return message;
-  let text = message.replace(ECHO, "");
+  let text = rewrite(message, ECHOES);
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
     const prefix = PRINTED_RESULT.test(text) ? "" : VALIDATED.test(text) ? undefined : BEFORE_JSON.exec(text)?.[0];
     if (prefix === undefined) break;

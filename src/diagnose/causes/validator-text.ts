@@ -6,7 +6,7 @@ import { regex } from "./regex.js";
 const OUTPUT_CHECK = /Output validation error|Invalid structured content/;
 
 const MARKER =
-  /\d validation errors?\b|Input validation error|Invalid arguments|is a required property|must have required property|missing field/;
+  /\d validation errors?\b|Input validation error|[Ii]nvalid arguments|did not match expected schema|is a required property|must have required property|missing field/;
 
 /** A zod or Pydantic issue list, at any level of escaping. */
 const ISSUE_PATH = /["'](path|loc)\\*["']: ?[[(]/;
@@ -20,7 +20,7 @@ const WORDING = regex("im")`
   |(invalid|wrong) (type|value) for (field|argument|param)|is a required field|field (is )?required
   |^\W{0,4}(error: )?["'][\w.[\]]+["'] (is required|is not allowed|must )
   |^\W{0,4}(error: )?[\w.[\]/]+ must be (an? |at (most|least) |one of|less than|greater than|[<>]|removed|equal to)
-  |^(data|params)\S* must |is not of type '|is not one of \[|cannot unmarshal \w+ into Go|^/[\w/]+: Expected\s
+  |^\W{0,4}["'][\w.[\]]+["']: Required|^(data|params)\S* must |is not of type '|is not one of \[|cannot unmarshal \w+ into Go|^/[\w/]+: Expected\s
   |expected \w+,? (but )?(got|received) |[Aa]dditional properties|unknown variant
   |\{"\w+": ?\["[^"]*(required|invalid|must)
   |缺少.{0,4}(参数|字段)|(参数|字段).{0,40}(不能为空|必填|必须|类型|格式|无效|不合法)|未知的?(参数|字段)|无效输入`;

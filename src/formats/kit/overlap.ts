@@ -1,5 +1,8 @@
-import type { Call } from "../../model/call.js";
+// For logs that do not show model responses: calls that overlap are a batch.
+
+import type { Call, Result } from "../../model/call.js";
 import { isFailure } from "../../model/call.js";
+import type { Log } from "../log.js";
 
 export interface Timed {
   call: Call;
@@ -7,7 +10,7 @@ export interface Timed {
   end: number;
 }
 
-/** For logs that do not show model responses: puts calls in order, and makes a batch of those that overlap. */
+/** Puts calls in order, and gives each its batch. */
 export function inBatches(timed: Timed[]): Call[] {
   const latest = new Map<string | undefined, { start: number; end: number }>();
   return timed
@@ -22,4 +25,49 @@ export function inBatches(timed: Timed[]): Call[] {
       call.batch = batch.start;
       return call;
     });
+}
+
+/** After this many calls in a row were answered, one that is still open is taken to hang. */
+const QUIET_RUN = 200;
+
+/** The calls of a stream, in which the order of the records is the only clock. */
+export class Overlaps {
+  private readonly open = new Map<Call, Timed>();
+  private ended: Timed[] = [];
+  private clock = 0;
+  private lastAdded = 0;
+
+  constructor(private readonly log: Log) {}
+
+  start(call: Call | undefined): void {
+    if (call) this.open.set(call, { call, start: ++this.clock, end: this.clock });
+  }
+
+  finish(call: Call | undefined, result: Result): void {
+    const timed = call && this.open.get(call);
+    this.log.settle(call, result);
+    if (!timed) return;
+    this.drop(timed.call);
+    this.ended.push({ ...timed, end: ++this.clock });
+    if (this.ended.length < this.lastAdded + QUIET_RUN) return;
+    // Handing calls on as the stream goes keeps memory from following its length.
+    const since = this.ended.at(-QUIET_RUN)?.start ?? 0;
+    if ([...this.open.values()].every(({ start }) => start < since)) this.handOn();
+    else this.lastAdded = this.ended.length;
+  }
+
+  drop(call: Call): void {
+    this.open.delete(call);
+  }
+
+  end(): void {
+    this.ended = [...this.ended, ...this.open.values()];
+    this.open.clear();
+    this.handOn();
+  }
+
+  private handOn(): void {
+    for (const call of inBatches(this.ended)) this.log.emit(call);
+    [this.ended, this.lastAdded] = [[], 0];
+  }
 }

@@ -1,28 +1,19 @@
-// What a result's text says about its outcome: the rules that the formats share.
+// Results, and what a result's text says about its outcome: the rules that the formats share.
 
-import { holdsValidatorText } from "../../diagnose/causes/validator-text.js";
-import type { Result } from "../../model/call.js";
-import { isFailure } from "../../model/call.js";
-import { asText, dig, isObject, parseJson } from "../../text/json.js";
-
-// Only narrow rules are safe: most results that hold the word "error" did not fail.
-const ERROR_START =
-  /^(Error:|Error executing tool|An error occurred while running the tool|Invalid tool_call:|Unknown tool|Model tried to call unavailable tool|AI_NoSuchToolError)/;
-const ERROR_END = "Fix the errors and try again.";
-const ARGS_START =
-  /^(An error occurred while parsing tool arguments|Error invoking tool|Error validating tool|Invalid input for tool|AI_InvalidToolInputError)/;
-/** Too wide to decide an outcome, but enough to warn. */
-const SUSPECT =
-  /^\W{0,3}(error\b|failed\b|traceback\b|\w*(Error|Exception):|[\w ]{0,20}timed out\b)|isError\W{1,8}true/i;
-const SUSPECT_REACH = 300;
+import { readsLikeValidator } from "../../diagnose/causes/validator-text.js";
+import type { Outcome, Result } from "../../model/call.js";
+import { DENIED } from "../../model/call.js";
+import { shorten } from "../../text/excerpt.js";
+import { asText, dig, firstOf, isFilled, isObject, parseJson } from "../../text/json.js";
 
 /** The text of a result, given as a string, as content blocks or as any other value. */
 export function textOf(content: unknown): string {
-  if (!Array.isArray(content) || !content.every((block) => typeof block === "string" || dig(block, "type"))) {
-    return asText(content);
-  }
-  const texts = content.map((block) => (typeof block === "string" ? block : dig(block, "text")));
-  return texts.filter((text) => typeof text === "string").join("\n");
+  const blocks = dig(content, "type") === "text" ? [content] : content;
+  const isBlock = (block: unknown): boolean =>
+    typeof block === "string" || (isObject(block) && ("type" in block || Object.keys(block).length === 1));
+  if (!Array.isArray(blocks) || !blocks.every(isBlock)) return asText(content);
+  const texts = blocks.map((block) => (typeof block === "string" ? block : asText(firstOf(block, "text", "json"))));
+  return texts.filter(Boolean).join("\n");
 }
 
 export function succeeded(text: string): Result {
@@ -33,43 +24,131 @@ export function failedAs(outcome: "args" | "error", text: string): Result {
   return { outcome, message: text };
 }
 
-/** A result that is known to have failed. */
+/** A result that is known to have failed. Its wording alone says whether validation rejected it, in every format. */
 export function failure(text: string): Result {
-  return failedAs(holdsValidatorText(text) ? "args" : "error", text);
+  return failedAs(readsLikeValidator(text) ? "args" : "error", text);
 }
 
-/** A command that ran and exited non-zero, worded alike in every format. */
+/** A command that ran to its end, worded alike in every format. */
 export function exited(code: number, output: string): Result {
-  return { outcome: "useful", message: `Exit code ${code}\n${output}` };
+  return code === 0 ? succeeded(output) : { outcome: "useful", message: `Exit code ${code}\n${output}` };
 }
 
-/** The failure that a text shows by itself, if any. */
-export function failureInText(whole: string): Result | undefined {
-  const text = whole.trim();
-  if (ARGS_START.test(text)) return failedAs("args", text);
-  if (ERROR_START.test(text) || text.endsWith(ERROR_END)) return failure(text);
-  const value = text.startsWith("{") && text.endsWith("}") ? parseJson(text) : undefined;
-  if (!isObject(value)) return undefined;
-  if (isFilled(value.error) || value.isError === true || value.status === "error" || value.success === false) {
-    return failure(text);
-  }
-  if (typeof value.exit_code !== "number" || value.exit_code === 0) return undefined;
-  return exited(value.exit_code, [value.output, value.stdout, value.stderr].map(asText).join("\n").trim());
+/** A result in a form that the reader does not know. Its call has no result, and is counted as unread. */
+export function notUnderstood(what: string): Result {
+  return { outcome: "noResult", message: shorten(what, 60) };
 }
 
-function isFilled(value: unknown): boolean {
-  return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
+/** Wordings that decide an outcome. The first match counts. */
+export type Markers = [Outcome, RegExp][];
+
+export function marked(markers: Markers, text: string): Result | undefined {
+  const [outcome] = markers.find(([, marker]) => marker.test(text)) ?? [];
+  return outcome === "error" ? failure(text) : outcome && { outcome, message: text };
+}
+
+const STATUSES: Markers = [
+  ["ok", /^(success|completed?|ok|done)$/i],
+  ["error", /^(error|failed|failure|incomplete|timeout)$/i],
+  ["denied", /^(denied|declined|rejected)$/i],
+  ["cancelled", /^(cancell?ed|interrupted|aborted)$/i],
+  [
+    "noResult",
+    /^(running|pending|in_?progress|working|input_required|scheduled|validating|executing|awaiting_approval)$/i,
+  ],
+];
+
+/** What a status says, in the words that programs use for one. `ifOk` reads the text of a success. */
+export function byStatus(status: unknown, text: string, ifOk: (text: string) => Result): Result {
+  const outcome = STATUSES.find(([, words]) => words.test(asText(status)))?.[0];
+  if (outcome === undefined) return notUnderstood(`a result with status "${asText(status)}"`);
+  return outcome === "ok" ? ifOk(text) : outcome === "error" ? flagged(text) : { outcome };
+}
+
+/** A result that its log marks as failed. */
+export function flagged(text: string): Result {
+  return failureInText(text) ?? failure(text);
 }
 
 /** For formats whose results may fail without a flag: the text decides. */
-export function resultByText(text: string, flagged: boolean): Result {
-  if (flagged) return failureInText(text) ?? failure(text);
-  const result = failureInText(text) ?? succeeded(text);
-  const ends = text.slice(0, SUSPECT_REACH) + text.slice(-SUSPECT_REACH);
-  return { ...result, byText: true, looksFailed: !isFailure(result.outcome) && SUSPECT.test(ends) };
+export function resultByText(text: string): Result {
+  return { ...(failureInText(text) ?? { ...succeeded(text), looksFailed: looksFailed(text) }), byText: true };
 }
 
 /** For formats that flag every failure: an unflagged result stays a success, but is marked if it reads otherwise. */
 export function unflagged(text: string): Result {
-  return { ...succeeded(text), looksFailed: failureInText(text) !== undefined };
+  return { outcome: "ok", message: text, looksFailed: failureInText(text) !== undefined || holdsFailure(text) };
+}
+
+// Only narrow rules are safe: most results that hold the word "error" did not fail.
+export const FRAMEWORK_MARKERS: Markers = [
+  [
+    "args",
+    /^(An error occurred while parsing tool arguments|Error validating tool|Invalid input for tool|AI_InvalidToolInputError)/,
+  ],
+  ["args", /^(Error invoking tool|The tool execution failed[\s\S]{0,60}Missing value for required parameter)/],
+  ["denied", /^(Tool execution was not approved|The user denied this operation)/],
+  [
+    "error",
+    /^(Error:|Error executing tool|An error occurred while running the tool|Invalid tool_call:|The tool execution failed)/,
+  ],
+  [
+    "error",
+    /^(Unknown tool|Model tried to call unavailable tool|AI_NoSuchToolError|Tool '[^']+' (not found|timed out))/,
+  ],
+];
+const PYDANTIC_END = "Fix the errors and try again.";
+/** Cline puts this before every result. */
+const RESULT_HEADER = /^\[\w+[^\n]*\] Result:\s*/;
+
+/** How Claude Code, Codex, Roo, mini-swe-agent and OpenHands give a command's exit code. */
+const EXIT_AT_START =
+  /^(?:Exit code:? |Command executed in terminal[^\n]*?Exit code: |<returncode>)(-?\d+)(?:<\/returncode>|$)/;
+const EXIT_AT_END = /\[(?:Command finished|The command completed) with exit code (\d+)\.?\]/;
+const REACH = 300;
+
+/** The outcome that a text shows by itself, if it is not a success. */
+export function failureInText(whole: string): Result | undefined {
+  const text = whole.trim().replace(RESULT_HEADER, "");
+  if (text.endsWith(PYDANTIC_END)) return failure(text);
+  return marked(FRAMEWORK_MARKERS, text) ?? exitInText(text) ?? failureInJson(text);
+}
+
+function exitInText(text: string): Result | undefined {
+  const [firstLine = ""] = text.slice(0, REACH).split(/\r?\n/, 1);
+  const atStart = Number(EXIT_AT_START.exec(firstLine)?.[1]);
+  if (atStart) return exited(atStart, text.slice(firstLine.length + 1));
+  const atEnd = Number(EXIT_AT_END.exec(text.slice(-REACH))?.[1]);
+  return atEnd ? exited(atEnd, text.slice(0, text.search(EXIT_AT_END))) : undefined;
+}
+
+function objectIn(text: string): Record<string, unknown> {
+  const value = text.startsWith("{") ? parseJson(text) : undefined;
+  return isObject(value) ? value : {};
+}
+
+function failureInJson(text: string): Result | undefined {
+  const value = objectIn(text);
+  if (value.denied === true || value.status === "denied") return DENIED;
+  if (isFilled(value.validationErrors)) return failedAs("args", asText(value.message) || text);
+  const saysNo = value.isError === true || value.status === "error" || value.success === false || value.ok === false;
+  if (saysNo || isFilled(value.error)) return failure(text);
+  const code = firstOf(value, "exit_code", "exitCode", "returncode");
+  if (typeof code !== "number" || code === 0) return undefined;
+  return exited(code, [value.output, value.stdout, value.stderr].map(asText).join("\n").trim());
+}
+
+// Too wide to decide an outcome, but enough to warn.
+const SUSPECT =
+  /^\W{0,3}(error\b|failed\b|traceback\b|\w*(Error|Exception):|[\w ]{0,20}timed out\b)|isError\W{1,8}true/i;
+const HTTP_FAILURE = /^\W{0,3}(?:HTTP(?:\/[\d.]+)?|status(?: code)?):? [45]\d\d\b/i;
+
+function looksFailed(text: string): boolean {
+  return SUSPECT.test(text.slice(0, REACH) + text.slice(-REACH)) || holdsFailure(text);
+}
+
+function holdsFailure(text: string): boolean {
+  const value = objectIn(text);
+  const status = asText(firstOf(value, "status_code", "statusCode", "status"));
+  return isFilled(value.errors) || /^(fail(ed|ure)?|[45]\d\d)$/i.test(status) || HTTP_FAILURE.test(text);
 }

@@ -1,16 +1,27 @@
 // Follows one conversation's messages: turns, batches, and which call a result answers.
-import type { Call } from "../../model/call.js";
-import type { Log } from "../log.js";
-import type { Message } from "./dialects.js";
-import { resultOfMessage } from "./dialects.js";
 
-/** What the enclosing record says about a message. `id` starts the ids of its calls, where files may repeat them. */
-export type Setting = Pick<Call, "line" | "time" | "id"> & { model?: string | undefined };
+import type { Call, Result } from "../../model/call.js";
+import { NO_RESULT } from "../../model/call.js";
+import { failure } from "../kit/results.js";
+import type { Draft, Log } from "../log.js";
+import type { Message } from "./dialects.js";
+import type { PartCall } from "./parts.js";
+
+/** What the enclosing record says about a message. */
+export interface Setting extends Pick<Draft, "line" | "time" | "repeats"> {
+  model?: string | undefined;
+}
+
+/** A shorter id may be a counter that starts again in every run. */
+export const MIN_UNIQUE_ID = 16;
 
 export class Conversation {
   private turn = 0;
   private batch = 0;
   private inResponse = false;
+  private hasSteps = false;
+  /** The calls of the latest batch, for results that have no id. */
+  private latest: { name: string | undefined; call: Call }[] = [];
 
   constructor(
     private readonly log: Log,
@@ -19,29 +30,52 @@ export class Conversation {
 
   /** Returns the message's calls. They are settled in place when their results are added. */
   add(message: Message, setting: Setting): Call[] {
-    // Without ids, results come in the order of their calls.
-    for (const result of message.results)
-      this.log.answer(this.key(result.id), resultOfMessage(result), result.id ? "latest" : "oldest");
-    if (message.role === "user" && message.said.length > 0) this.turn++;
-    const isResponseItem = message.role === "assistant" && message.isItem;
-    if (!(this.inResponse && isResponseItem)) this.batch++;
-    this.inResponse = isResponseItem;
+    const { role, form, said, complaint } = message;
+    if (role === "user" && said.length > 0) this.turn++;
+    this.hasSteps ||= form === "step";
+    const joins = role === "assistant" && (form === "item" || form === "part");
+    if (!(form === "part" && this.hasSteps) && !(this.inResponse && joins)) this.batch++;
+    this.inResponse = joins;
 
+    // In some benchmarks the simulated person has tools too.
+    const calls = role === "assistant" ? message.calls.flatMap((call) => this.ask(call, message, setting) ?? []) : [];
+    for (const { node, id, name, result } of message.results) {
+      if (id !== undefined) this.log.answer(node, id, result, this.name);
+      else if (!this.settleLatest((tool) => name === undefined || name === tool, result)) this.log.source.orphans++;
+    }
+    if (complaint) this.settleLatest((tool) => complaint.includes(tool), failure(complaint));
+    return calls;
+  }
+
+  private ask(
+    { node, id, name, args, server }: PartCall,
+    message: Message,
+    { line, time, model, repeats }: Setting,
+  ): Call | undefined {
     const { name: conversation, turn, batch } = this;
-    const context = {
+    const response = (message.id?.length ?? 0) >= MIN_UNIQUE_ID ? message.id : undefined;
+    const call = this.log.ask(node, {
+      tool: name,
+      args,
+      id,
+      scope: conversation,
+      repeats: repeats ?? (response ? { response } : undefined),
+      line,
       conversation,
       turn,
       batch,
-      time: message.time ?? setting.time,
-      labels: { model: message.model ?? setting.model },
-    };
-    return message.calls.flatMap(({ id, name, args }) => {
-      const shared = setting.id && id && `${setting.id}/${id}`;
-      return this.log.ask({ ...context, line: setting.line, tool: name, args, id: shared }, this.key(id)) ?? [];
+      time: message.time ?? time,
+      labels: { model: message.model ?? model, server },
     });
+    if (this.latest[0]?.call.batch !== batch) this.latest = [];
+    if (call) this.latest.push({ name, call });
+    return call;
   }
 
-  private key(id = ""): string {
-    return `${this.name}/${id}`;
+  /** Without ids, results come in the order of their calls. */
+  private settleLatest(isFor: (tool: string) => boolean, result: Result): boolean {
+    const waiting = this.latest.find(({ name = "", call }) => call.result === NO_RESULT && isFor(name));
+    this.log.settle(waiting?.call, result);
+    return waiting !== undefined;
   }
 }

@@ -1,111 +1,136 @@
-import type { Result } from "../../model/call.js";
-import { DENIED } from "../../model/call.js";
-import { asText, dig, firstOf, listAt, nameAt, toName } from "../../text/json.js";
+// A message of any dialect in one shape. Message histories and traces both hold them.
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import { resultByText, textOf } from "../kit/results.js";
+import type { Part } from "./parts.js";
+import { callIn, readPart, resultsIn } from "./parts.js";
 
-export interface Message {
+export interface Message extends Part {
   role: "user" | "assistant" | "tool" | "system";
   /** What it holds apart from calls and results. */
   said: unknown[];
-  calls: MessageCall[];
-  results: MessageResult[];
-  /** An item of the Responses API. Adjacent ones are one model response. */
-  isItem: boolean;
-  time: number | undefined;
-  model: string | undefined;
+  /** An `item` joins the items next to it in one model response, and a `part` of a stream joins its `step`. */
+  form: "message" | "item" | "part" | "step";
+  /** Of the model's response. */
+  id?: string | undefined;
+  time?: number | undefined;
+  model?: string | undefined;
+  /** A failure that names its call only in its words. */
+  complaint?: string;
 }
 
-export interface MessageCall {
-  id: string | undefined;
-  name: unknown;
-  args: unknown;
-}
-
-export interface MessageResult {
-  id: string | undefined;
-  text: string;
-  flag: "failed" | "denied" | undefined;
-}
-
-const ROLES = new Map<unknown, Message["role"]>([
-  ["user", "user"],
-  ["human", "user"],
-  ["assistant", "assistant"],
-  ["ai", "assistant"],
-  ["tool", "tool"],
-  ["function", "tool"],
-  ["system", "system"],
-  ["developer", "system"],
+const ROLES = new Map<string, Message["role"]>([
+  ...["user", "human", "request"].map((name) => [name, "user"] as const),
+  ...["assistant", "ai", "model", "response"].map((name) => [name, "assistant"] as const),
+  ...["tool", "function"].map((name) => [name, "tool"] as const),
+  ...["system", "developer"].map((name) => [name, "system"] as const),
 ]);
-const CALL_ITEMS = new Set<unknown>(["function_call", "custom_tool_call"]);
-const RESULT_ITEMS = new Set<unknown>(["function_call_output", "custom_tool_call_output"]);
-const CALL_PARTS = new Set<unknown>(["tool_use", "tool-call", "tool_call"]);
-const RESULT_PARTS = new Set<unknown>(["tool_result", "tool-result", "tool_call_response"]);
+const STEP_MARK = /^(start-step|step-start)$/;
 
-function roleOf(value: unknown): Message["role"] | undefined {
-  const type = dig(value, "type");
-  if (CALL_ITEMS.has(type)) return "assistant";
-  if (RESULT_ITEMS.has(type)) return "tool";
-  const role = ROLES.get(dig(value, "role") ?? (dig(value, "content") === undefined ? undefined : type));
-  return firstOf(value, "content", "parts", "tool_calls", "function_call") === undefined && role !== "tool"
-    ? undefined
-    : role;
+/** The message inside what a framework puts around it, with its role. */
+function opened(value: Record<string, unknown>): { body: Record<string, unknown>; role: Message["role"] | undefined } {
+  const { type, content } = value;
+  const roleOf = (name: unknown): Message["role"] | undefined =>
+    ROLES.get(
+      asText(name)
+        .replace(/Message(Chunk)?$/, "")
+        .toLowerCase(),
+    );
+  // LangChain's two serialisations.
+  if (type === "constructor" && isObject(value.kwargs))
+    return { body: value.kwargs, role: roleOf(listAt(value, "id").at(-1)) };
+  if (isObject(value.data) && "content" in value.data && roleOf(type)) return { body: value.data, role: roleOf(type) };
+  // An event of ADK, or a message of Mastra.
+  if (Array.isArray(dig(content, "parts")))
+    return {
+      body: { ...value, ...Object(content), content: undefined },
+      role: roleOf(dig(content, "role") ?? value.role),
+    };
+  // A step of the AI SDK.
+  if ("finishReason" in value && Array.isArray(content) && !("steps" in value))
+    return { body: value, role: "assistant" };
+  // An item of OpenAI Agents or Mastra's stream, or a choice. With a type of its own, it is another program's line.
+  const inner =
+    firstOf(value, "rawItem", "raw_item") ?? (type === undefined && !value.role ? value.message : undefined);
+  if (isObject(inner)) return opened({ type: "", ...inner });
+  if (isObject(value.payload) && "runId" in value) return { body: { ...value.payload, type }, role: undefined };
+  const named =
+    value.role ??
+    ("parts" in value
+      ? value.kind
+      : "content" in value && !/^(request|response|model|function)$/.test(asText(type))
+        ? type
+        : undefined);
+  return { body: value, role: roleOf(named) };
 }
 
-export function isMessage(value: unknown): boolean {
-  return roleOf(value) !== undefined;
-}
+/** One for each model response in it. None for anything that is not a message, such as a reasoning item. */
+export function readMessages(value: unknown): Message[] {
+  if (!isObject(value)) return [];
+  const { body, role } = opened(value);
+  if (role === undefined) return readItem(value, body);
+  const content = firstOf(body, "parts", "content");
+  if (role !== "tool" && (content ?? firstOf(body, "tool_calls", "function_call")) === undefined) return [];
+  const model =
+    toName(firstOf(body, "model", "model_name")) ??
+    nameAt(body, "model", "modelId") ??
+    toName(firstOf(body.response_metadata ?? body.metadata, "model_name", "modelId"));
+  const time = parseTime(body.timestamp ?? body.createdAt ?? dig(body, "response", "timestamp"));
+  const form = body.type === "message" ? "item" : "message";
+  const blank = (): Message => ({ role, form, said: [], calls: [], results: [], id: toName(body.id), time, model });
 
-/** Undefined for anything that is not a message, such as a reasoning item. */
-export function readMessage(value: unknown): Message | undefined {
-  const role = roleOf(value);
-  if (!role) return undefined;
-  const type = dig(value, "type");
-  const parts = [firstOf(value, "content", "parts") ?? []].flat();
-  const resultParts = parts.filter((part) => RESULT_PARTS.has(dig(part, "type")));
-  const callParts = parts.filter((part) => CALL_PARTS.has(dig(part, "type")));
-  const isResult = role === "tool" && resultParts.length === 0;
-  const calls = role === "assistant" ? callsIn(value, callParts) : [];
-  return {
-    role,
-    said: isResult
-      ? []
-      : parts.filter((part) => !RESULT_PARTS.has(dig(part, "type")) && !CALL_PARTS.has(dig(part, "type"))),
-    calls: calls.map(callFields),
-    results: (isResult ? [value] : resultParts).flatMap(resultsOf),
-    isItem: CALL_ITEMS.has(type) || type === "message",
-    time: parseTime(dig(value, "timestamp")),
-    model: nameAt(value, "model"),
-  };
-}
-
-export function resultOfMessage({ text, flag }: MessageResult): Result {
-  return flag === "denied" ? DENIED : resultByText(text, flag === "failed");
-}
-
-function callsIn(message: unknown, callParts: unknown[]): unknown[] {
-  if (CALL_ITEMS.has(dig(message, "type"))) return [message];
+  let message = blank();
+  const steps = [message];
+  const parts = [content ?? []].flat();
+  for (const part of parts) {
+    const read = readPart(part);
+    if (read) message.calls.push(...read.calls);
+    if (read) message.results.push(...read.results);
+    else if (STEP_MARK.test(asText(dig(part, "type")))) {
+      message = blank();
+      steps.push(message);
+    } else message.said.push(part);
+  }
+  if (role === "tool" && message.results.length === 0) return [{ ...blank(), results: resultsIn(value, body) }];
   // LangChain lists a call both here and in the content.
-  const listed = [...listAt(message, "tool_calls"), ...listAt(message, "invalid_tool_calls")];
-  if (listed.length > 0) return listed;
-  const legacy = dig(message, "function_call");
-  return legacy ? [legacy] : callParts;
+  const listed = [
+    ...listAt(body, "tool_calls"),
+    ...listAt(body, "invalid_tool_calls"),
+    ...(body.function_call ? [body.function_call] : []),
+  ];
+  if (listed.length > 0) message.calls = listed.map((call) => callIn(call));
+  if ("finishReason" in body) recoverErrors(message, listAt(body, "response", "messages"));
+  return steps;
 }
 
-function callFields(call: unknown): MessageCall {
-  const named = firstOf(call, "function", "custom") ?? call;
-  const id = toName(firstOf(call, "call_id", "toolCallId", "id"));
-  return { id, name: firstOf(named, "name", "toolName"), args: firstOf(named, "arguments", "input", "args") };
+/** A call or a result that stands alone, as in the Responses API and in streams. */
+function readItem(value: Record<string, unknown>, body: Record<string, unknown>): Message[] {
+  const nothing = { said: [], calls: [], results: [] };
+  const type = asText(body.type);
+  if (STEP_MARK.test(type)) return [{ ...nothing, role: "assistant", form: "step" }];
+  const complaint = "author" in body ? toName(body.errorMessage ?? body.error_message) : undefined;
+  if (complaint) return [{ ...nothing, role: "tool", form: "message", complaint }];
+  // Other programs' logs have lines of these types too, with other keys.
+  const part =
+    firstOf(body, "call_id", "callId", "toolCallId", "server_label") === undefined ? undefined : readPart(body);
+  if (!part || part.calls.some(({ name }) => name === undefined)) return [];
+  const withNode = <Found extends { node: unknown }>(found: Found): Found => ({ ...found, node: value });
+  const role = part.calls.length > 0 ? "assistant" : "tool";
+  return [
+    {
+      role,
+      form: "toolCallId" in body ? "part" : "item",
+      said: [],
+      calls: part.calls.map(withNode),
+      results: part.results.map(withNode),
+    },
+  ];
 }
 
-function resultsOf(value: unknown): MessageResult[] {
-  // The AI SDK wraps a result as { type, value }.
-  const wrapper = dig(value, "type") === "tool-result" ? nameAt(value, "output", "type") : undefined;
-  const content = wrapper ? dig(value, "output", "value") : firstOf(value, "content", "output", "result", "response");
-  const flagged = firstOf(value, "is_error", "isError", "error") === true || dig(value, "status") === "error";
-  const failed = flagged || wrapper?.startsWith("error-") ? "failed" : undefined;
-  const flag = wrapper === "execution-denied" ? "denied" : failed;
-  const ids = [firstOf(value, "tool_call_id", "tool_call_ids", "call_id", "tool_use_id", "toolCallId", "id")].flat();
-  return ids.map((id) => ({ id: asText(id) || undefined, text: textOf(content), flag }));
+/** A step of the AI SDK saves a thrown error as `{}`. Its message is in the step's copy of the history. */
+function recoverErrors({ results }: Message, history: unknown[]): void {
+  for (const found of results) {
+    if (found.result.outcome !== "error" || found.result.message) continue;
+    const copies = readMessages(history.at(-1)).flatMap((message) => message.results);
+    found.result = copies.find(({ id }) => id === found.id)?.result ?? found.result;
+  }
 }

@@ -1,127 +1,114 @@
-// Message histories: bare lists of messages, benchmark trajectories, and request logs that repeat their history.
-import { createHash } from "node:crypto";
-import type { Place } from "../../input/records.js";
+// Message histories: what frameworks save, benchmark trajectories, and request logs that repeat their history.
+
+import type { Place } from "../../input/found.js";
 import type { Call } from "../../model/call.js";
-import { asText, dig, listAt, nameAt } from "../../text/json.js";
+import { dig, firstOf, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { Format, Reader } from "../format.js";
-import { textOf } from "../kit/results.js";
 import type { Log } from "../log.js";
+import { Continuations, digestsOf } from "./continuation.js";
 import type { Setting } from "./conversation.js";
-import { Conversation } from "./conversation.js";
+import { Conversation, MIN_UNIQUE_ID } from "./conversation.js";
 import type { Message } from "./dialects.js";
-import { isMessage, readMessage } from "./dialects.js";
-
-/** Where a record keeps its history. A blind search would find the second copies that benchmarks also save. */
-const HISTORY_AT = [
-  ["messages"],
-  ["traj"],
-  ["history"],
-  ["request", "messages"],
-  ["request", "input"],
-  ["input"],
-  ["responses_create_params", "input"],
-];
-
-function historyOf(record: unknown): unknown[] {
-  if (Array.isArray(record)) return record;
-  return HISTORY_AT.map((keys) => listAt(record, ...keys)).find((list) => list.some(isMessage)) ?? [];
-}
-
-function replyOf(record: unknown): unknown[] {
-  const response = dig(record, "response");
-  const message = dig(response, "choices", 0, "message") ?? response;
-  return isMessage(message) ? [message] : listAt(response, "output");
-}
-
-function recordsIn(value: unknown): unknown[] {
-  const simulations = listAt(value, "simulations");
-  return simulations.length > 0 ? simulations : [value];
-}
-
-/** For each message, a digest of the history up to it. It ignores how the content is wrapped, which varies. */
-function digests(messages: Message[]): string[] {
-  let digest = "";
-  return messages.map(({ role, said, calls, results }) => {
-    const content = asText([digest, role, textOf(said), calls, results]);
-    digest = createHash("sha1").update(content).digest("base64");
-    return digest;
-  });
-}
-
-/** A record that a later one may continue. */
-interface Exchange {
-  conversation: Conversation;
-  /** The calls of its reply. They give way to their echo in the record that continues it. */
-  reply: Call[];
-}
+import { readMessages } from "./dialects.js";
+import type { Exchange } from "./lists.js";
+import { callsIn, exchangesIn } from "./lists.js";
 
 class Histories implements Reader {
-  /** By the digest of a whole history: the latest record with it, and those that nothing has continued yet. */
-  private readonly earlier = new Map<string, { conversation: Conversation; open: Exchange[] }>();
-  private readonly byResponseId = new Map<string, Conversation>();
-  /** The conversation whose messages are the records themselves. */
-  private bare: Conversation | undefined;
+  private readonly continuations = new Continuations();
+  /** By the id of a response, or of a conversation that the server keeps. */
+  private readonly chained = new Map<string | undefined, Conversation>();
+  /** The conversation whose messages are the records themselves, and the top-level array that holds them. */
+  private bare: { conversation: Conversation; array: number } | undefined;
+  private latest: Conversation | undefined;
   private conversations = 0;
 
   constructor(private readonly log: Log) {}
 
-  read(value: unknown, { line, opensArray }: Place): void {
-    if (opensArray) this.bare = undefined;
-    const message = readMessage(value);
-    if (message) {
-      this.bare ??= this.newConversation();
-      this.bare.add(message, { line });
-    } else for (const record of recordsIn(value)) this.readExchange(record, line);
-  }
-
-  private readExchange(record: unknown, line: number): void {
-    const read = (list: unknown[]): Message[] => list.flatMap((value) => readMessage(value) ?? []);
-    // A system prompt may change from one request to the next, with the date for instance.
-    const history = read(historyOf(record)).filter((message) => message.role !== "system");
-    const messages = [...history, ...read(replyOf(record))];
-    if (messages.length === 0) return;
-    const keys = digests(messages.slice(0, history.length));
-    const { conversation, known } = this.continued(record, keys);
-    const setting = settingOf(record, line);
-    const isRequest = dig(record, "request") !== undefined || messages.length > history.length;
-
-    const reply: Call[] = [];
-    let prompt: string | undefined;
-    for (const [index, message] of messages.entries()) {
-      // With one request a file, a call is known again by what the model had been shown.
-      if (message.role !== "assistant") prompt = isRequest ? keys[index] : undefined;
-      const calls = index < known ? [] : conversation.add(message, { ...setting, id: prompt });
-      if (index >= history.length) reply.push(...calls);
+  read(record: unknown, { line, array }: Place): void {
+    const messages = readMessages(record);
+    if (messages.length > 0) {
+      if (this.bare?.array !== array) this.bare = { conversation: this.newConversation(), array };
+      for (const message of messages) this.bare.conversation.add(message, { line });
+      this.know(messages);
+      return;
     }
-    this.remember(keys.at(-1), { conversation, reply }, nameAt(record, "response", "id"));
+    const exchanges = exchangesIn(record);
+    if (exchanges.length > 0) this.log.expectExtras();
+    for (const exchange of exchanges) {
+      this.readExchange(exchange, line);
+      this.know([...exchange.history, ...exchange.reply]);
+    }
   }
 
-  /** The conversation that a record belongs to, and how many of its messages have been read before. */
-  private continued(record: unknown, keys: string[]): { conversation: Conversation; known: number } {
-    const previous = nameAt(record, "request", "previous_response_id") ?? nameAt(record, "previous_response_id");
-    const chained = this.byResponseId.get(previous ?? "");
-    if (chained) return { conversation: chained, known: 0 };
-    const known = keys.slice(0, -1).findLastIndex((key) => this.earlier.has(key)) + 1;
-    const prefix = this.earlier.get(keys[known - 1] ?? "");
-    if (!prefix) return { conversation: this.newConversation(), known };
-    const exchange = prefix.open.pop();
-    for (const call of exchange?.reply ?? []) this.log.drop(call);
-    const resent = exchange ? undefined : this.earlier.get(keys.at(-1) ?? "");
-    return { conversation: (exchange ?? resent ?? prefix).conversation, known: resent ? keys.length : known };
+  /** Also the calls that were read in an earlier record. */
+  private know(messages: Message[]): void {
+    for (const { calls, results } of messages) for (const { node } of [...calls, ...results]) this.log.know(node);
   }
 
-  private remember(key: string | undefined, exchange: Exchange, responseId: string | undefined): void {
-    if (responseId) this.byResponseId.set(responseId, exchange.conversation);
-    if (key === undefined) return;
-    const open = this.earlier.get(key)?.open ?? [];
-    open.push(exchange);
-    this.earlier.set(key, { conversation: exchange.conversation, open });
+  private readExchange({ record, history: whole, reply }: Exchange, line: number): void {
+    // A system prompt may change from one request to the next, with the date for instance.
+    const history = whole.filter((message) => message.role !== "system");
+    const digests = digestsOf(history);
+    const isRequest =
+      reply.length > 0 ||
+      dig(record, "request") !== undefined ||
+      (dig(record, "model") ?? dig(record, "tools")) !== undefined;
+    const chained = this.chained.get(chainOf(record));
+    const continued = chained ? undefined : this.continuations.find(history, digests, isRequest);
+    const conversation =
+      chained ?? continued?.conversation ?? (isFragment(history) ? this.latest : undefined) ?? this.newConversation();
+    for (const call of continued?.reply.splice(0) ?? []) this.log.drop(call);
+
+    const setting = settingOf(record, line);
+    const inFiles = reply.length > 0 || dig(record, "request") !== undefined;
+    const made: Call[] = [];
+    let prompt = "";
+    for (const [index, message] of [...history, ...reply].entries()) {
+      // With one request a file, a call is known again by its id or, if that is short, by what the model was shown.
+      if (message.role !== "assistant") prompt = digests[index] ?? prompt;
+      if (index < (continued?.known ?? 0)) continue;
+      const salt = message.calls.every(({ id = "" }) => id.length >= MIN_UNIQUE_ID) ? "" : prompt;
+      // A call that this file saw being made is no copy of another file's.
+      const response = index >= history.length || continued ? `${this.log.source.file}:${line}` : undefined;
+      const calls = conversation.add(message, {
+        ...setting,
+        repeats: inFiles ? { salt, response, part: 0 } : undefined,
+      });
+      if (index >= history.length) made.push(...calls);
+    }
+    this.latest = conversation;
+    this.continuations.remember({ record, history, reply }, digests, { conversation, reply: made });
+    for (const id of [nameAt(record, "response", "id"), serverConversation(record)])
+      if (id) this.chained.set(id, conversation);
   }
 
   private newConversation(): Conversation {
     return new Conversation(this.log, `${this.log.source.file}#${++this.conversations}`);
   }
+}
+
+/** A stream of updates gives each response, and each set of results, as a list of its own. */
+function isFragment(history: Message[]): boolean {
+  return (
+    history.length > 0 &&
+    (history.every(({ role, results }) => role === "assistant" && results.length === 0) ||
+      history.every(({ role }) => role === "tool"))
+  );
+}
+
+function serverConversation(record: unknown): string | undefined {
+  const given = dig(record, "request", "conversation");
+  return toName(dig(given, "id") ?? given);
+}
+
+/** Chained requests hold only the new items. */
+function chainOf(record: unknown): string | undefined {
+  return (
+    nameAt(record, "request", "previous_response_id") ??
+    nameAt(record, "previous_response_id") ??
+    serverConversation(record)
+  );
 }
 
 function settingOf(record: unknown, line: number): Setting {
@@ -132,7 +119,12 @@ function settingOf(record: unknown, line: number): Setting {
 
 export const messages: Format = {
   name: "messages",
-  recognise: (value) =>
-    isMessage(value) || recordsIn(value).some((one) => [...historyOf(one), ...replyOf(one)].some(isMessage)),
+  recognise(record) {
+    const history = readMessages(record);
+    const exchanges = history.length > 0 ? [{ record, history, reply: [] }] : exchangesIn(record);
+    if (exchanges.length === 0) return undefined;
+    // A logger's event may hold a history whose calls are also logged as native lines.
+    return callsIn(exchanges) > 0 && firstOf(record, "level", "msg", "event") === undefined ? "sure" : "maybe";
+  },
   open: (log) => new Histories(log),
 };

@@ -10,13 +10,17 @@ import { isoTime, parseTime } from "../../text/time.js";
 export interface Key {
   kind: "name" | "flag" | "count" | "id" | "time" | "text" | "json";
   schema: z.ZodType;
+  /** Other names that loggers give it. */
+  aliases?: string[];
   /** Its value for `export`. Undefined leaves the key out. */
   write(call: Call, role: Role): unknown;
 }
 
 const FLAG_WORDS = new Map([
   ["true", 1],
+  ["t", 1],
   ["false", 0],
+  ["f", 0],
 ]);
 
 /** Loggers write `"0"`, `0.0`, `"False"` and the like. They mean what they say. */
@@ -26,7 +30,7 @@ function toNumber(value: unknown): unknown {
   return /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : (FLAG_WORDS.get(value.trim().toLowerCase()) ?? value);
 }
 
-function toFlag(value: unknown): unknown {
+export function toFlag(value: unknown): unknown {
   if (typeof value === "boolean") return value;
   const number = toNumber(value);
   return number === 0 || number === 1 ? number === 1 : value;
@@ -87,6 +91,7 @@ export const KEYS = {
   },
   err: {
     kind: "text",
+    aliases: ["error"],
     schema: z.unknown().optional().describe("The failure's message. An object gives its `message`, or else its JSON."),
     write: ({ result }) => result.message || undefined,
   },
@@ -102,6 +107,7 @@ export const KEYS = {
   },
   ts: {
     kind: "time",
+    aliases: ["time", "timestamp"],
     schema: lenient(parseTime, TEXT_OR_NUMBER, "ISO 8601, or epoch seconds or milliseconds."),
     write: ({ time }) => (time === undefined ? undefined : isoTime(time)),
   },
@@ -129,13 +135,29 @@ export type NativeLine = z.output<typeof nativeLine>;
 /** A line with every key and no value. Lines that are made from it have one shape, which keeps their readers fast. */
 export const BLANK_LINE = Object.fromEntries(KEY_ENTRIES.map(([name]) => [name, undefined]));
 
+const ALIASES = new Map(KEY_ENTRIES.flatMap(([name, { aliases = [] }]) => aliases.map((alias) => [alias, name])));
+
+/** A key's name, then its aliases. */
+export function namesOfKey(name: string): string[] {
+  return [name, ...(KEY_ENTRIES.find(([key]) => key === name)?.[1].aliases ?? [])];
+}
+
+/** Has every key, since where key order varies, looking up an absent one is most of the cost of validation. */
+export function withNativeNames(record: Record<string, unknown>): Record<string, unknown> {
+  const line: Record<string, unknown> = { ...BLANK_LINE, ...record };
+  for (const [alias, name] of ALIASES) line[name] ??= record[alias];
+  return line;
+}
+
 export function ownKeysOf(record: unknown): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(Object(record)).filter(([key]) => !Object.hasOwn(KEYS, key)));
+  return Object.fromEntries(
+    Object.entries(Object(record)).filter(([key]) => !Object.hasOwn(KEYS, key) && !ALIASES.has(key)),
+  );
 }
 
 export function toNativeLine(call: Call, role: Role): object {
   const keys = Object.fromEntries(KEY_ENTRIES.map(([name, { write }]) => [name, write(call, role)]));
-  const { project, server } = call.labels ?? {};
+  const [project, server] = [labelOf(call, "project"), labelOf(call, "server")];
   const agent = call.format === "native" ? undefined : labelOf(call, "agent");
   return { ...keys, project, agent, server, ...Object(shallow(call.own)) };
 }

@@ -1,14 +1,20 @@
-// The project's own log: one object a call.
+// The project's own log: one object a call, among whatever else the program logs.
 import * as z from "zod";
-import { readsLikeValidator } from "../../diagnose/causes/validator-text.js";
+import type { Place, Skimmer } from "../../input/found.js";
 import type { Result } from "../../model/call.js";
-import { OK } from "../../model/call.js";
-import { asText, isObject } from "../../text/json.js";
-import type { Format } from "../format.js";
-import { succeeded } from "../kit/results.js";
+import { NO_RESULT, OK } from "../../model/call.js";
+import { countUnreadable } from "../../model/source.js";
+import { asText, firstOf, isObject, toName } from "../../text/json.js";
+import type { Format, Reader } from "../format.js";
+import { sureIf } from "../format.js";
+import { failedAs, failure, succeeded } from "../kit/results.js";
+import { prepared, settled } from "../kit/settle.js";
+import type { Log } from "../log.js";
 import type { NativeLine } from "./keys.js";
-import { BLANK_LINE, nativeLine, ownKeysOf } from "./keys.js";
-import { SkimmedLine, shapeParser } from "./shapes.js";
+import { nativeLine, ownKeysOf, withNativeNames } from "./keys.js";
+import type { Mapping } from "./mapping.js";
+import { mapped, mappingsOf } from "./mapping.js";
+import { SkimmedLine, skimmer } from "./shapes.js";
 
 export const NATIVE_EXAMPLE = '{"tool":"run_test","ok":false,"retry":0,"args_ok":false,"err":"missing field: cwd"}';
 
@@ -17,55 +23,119 @@ const LINES_BEFORE_COMPILING = 5000;
 let schema: z.ZodType<NativeLine> = nativeLine;
 let linesChecked = 0;
 
-/** The line's fields, or why it cannot be read. */
-function check(record: unknown): NativeLine | string {
-  if (record instanceof SkimmedLine) return record.fields;
-  if (!isObject(record)) return "not a JSON object";
+type Line = Record<string, unknown>;
+
+const has = (line: Line, key: string): boolean => line[key] !== undefined && line[key] !== null;
+
+/** The line's fields, or why it cannot be read. That names the key and never quotes its value, which may be private. */
+function check(line: Line): NativeLine | string {
   if (++linesChecked === LINES_BEFORE_COMPILING) schema = z.compile(nativeLine);
-  // Where key order varies from line to line, looking up an absent key is most of the cost of validation.
-  const { data, error } = schema.safeParse({ ...BLANK_LINE, ...record });
-  if (data) return data;
-  // Names the key at fault and never quotes its value, which may be private.
-  const key = String(error.issues[0]?.path[0]);
-  return `"${key}" ${(record[key] ?? null) === null ? "is missing" : error.issues[0]?.message}`;
+  const { data, error } = schema.safeParse(line);
+  const key = String(error?.issues[0]?.path[0]);
+  return data ?? `"${key}" ${has(line, key) ? error?.issues[0]?.message : "is missing"}`;
+}
+
+function messageOf(err: unknown): string {
+  return asText((isObject(err) && err.message) || err || undefined);
 }
 
 function resultOf({ ok, args_ok, useful, err }: NativeLine): Result {
-  const message = asText((isObject(err) && err.message) || err || undefined);
+  if (ok && args_ok !== false && !err) return OK;
+  const message = messageOf(err);
   if (args_ok === false) return { outcome: "args", message };
-  if (ok) return message ? succeeded(message) : OK;
+  if (ok) return succeeded(message);
   if (useful) return { outcome: "useful", message };
-  return { outcome: args_ok !== true && readsLikeValidator(message) ? "args" : "error", message };
+  return args_ok ? failedAs("error", message) : failure(message);
+}
+
+class Lines implements Reader {
+  readonly skim: Skimmer | undefined;
+  private readonly mappings: Mapping[];
+  /** Under `--map id=…`: the calls that have started, by id. */
+  private readonly started: Map<string, { fields: Line; line: number }> | undefined;
+
+  constructor(private readonly log: Log) {
+    this.mappings = mappingsOf(log.plan);
+    this.started = this.mappings.some(({ field }) => field === "id") ? new Map() : undefined;
+    this.skim = skimmer(log.plan);
+  }
+
+  read(record: unknown, { line }: Place): void {
+    const { source } = this.log;
+    if (record instanceof SkimmedLine) this.add(record.value, record.value, line);
+    else if (!isObject(record)) countUnreadable(source, line, "not a JSON object");
+    else {
+      const fields = mapped(record, this.mappings, source.mappedPaths);
+      const id = this.started && toName(fields.id);
+      if (has(fields, "tool") || this.started?.has(id ?? "") || (has(fields, "ok") && this.mappings.length === 0)) {
+        this.log.know(record, toName(firstOf(record, "call_id", "tool_call_id", "id")));
+        if (id === undefined) this.readLine(fields, line);
+        else this.join(id, fields, line);
+      } else source.otherEvents++;
+    }
+  }
+
+  end(): void {
+    for (const { fields, line } of this.started?.values() ?? [])
+      this.readLine({ ...fields, ok: false }, line, NO_RESULT);
+  }
+
+  /** Gathers the records of one call, from its start to the one with `ok`. */
+  private join(id: string, part: Line, line: number): void {
+    const start = this.started?.get(id);
+    const given = Object.entries(part).filter(([key]) => has(part, key));
+    const call = { fields: { ...start?.fields, ...Object.fromEntries(given) }, line: start?.line ?? line };
+    this.started?.set(id, call);
+    if (!has(part, "ok")) return;
+    this.started?.delete(id);
+    this.readLine(call.fields, call.line);
+  }
+
+  private readLine(record: Line, line: number, result?: Result): void {
+    const given = withNativeNames(record);
+    // A logger may write `ok` on successes only. A message is then the mark of a failure.
+    if (!has(given, "ok") && messageOf(given.err) && this.log.recognised) given.ok = false;
+    const fields = check(given);
+    if (typeof fields !== "string") this.add(fields, record, line, result);
+    else {
+      countUnreadable(this.log.source, line, fields);
+      if (!has(given, "ok") && typeof check({ ...given, ok: true }) !== "string") this.log.source.withoutOk++;
+    }
+  }
+
+  private add(fields: NativeLine, record: Line, line: number, result: Result = resultOf(fields)): void {
+    const { log } = this;
+    const { tool, args, conversation, turn, ts: time } = fields;
+    const labels = log.labelsIn(record);
+    const own = log.plan.ownKeys ? ownKeysOf(record) : undefined;
+    const retry = fields.retry ?? undefined;
+    const call = {
+      tool,
+      args,
+      result,
+      format: "native",
+      file: log.source.file,
+      line,
+      conversation,
+      turn,
+      retry,
+      time,
+      labels,
+      own,
+    };
+    prepared(call, log.plan);
+    if (result !== OK) call.result = settled(call, result, log.plan);
+    log.emit(call);
+  }
 }
 
 export const native: Format = {
   name: "native",
-  recognise: (record) => isObject(record) && "tool" in record && typeof check(record) !== "string",
-  open: (log) => ({
-    parseLine: shapeParser(log.plan),
-    read(record, { line }) {
-      const fields = check(record);
-      if (typeof fields === "string") return log.unreadable(line, fields);
-      const { tool, args, conversation, turn, ts: time } = fields;
-      const [result, retry, { file }] = [resultOf(fields), fields.retry ?? undefined, log.source];
-      const labels = log.labelsIn(record instanceof SkimmedLine ? fields : record);
-      const own = log.plan.ownKeys ? ownKeysOf(record) : undefined;
-      const call = {
-        tool,
-        args,
-        result,
-        format: "native",
-        file,
-        line,
-        conversation,
-        turn,
-        retry,
-        time,
-        labels,
-        own,
-      };
-      if (result.outcome === "ok" && result.message) log.settle(call, result);
-      log.emit(log.applyPlan(call));
-    },
-  }),
+  recognise(record, plan) {
+    if (!isObject(record)) return undefined;
+    const mappings = plan.map.length > 0 ? mappingsOf(plan) : undefined;
+    const line = mappings ? mapped(record, mappings) : record;
+    return sureIf(has(line, "tool") && (has(line, "ok") || mappings?.some(({ field }) => field === "id")));
+  },
+  open: (log) => new Lines(log),
 };

@@ -1,114 +1,156 @@
 // A quicker way from a native line to its fields. A logger writes its keys in one order, so a few regular expressions,
 // learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
-// types. Any other line goes to JSON.parse and the schema.
+// types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
 
-import type { LineParser } from "../../input/records.js";
-import { parseLine } from "../../input/records.js";
+import type { LogRecord, Skimmer } from "../../input/found.js";
 import type { Plan } from "../../model/plan.js";
-import { isObject } from "../../text/json.js";
+import { isObject, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { Key, NativeLine } from "./keys.js";
-import { BLANK_LINE, KEY_ENTRIES } from "./keys.js";
+import { BLANK_LINE, KEY_ENTRIES, namesOfKey } from "./keys.js";
 
 const MAX_SHAPES = 3;
-const MAX_LESSONS = 40;
+const MAX_LESSONS = 12;
+/** A pattern takes longer to compile than a file of wide lines takes to parse. */
+const MAX_KEYS = 32;
+const MAX_NESTED = 3;
 /** A regular expression keeps a stack that grows with the line. */
-const MAX_LINE = 16_384;
+const MAX_BLOCK = 256 * 1024;
 
+const ASCII = String.raw`[ !#-[\]-~]`;
 const PLAIN = String.raw`[^"\\\0-\x1f]`;
-const TEXT = String.raw`${PLAIN}*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${PLAIN}*)*`;
+const STRING = String.raw`"${PLAIN}*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${PLAIN}*)*"`;
 const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
-const SCALAR = `${NUMBER}|"${TEXT}"|true|false|null`;
+const SCALAR = `${NUMBER}|${STRING}|true|false|null`;
 const WHOLE = String.raw`0|[1-9]\d{0,14}`;
 
 function anyValue(depth: number): string {
   if (depth === 0) return SCALAR;
   const inner = `(?:${anyValue(depth - 1)})`;
   const array = String.raw`\[(?:${inner}(?:, ?(?!\])|(?=\])))*\]`;
-  const object = String.raw`\{(?:"${TEXT}": ?${inner}(?:, ?(?!\})|(?=\})))*\}`;
+  const object = String.raw`\{(?:${STRING}: ?${inner}(?:, ?(?!\})|(?=\})))*\}`;
   return `${SCALAR}|${array}|${object}`;
 }
 
-/** The usual values of each kind of key. Each has two groups, so that a key's groups follow from its place. */
-const VALUES: Record<Key["kind"], string> = {
-  name: String.raw`"([^\s"\\\0-\x1f]+)"|(?!)()`,
+type Kind = Exclude<Key["kind"], "json">;
+
+/** The usual values of each kind of key, in two groups: text that stands as it is, and JSON. */
+const VALUES: Record<Kind, string> = {
+  name: String.raw`"([!#-[\]-~]+)"|(${STRING})`,
   flag: "(t)rue|(f)alse|null",
-  count: `(${WHOLE})|(?!)()|null`,
-  id: `"(${PLAIN}+)"|(${WHOLE})|null`,
-  time: `"(${PLAIN}*)"|(${NUMBER})|null`,
-  text: `"(${PLAIN}*)"|("${TEXT}")|null`,
-  json: String.raw`(?=\{)(${anyValue(3)})|("${TEXT}")|null`,
+  count: `(0)|(${WHOLE})|null`,
+  id: `"(${ASCII}+)"|(${WHOLE}|${STRING})|null`,
+  time: `"(${ASCII}*)"|(${NUMBER})|null`,
+  text: `"(${ASCII}*)"|(${STRING})|null`,
 };
 
-function read(kind: Key["kind"], first: string | undefined, second: string | undefined): unknown {
-  if (first === undefined && second === undefined) return undefined;
-  if (kind === "flag") return first !== undefined;
-  if (kind === "count") return Number(first);
-  if (kind === "id") return first ?? second;
-  const value = first ?? JSON.parse(second ?? "");
-  return kind === "time" ? parseTime(value) : value;
+function fromJson(latin1: string): unknown {
+  return JSON.parse(/[^\0-\x7f]/.test(latin1) ? Buffer.from(latin1, "latin1").toString() : latin1);
+}
+
+function read(kind: Kind, text: string | undefined, json: string | undefined): unknown {
+  if (kind === "flag") return text !== undefined;
+  if (kind === "count") return text === undefined ? Number(json) : 0;
+  if (kind === "time") return parseTime(text ?? Number(json));
+  if (json === undefined) return text;
+  if (kind === "name") return String(fromJson(json)).trim();
+  return kind === "id" ? toName(fromJson(json)) : fromJson(json);
 }
 
 /** A line that has been held to the schema already. */
-export class SkimmedLine {
-  constructor(readonly fields: NativeLine) {}
+export class SkimmedLine implements LogRecord {
+  readonly array = 0;
+
+  constructor(
+    readonly value: NativeLine,
+    readonly line: number,
+    readonly end: number,
+  ) {}
 }
 
-/** The keys whose values are read, each with its kind. */
-type Wanted = [name: string, { kind: Key["kind"] }][];
+/** A value that is read. `spellings` are the keys that a line may have it under. */
+interface Field {
+  name: string;
+  kind: Kind;
+  spellings: string[];
+}
 
 interface Shape {
   keys: string[];
   pattern: RegExp;
-  captured: Wanted;
+  fields: Field[];
 }
 
 /** Every key but `tool` and `ok` may be absent, so a shape also fits lines that have only some of its keys. */
-function learn(record: Record<string, unknown>, wanted: Wanted): Shape | undefined {
+function learn(record: unknown, wanted: Field[]): Shape | undefined {
+  if (!isObject(record) || !("tool" in record && "ok" in record)) return undefined;
   const keys = Object.keys(record);
-  if (!keys.includes("tool") || !keys.includes("ok") || !keys.every((key) => /^\w+$/.test(key))) return undefined;
-  const captured = keys.flatMap((key) => wanted.filter(([name]) => name === key));
+  const nested = keys.filter((key) => typeof record[key] === "object" && record[key] !== null);
+  if (keys.length > MAX_KEYS || nested.length > MAX_NESTED || !keys.every((key) => /^\w+$/.test(key))) return undefined;
+  const fields = keys.flatMap((key) => wanted.filter(({ spellings }) => spellings.includes(key)));
+  if (new Set(fields).size < fields.length) return undefined;
   const members = keys.map((key, index) => {
-    const kind = captured.find(([name]) => name === key)?.[1].kind;
-    const value = kind ? VALUES[kind] : anyValue(typeof record[key] === "object" ? 3 : 0);
-    const member = `${index > 0 ? ", ?" : ""}"${key}": ?${key === "ok" ? "(?!null)" : ""}(?:${value})`;
+    const kind = fields.find(({ spellings }) => spellings.includes(key))?.kind;
+    const member = `${index > 0 ? ", ?" : ""}"${key}": ?(?:${kind ? VALUES[kind] : anyValue(nested.includes(key) ? 3 : 0)})`;
     return index === 0 || key === "tool" || key === "ok" ? member : `(?:${member})?`;
   });
-  return { keys, pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"), captured };
+  return { keys, pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"), fields };
 }
 
-function tryShape({ pattern, captured }: Shape, text: string, start: number): SkimmedLine | undefined {
+function match({ pattern, fields }: Shape, text: string, start: number, line: number): SkimmedLine | undefined {
   pattern.lastIndex = start;
-  const match = pattern.exec(text);
-  if (match === null) return undefined;
-  const fields: Record<string, unknown> = { ...BLANK_LINE };
-  for (const [index, [name, { kind }]] of captured.entries())
-    fields[name] = read(kind, match[2 * index + 1], match[2 * index + 2]);
-  return new SkimmedLine(fields as NativeLine);
+  const groups = pattern.exec(text);
+  if (groups === null) return undefined;
+  const values: Record<string, unknown> = { ...BLANK_LINE };
+  let group = 1;
+  for (const { name, kind } of fields) {
+    const [plain, json] = [groups[group++], groups[group++]];
+    if (plain !== undefined || json !== undefined) values[name] = read(kind, plain, json);
+  }
+  return values.tool && values.ok !== undefined
+    ? new SkimmedLine(values as NativeLine, line, pattern.lastIndex)
+    : undefined;
 }
 
-/** Undefined if the plan needs more of a line than a shape reads. */
-export function shapeParser({ labels, turns, ownKeys }: Plan): LineParser | undefined {
-  const isPlain = (label: string): boolean =>
-    /^\w+$/.test(label) && KEY_ENTRIES.every(([name, { kind }]) => name !== label || kind === "id");
-  if (ownKeys || !labels.every(isPlain)) return undefined;
-  const keys = KEY_ENTRIES.filter(([name]) => !labels.includes(name) && name !== "model" && (name !== "turn" || turns));
-  const wanted: Wanted = [...keys, ...labels.map((label): Wanted[number] => [label, { kind: "id" }])];
+/** Undefined if the plan needs more of a line than a shape can read. */
+function fieldsFor({ labels, turns, ownKeys, map, toolFrom }: Plan): Field[] | undefined {
+  const keys = KEY_ENTRIES.flatMap(([name, { kind }]): Field[] =>
+    kind === "json" ? [] : [{ name, kind, spellings: namesOfKey(name) }],
+  );
+  const isId = (label: string): boolean =>
+    /^\w+$/.test(label) && KEY_ENTRIES.every(([name, { kind }]) => kind === "id" || !namesOfKey(name).includes(label));
+  if (ownKeys || map.length > 0 || toolFrom !== undefined || !labels.every(isId)) return undefined;
+  const unused = [...labels, "model", ...(turns ? [] : ["turn"])];
+  return [
+    ...keys.filter(({ name }) => !unused.includes(name)),
+    ...labels.map((name): Field => ({ name, kind: "id", spellings: [name] })),
+  ];
+}
+
+export function skimmer(plan: Plan): Skimmer | undefined {
+  const wanted = fieldsFor(plan);
+  if (!wanted) return undefined;
   let shapes: Shape[] = [];
   let lessons = 0;
-  return (text, start, end) => {
-    if (end - start > MAX_LINE) return parseLine(text, start, end);
+  let [bytes, text]: [Buffer | undefined, string] = [undefined, ""];
+  return (block, start, line) => {
+    if (block.length > MAX_BLOCK) return undefined;
+    if (block !== bytes) [bytes, text] = [block, block.toString("latin1")];
     for (const shape of shapes) {
-      const line = tryShape(shape, text, start);
-      if (line !== undefined) return line;
+      const skimmed = match(shape, text, start, line);
+      if (skimmed) return shape.keys.includes("args") && needsArgs(plan, skimmed.value) ? undefined : skimmed;
     }
-    const record = parseLine(text, start, end);
-    const learning = shapes.length < MAX_SHAPES && lessons++ < MAX_LESSONS;
-    const shape = learning && isObject(record) ? learn(record, wanted) : undefined;
-    if (shape && tryShape(shape, text, start)) {
+    if (shapes.length >= MAX_SHAPES || lessons++ >= MAX_LESSONS) return undefined;
+    const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted);
+    if (shape && match(shape, text, start, line)) {
       const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
       shapes = [...shapes.filter((known) => !covered(known)), shape];
     }
-    return record;
+    return undefined;
   };
+}
+
+/** A shape does not read arguments. */
+function needsArgs({ args }: Plan, { tool }: NativeLine): boolean {
+  return args === "all" || args.includes(tool);
 }

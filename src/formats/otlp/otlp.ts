@@ -1,25 +1,30 @@
 // OpenTelemetry traces. A call is a tool span or, where the SDK wrote none, a mention in a model span's messages.
 
-import type { Place } from "../../input/records.js";
+import type { Place } from "../../input/found.js";
 import type { Call } from "../../model/call.js";
-import { isFailure, NO_RESULT } from "../../model/call.js";
+import { argsOf, isFailure, NO_RESULT } from "../../model/call.js";
 import { parseTime } from "../../text/time.js";
 import type { Format, Reader } from "../format.js";
+import { sureIf } from "../format.js";
 import type { Timed } from "../kit/overlap.js";
 import { inBatches } from "../kit/overlap.js";
 import type { Log } from "../log.js";
-import type { Message } from "../messages/dialects.js";
-import { readMessage, resultOfMessage } from "../messages/dialects.js";
+import { readMessages } from "../messages/dialects.js";
+import { signatureOf } from "../unread.js";
 import type { Span } from "./spans.js";
 import { isEnvelope, readSpans } from "./spans.js";
 
 /** What is kept of a span until the file ends: a parent comes after its children, often on a later line. */
 interface Node extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model" | "labels"> {
-  use?: { call: Call; callId: string | undefined };
+  use?: { call: Call; callId: string | undefined; name: string };
 }
 
+/** A call as the model spans' messages show it. */
 interface Mention {
   call: Call;
+  callId: string;
+  /** Its tool and arguments. */
+  signature: string;
   span: Node;
   /** Seen in a model's reply. If not, it was only seen in a history, and may be from an earlier trace. */
   made: boolean;
@@ -27,7 +32,7 @@ interface Mention {
 
 interface Trace {
   nodes: Map<string, Node>;
-  /** By call id. */
+  /** By call id. Where a history reuses an id, its later calls have a suffix. */
   mentions: Map<string, Mention>;
 }
 
@@ -45,16 +50,9 @@ class Traces implements Reader {
       const { traceId, spanId, parentId, start, end, conversation, model, labels, use } = span;
       const trace: Trace = this.traces.get(traceId) ?? { nodes: new Map(), mentions: new Map() };
       const node: Node = { parentId, start, end, conversation, model, labels };
-      if (use) {
-        const call = this.log.create({
-          tool: use.tool,
-          args: use.args,
-          line,
-          id: `${traceId}/${use.callId ?? spanId}`,
-        });
-        if (call) this.log.settle(call, use.result);
-        if (call) node.use = { call, callId: use.callId };
-      }
+      const call = use && this.create(span, use.callId ?? spanId, use.tool, use.args, line);
+      if (use) this.log.settle(call, use.result);
+      if (call) node.use = { call, callId: use?.callId, name: `${traceId}/${use?.callId ?? spanId}` };
       trace.nodes.set(spanId, node);
       this.traces.set(traceId, trace);
       this.readMentions(trace, span, node, line);
@@ -62,39 +60,49 @@ class Traces implements Reader {
   }
 
   end(): void {
-    const known = new Map<string, Call>();
+    const known = new Map<string, Mention>();
+    const ran = new Set<string | undefined>();
     const timed = [...this.traces].flatMap(([traceId, trace]) => {
       const spanned = spannedCalls(trace);
-      const unspanned = unspannedCalls(trace, spanned, known);
+      const unspanned = unspannedCalls(trace, spanned, known, ran);
+      for (const { callId } of spanned) ran.add(callId);
       const place = placer(traceId, trace);
       return [...spanned, ...unspanned].map(place);
     });
     for (const call of inBatches(timed)) this.log.emit(call);
   }
 
+  private create({ node, traceId }: Span, id: string, tool: unknown, args: unknown, line: number): Call | undefined {
+    return this.log.create(node, { id, tool, args, line, repeats: { salt: traceId, part: 0 } });
+  }
+
   private readMentions({ mentions }: Trace, span: Span, node: Node, line: number): void {
-    const read = (list: unknown[]): Message[] => list.flatMap((value) => readMessage(value) ?? []);
-    const [history, reply] = [read(span.history), read(span.reply)];
+    const [history, reply] = [span.history.flatMap(readMessages), span.reply.flatMap(readMessages)];
     // What came before the person last spoke belongs to an earlier trace.
     const turnStart = history.findLastIndex(({ role, said }) => role === "user" && said.length > 0) + 1;
-    for (const message of [...history.slice(turnStart), ...reply]) {
-      const made = reply.includes(message);
-      for (const { id, name, args } of message.calls) {
-        if (id === undefined) continue;
-        const seen = mentions.get(id);
-        const call = seen?.call ?? this.log.create({ tool: name, args, line, id: `${span.traceId}/${id}` });
-        if (call && (!seen || (made && !seen.made))) mentions.set(id, { call, span: node, made });
+    const uses = new Map<string | undefined, number>();
+    const keyOf = (id: string | undefined): string => ((uses.get(id) ?? 1) > 1 ? `${id}\0${uses.get(id)}` : `${id}`);
+    for (const [index, message] of [...history, ...reply].entries()) {
+      if (index < turnStart) continue;
+      const made = index >= history.length;
+      for (const { id: callId, name, args } of message.calls) {
+        if (callId === undefined) continue;
+        uses.set(callId, (uses.get(callId) ?? 0) + 1);
+        const seen = mentions.get(keyOf(callId));
+        const call = seen?.call ?? this.create(span, callId, name, args, line);
+        if (!call || (seen && (seen.made || !made))) continue;
+        mentions.set(keyOf(callId), { call, callId, signature: signatureOf(name, argsOf({ args })), span: node, made });
       }
-      for (const result of message.results) {
-        const call = mentions.get(result.id ?? "")?.call;
-        if (call?.result === NO_RESULT) this.log.settle(call, resultOfMessage(result));
+      for (const { id, result } of message.results) {
+        const call = mentions.get(keyOf(id))?.call;
+        if (call?.result === NO_RESULT) this.log.settle(call, result);
       }
     }
   }
 }
 
 /** A call, the span that shows where it was made, and when the model asked for it. */
-interface Found extends Timed {
+interface Placed extends Timed {
   span: Node;
   callId: string | undefined;
 }
@@ -108,7 +116,7 @@ function ancestors({ nodes }: Trace, node: Node): Node[] {
 }
 
 /** One call can have an agent's span, an MCP client's and a server's, nested. It counts once, failed if any is. */
-function spannedCalls(trace: Trace): Found[] {
+function spannedCalls(trace: Trace): Placed[] {
   return [...trace.nodes.values()].flatMap((span) => {
     if (!span.use) return [];
     const { call, callId } = span.use;
@@ -137,25 +145,38 @@ function isSameTool(outer: string, inner: string): boolean {
 }
 
 /** The AI SDK writes no span for bad arguments, broken JSON or an unknown tool: the very calls to be measured. */
-function unspannedCalls({ mentions }: Trace, spanned: Found[], known: Map<string, Call>): Found[] {
-  const spannedIds = new Set(spanned.map(({ callId }) => callId));
+function unspannedCalls(
+  { mentions }: Trace,
+  spanned: Placed[],
+  known: Map<string, Mention>,
+  ranEarlier: Set<string | undefined>,
+): Placed[] {
+  const spans = new Map<string | undefined, number>();
+  for (const { callId } of spanned) spans.set(callId, (spans.get(callId) ?? 0) + 1);
   // Where spans cannot be matched by id, only a call that validation rejected is sure to have none.
   const unmatched = new Set(spanned.filter(({ callId }) => !mentions.has(callId ?? "")).map(({ call }) => call.tool));
-  for (const { callId, call } of spanned) if (callId) known.set(callId, call);
-  return [...mentions].flatMap(([callId, { call, span, made }]) => {
-    if (spannedIds.has(callId) || (unmatched.has(call.tool) && call.result.outcome !== "args")) return [];
-    const earlier = made ? undefined : known.get(callId);
-    if (earlier?.result === NO_RESULT) earlier.result = call.result;
-    if (earlier) return [];
-    known.set(callId, call);
-    // A call that is only in a history was made just before that model span.
-    const asked = made ? span.start : span.start - NANOSECONDS_IN_MS / 1000;
-    return [{ call, callId, span, start: asked, end: asked }];
-  });
+  // Where an id is reused, its spans are those of the calls that got past validation.
+  const isRejected = ([, { call }]: [string, Mention]): number => Number(call.result.outcome === "args");
+  return [...mentions]
+    .sort((a, b) => isRejected(a) - isRejected(b))
+    .flatMap(([key, mention]) => {
+      const { call, callId, signature, span, made } = mention;
+      const left = spans.get(callId) ?? 0;
+      spans.set(callId, left - 1);
+      const earlier = made ? undefined : known.get(key);
+      const isEarlier = earlier && (earlier.signature === signature || earlier.call.result === NO_RESULT);
+      if (!isEarlier) known.set(key, mention);
+      else if (earlier.call.result === NO_RESULT) earlier.call.result = call.result;
+      if (isEarlier || left > 0 || (unmatched.has(call.tool) && call.result.outcome !== "args")) return [];
+      if (!made && ranEarlier.has(callId) && !earlier) return [];
+      // A call that is only in a history was made just before that model span.
+      const asked = made ? span.start : span.start - NANOSECONDS_IN_MS / 1000;
+      return [{ call, callId, span, start: asked, end: asked }];
+    });
 }
 
 /** Gives a call its conversation, turn, time and model, which other spans of the trace hold. */
-function placer(traceId: string, trace: Trace): (found: Found) => Timed {
+function placer(traceId: string, trace: Trace): (found: Placed) => Timed {
   const nodes = [...trace.nodes.values()];
   const named = nodes.find((node) => node.conversation)?.conversation ?? traceId;
   const modelSpans = nodes.filter((node) => node.model).sort((a, b) => a.start - b.start);
@@ -164,17 +185,32 @@ function placer(traceId: string, trace: Trace): (found: Found) => Timed {
     const above = ancestors(trace, span);
     const conversation = [span, ...above].find((node) => node.conversation)?.conversation ?? named;
     // Calls under another tool's span are a subagent's, which has its own conversation.
-    const subagent = above.find((node) => node.use)?.use?.call.id;
+    const subagent = above.find((node) => node.use)?.use?.name;
     call.conversation = subagent ? `${conversation}/${subagent}` : conversation;
     call.turn = traceId;
     call.time = span.start > 0 ? parseTime(span.start / NANOSECONDS_IN_MS) : undefined;
     call.labels = {
       ...call.labels,
       ...span.labels,
-      model: span.model ?? (modelSpans.findLast((node) => node.start <= span.start) ?? modelSpans[0])?.model,
+      model: span.model ?? modelAt(modelSpans, span.start),
     };
     return found;
   };
 }
 
-export const otlp: Format = { name: "otlp", recognise: isEnvelope, open: (log) => new Traces(log) };
+/** That of the last model span to start by then, or else of the first. They are in order. */
+function modelAt(spans: Node[], time: number): string | undefined {
+  let [low, high] = [0, spans.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((spans[middle]?.start ?? 0) <= time) low = middle;
+    else high = middle - 1;
+  }
+  return spans[low]?.model;
+}
+
+export const otlp: Format = {
+  name: "otlp",
+  recognise: (record) => sureIf(isEnvelope(record)),
+  open: (log) => new Traces(log),
+};

@@ -1,9 +1,12 @@
 // OTLP JSON -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
-import * as z from "zod";
+
 import type { Labels, Result } from "../../model/call.js";
+import { CANCELLED } from "../../model/call.js";
+import { countUnreadable } from "../../model/source.js";
 import { asText, dig, listAt, nameAt, parseJson, toName } from "../../text/json.js";
-import { failure, failureInText, resultByText } from "../kit/results.js";
+import { byStatus, flagged, resultByText, textOf } from "../kit/results.js";
 import type { Log } from "../log.js";
+import { readMessages } from "../messages/dialects.js";
 
 /** The attributes that hold each thing, in order of preference. */
 const NAMES = {
@@ -23,7 +26,7 @@ const NAMES = {
     "gcp.vertex.agent.tool_response",
     "output.value",
   ],
-  conversation: ["gen_ai.conversation.id", "session.id"],
+  conversation: ["gen_ai.conversation.id", "session.id", "mcp.session.id"],
   model: ["gen_ai.request.model", "llm.model_name", "ai.model.id"],
   history: ["ai.prompt.messages", "gen_ai.input.messages"],
 } as const;
@@ -31,28 +34,14 @@ const NAMES = {
 /** Google ADK writes this span over parallel calls that also have their own. */
 const FALSE_TOOL = "(merged tools)";
 
-// As doubles, nanoseconds are good to a quarter of a microsecond: enough to order spans.
-const nanoseconds = z.union([z.string().regex(/^\d+$/).transform(Number), z.number()]).optional();
-const label = z.unknown().transform(toName).optional();
-const attributeList = z.array(z.object({ key: z.string(), value: z.unknown().optional() })).nullish();
-const rawSpan = z.object({
-  traceId: z.string(),
-  spanId: z.string(),
-  parentSpanId: label,
-  name: label,
-  startTimeUnixNano: nanoseconds,
-  endTimeUnixNano: nanoseconds,
-  attributes: attributeList,
-  status: z.unknown().optional(),
-  events: z.array(z.object({ name: label, attributes: attributeList })).nullish(),
-});
-
 type Attributes = Map<string, unknown>;
 
 export interface Span {
+  node: unknown;
   traceId: string;
   spanId: string;
   parentId: string | undefined;
+  /** As doubles, nanoseconds are good to a quarter of a microsecond: enough to order spans. */
   start: number;
   end: number;
   conversation: string | undefined;
@@ -71,49 +60,54 @@ export function isEnvelope(record: unknown): boolean {
   );
 }
 
-function scopesOf(resource: unknown): unknown[] {
-  return [...listAt(resource, "scopeSpans"), ...listAt(resource, "instrumentationLibrarySpans")];
+function scopesOf(batch: unknown): unknown[] {
+  return [...listAt(batch, "scopeSpans"), ...listAt(batch, "instrumentationLibrarySpans")];
 }
 
 export function readSpans(log: Log, envelope: unknown, line: number): Span[] {
-  return [...listAt(envelope, "resourceSpans"), ...listAt(envelope, "batches")]
-    .flatMap((batch) => {
-      const resource = toAttributes(attributeList.safeParse(dig(batch, "resource", "attributes")).data);
-      return scopesOf(batch).flatMap((scope) => listAt(scope, "spans").map((value) => ({ value, resource })));
-    })
-    .flatMap(({ value, resource }) => {
-      const { data, error } = rawSpan.safeParse(value);
-      if (error) log.unreadable(line, `a span's "${error.issues[0]?.path.join(".")}" is missing or wrong`);
-      return data ? [toSpan(data, (attributes) => log.labelsIn(Object.fromEntries([...resource, ...attributes])))] : [];
+  return [...listAt(envelope, "resourceSpans"), ...listAt(envelope, "batches")].flatMap((batch) => {
+    const resource = attributesOf(dig(batch, "resource"));
+    const spans = scopesOf(batch).flatMap((scope) => listAt(scope, "spans"));
+    return spans.flatMap((node) => {
+      if (nameAt(node, "traceId") && nameAt(node, "spanId")) return [toSpan(log, Object(node), resource)];
+      log.know(node);
+      countUnreadable(log.source, line, 'a span has no "traceId" or no "spanId"');
+      return [];
     });
+  });
 }
 
-function toSpan(span: z.output<typeof rawSpan>, labelsIn: (attributes: Attributes) => Labels | undefined): Span {
-  const attributes = toAttributes(span.attributes);
+function toSpan(log: Log, span: Record<string, unknown>, resource: Attributes): Span {
+  const attributes = attributesOf(span);
   const get = (name: keyof typeof NAMES): string | undefined =>
     asText(NAMES[name].map((key) => attributes.get(key)).find((value) => value !== undefined)) || undefined;
   // The conventions name a span "execute_tool NAME", "tools/call NAME" or just "NAME".
-  const tool = isToolSpan(attributes) && (get("tool") ?? span.name?.replace(/^(execute_tool|tools\/call) /, ""));
-  const isCall = tool && tool !== FALSE_TOOL;
-  const start = span.startTimeUnixNano ?? 0;
+  const tool =
+    isToolSpan(attributes) && (get("tool") ?? toName(span.name)?.replace(/^(execute_tool|tools\/call) /, ""));
+  if (tool) log.know(span);
+  const start = Number(span.startTimeUnixNano) || 0;
   const aiCalls = jsonList(attributes.get("ai.response.toolCalls"));
+  const reply =
+    aiCalls.length > 0
+      ? [{ role: "assistant", tool_calls: aiCalls }]
+      : jsonList(attributes.get("gen_ai.output.messages"));
+  const history = jsonList(get("history"));
+  const isCall = tool && tool !== FALSE_TOOL;
   return {
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentId: span.parentSpanId,
+    node: span,
+    traceId: asText(span.traceId),
+    spanId: asText(span.spanId),
+    parentId: toName(span.parentSpanId),
     start,
-    end: span.endTimeUnixNano ?? start,
+    end: Number(span.endTimeUnixNano) || start,
     conversation: get("conversation"),
     model: get("model"),
-    labels: labelsIn(attributes),
+    labels: log.plan.labels.length > 0 ? log.labelsIn(Object.fromEntries([...resource, ...attributes])) : undefined,
     use: isCall
       ? { tool, callId: get("callId"), args: get("args"), result: resultOf(span, attributes, get("result")) }
       : undefined,
-    history: jsonList(get("history")),
-    reply:
-      aiCalls.length > 0
-        ? [{ role: "assistant", tool_calls: aiCalls }]
-        : jsonList(attributes.get("gen_ai.output.messages")),
+    history: history.length > 0 ? history : unflattened(attributes, "llm.input_messages."),
+    reply: reply.length > 0 ? reply : unflattened(attributes, "llm.output_messages."),
   };
 }
 
@@ -126,19 +120,58 @@ function isToolSpan(attributes: Attributes): boolean {
   );
 }
 
-function resultOf(span: z.output<typeof rawSpan>, attributes: Attributes, output = ""): Result {
-  // The AI SDK writes even a plain string as JSON.
-  const text = output.startsWith('"') ? asText(parseJson(output) ?? output) : output;
-  const code = nameAt(span.status, "code");
-  const errorType = attributes.get("error.type");
-  if (code !== "2" && code !== "STATUS_CODE_ERROR" && !errorType) return resultByText(text, false);
-  const exception = toAttributes(span.events?.find((event) => event.name === "exception")?.attributes);
+function resultOf(span: Record<string, unknown>, attributes: Attributes, output = ""): Result {
+  const event = (name: string): Attributes =>
+    attributesOf(listAt(span, "events").find((one) => dig(one, "name") === name));
+  // The AI SDK writes even a plain string as JSON, and Strands puts the result in an event.
+  const text = output.startsWith('"')
+    ? asText(parseJson(output) ?? output)
+    : output || textOf(jsonList(event("gen_ai.choice").get("message")));
+  const [code, errorType] = [nameAt(span.status, "code"), asText(attributes.get("error.type"))];
+  if (code !== "2" && code !== "STATUS_CODE_ERROR" && !errorType) {
+    const status = attributes.get("gen_ai.tool.status");
+    return status === undefined ? spanOutput(text) : byStatus(status, text, spanOutput);
+  }
+  const exception = event("exception");
   const message = asText(dig(span.status, "message") || exception.get("exception.message") || text || errorType);
-  return failureInText(message) ?? failure(message);
+  return spanFailure(message, `${errorType} ${asText(exception.get("exception.type"))}`);
 }
 
-function toAttributes(list: z.output<typeof attributeList>): Attributes {
-  return new Map(list?.map(({ key, value }) => [key, plainValue(value, 0)]));
+/** LangGraph's pause for a person is raised as an error. */
+export function spanFailure(message: string, type = ""): Result {
+  return /GraphInterrupt/.test(type) || /^(\S*GraphInterrupt|\(?Interrupt\(value)/.test(message)
+    ? CANCELLED
+    : flagged(message);
+}
+
+/** The output of a span that is not marked as failed. A LangChain tool that handles its error returns a message. */
+export function spanOutput(text: string): Result {
+  const [message] = text.includes("tool_call_id") ? readMessages(parseJson(text)) : [];
+  return message?.results[0]?.result ?? resultByText(text);
+}
+
+/** OpenInference writes each field of each message as an attribute, such as `….0.message.tool_calls.1.tool_call.id`. */
+function unflattened(attributes: Attributes, prefix: string): unknown[] {
+  type Flat = { fields: Record<string, unknown>; calls: Map<string, Record<string, unknown>> };
+  const messages = new Map<number, Flat>();
+  for (const [key, value] of attributes) {
+    const [, index, call, field] =
+      (key.startsWith(prefix) && /\.(\d+)\.message\.(?:tool_calls\.(\d+)\.)?(?:.*\.)?(\w+)$/.exec(key)) || [];
+    if (!field) continue;
+    const message: Flat = messages.get(Number(index)) ?? { fields: {}, calls: new Map() };
+    messages.set(Number(index), message);
+    if (call) message.calls.set(call, { ...message.calls.get(call), [field]: value });
+    else if (field !== "type") message.fields[field === "text" ? "content" : field] = value;
+  }
+  return [...messages]
+    .sort(([a], [b]) => a - b)
+    .map(([, { fields, calls }]) => ({ ...fields, tool_calls: [...calls.values()] }));
+}
+
+function attributesOf(holder: unknown): Attributes {
+  return new Map(
+    listAt(holder, "attributes").map((entry) => [asText(dig(entry, "key")), plainValue(dig(entry, "value"), 0)]),
+  );
 }
 
 const MAX_VALUE_DEPTH = 20;

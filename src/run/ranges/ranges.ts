@@ -1,12 +1,12 @@
 // Splits a large native file into ranges, has them counted, and merges them in order.
 import { open } from "node:fs/promises";
 import type { Tally } from "../../count/tally.js";
-import { mergeTallies } from "../../count/tally.js";
+import { mergesExactly, mergeTallies } from "../../count/tally.js";
 import type { Progress } from "../../input/bytes.js";
 import type { LogFile } from "../../input/paths.js";
 import type { Options } from "../../model/options.js";
 import type { Source } from "../../model/source.js";
-import { PROBLEMS_SHOWN } from "../../model/source.js";
+import { PROBLEMS_SHOWN, SOURCE_COUNTS } from "../../model/source.js";
 import { type Counted, countRange, type Range } from "./range.js";
 import { type Lane, withLanes } from "./threads.js";
 
@@ -32,23 +32,19 @@ export async function countInRanges(
   tuning: Tuning,
 ): Promise<Source | undefined> {
   const { progress, rangeBytes = RANGE_BYTES, threads } = tuning;
-  // Under the other rules, whether a call is a retry depends on the calls before it.
-  if (options.retries !== "auto" && options.retries !== "none") return undefined;
+  // Under the other rules, whether a call is a retry depends on the calls before it. A mapped id joins records too.
+  if ((options.retries !== "auto" && options.retries !== "none") || options.map.length > 0) return undefined;
   if (file.size === undefined || file.size < MIN_RANGES * rangeBytes) return undefined;
   const cuts = await lineStarts(file.path, file.size, rangeBytes);
-  const native: Options = { ...options, from: "native" };
-  const [probe, ...ranges] = cuts.map((end, index) => ({
-    path: file.path,
-    start: cuts[index - 1] ?? 0,
-    end,
-    options: native,
-  }));
+  const [probe, ...ranges] = cuts.map((end, index) => ({ path: file.path, start: cuts[index - 1] ?? 0, end, options }));
   // The first range is short, and shows the format. Unless it is native lines, no thread is started.
-  const whole = probe && (await countRange({ ...probe, options }));
-  if (whole?.source.format !== "native" || whole.source.refusal || !whole.idle) return undefined;
+  const whole = probe && (await countRange(probe));
+  if (!whole || !isNativeAlone(whole) || !whole.idle) return undefined;
 
   const take = (part: Counted, range: Range): void => {
     if (!whole.idle) throw new Error("a record spans two ranges");
+    if (!isNativeAlone(part) || !mergesExactly(whole.tally, part.tally))
+      throw new Error("a range depends on the others");
     append(whole, part, options);
     progress?.advance(range.end - range.start);
   };
@@ -58,8 +54,14 @@ export async function countInRanges(
     // The plain path either copes, or meets the same fault and words it.
     return undefined;
   }
+  if (!mergesExactly(tally, whole.tally)) return undefined;
   mergeTallies(tally, whole.tally, options);
   return whole.source;
+}
+
+/** Other formats, and what looks like their calls, may refer to records in another range. */
+function isNativeAlone({ source }: Counted): boolean {
+  return source.calls > 0 && `${source.formats}` === "native" && source.unread.length === 0;
 }
 
 /** Where each range ends: at the first line start past each nominal cut. None if a line is too long to find its end. */
@@ -102,8 +104,7 @@ function append(whole: Counted, part: Counted, options: Options): void {
   for (const placed of [...causes.flatMap(({ examples }) => examples), ...part.source.problems])
     placed.line += whole.lines;
   mergeTallies(whole.tally, part.tally, options);
-  whole.source.calls += part.source.calls;
-  whole.source.unreadable += part.source.unreadable;
+  for (const count of SOURCE_COUNTS) whole.source[count] += part.source[count];
   whole.source.problems = [...whole.source.problems, ...part.source.problems].slice(0, PROBLEMS_SHOWN);
   for (const key of part.source.labelKeys) whole.source.labelKeys.add(key);
   whole.lines += part.lines;

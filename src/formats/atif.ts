@@ -1,0 +1,83 @@
+// ATIF, Harbor's trajectories. A result is the wrapped agent's own text, so that agent's rules judge it.
+
+import type { Result } from "../model/call.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
+import { parseTime } from "../text/time.js";
+import { claudeMarked } from "./claude.js";
+import type { Asked } from "./codex/outputs.js";
+import { asked, Outputs } from "./codex/outputs.js";
+import type { Format } from "./format.js";
+import { sureIf } from "./format.js";
+import { shellResult } from "./gemini.js";
+import { flagged, resultByText, textOf, unflagged } from "./kit/results.js";
+import type { Log } from "./log.js";
+
+const CLAUDE_FAILED = "[error] tool reported failure";
+
+function resultOf(agent: string, outputs: Outputs, call: Asked, node: unknown): Result {
+  const text = textOf(dig(node, "content"));
+  if (text.includes(CLAUDE_FAILED) || firstOf(dig(node, "extra"), "is_error", "tool_result_is_error") === true) {
+    const [message = ""] = text.split(CLAUDE_FAILED);
+    return claudeMarked(message.trimEnd()) ?? flagged(message.trimEnd());
+  }
+  if (agent.includes("codex")) return outputs.resultOf(call, text);
+  if (agent.includes("claude")) return unflagged(text);
+  return call.tool === "run_shell_command" ? shellResult(text) : resultByText(text);
+}
+
+function readTrajectory(log: Log, document: unknown, line: number): void {
+  const agent = asText(dig(document, "agent", "name")).toLowerCase();
+  const conversation = nameAt(document, "session_id") ?? `${log.source.file}:${line}`;
+  const directory = nameAt(document, "agent", "extra", "cwd");
+  const outputs = new Outputs(log);
+  const calls = new Map<string | undefined, Asked>();
+  let turn = 0;
+  for (const [index, step] of listAt(document, "steps").filter(isObject).entries()) {
+    // The hosted search has no result, and is no call of a tool of the agent's.
+    const nodes = listAt(step, "tool_calls").filter((node) => dig(node, "function_name") !== "web_search_call");
+    log.know(step.is_copied_context ? step : step.tool_calls);
+    if (step.is_copied_context) log.source.repeats += nodes.length;
+    if (step.is_copied_context) continue;
+    if (step.source === "user") turn++;
+    const labels = { model: toName(step.model_name) ?? nameAt(document, "agent", "model_name") };
+    const context = {
+      line,
+      conversation,
+      turn,
+      batch: `${line} ${index}`,
+      time: parseTime(step.timestamp),
+      directory,
+      labels,
+    };
+    const made = nodes.map((node) => {
+      const [id, tool, args] = [nameAt(node, "tool_call_id"), nameAt(node, "function_name"), dig(node, "arguments")];
+      const call = asked(log.ask(node, { ...context, id, tool, args }), tool ?? "", args);
+      calls.set(id, call);
+      return call;
+    });
+    const results = listAt(step, "observation", "results");
+    for (const [position, node] of results.entries()) {
+      const id = nameAt(node, "source_call_id");
+      // Without ids, results come in the order of their calls, or one stands for them all.
+      const unnamed = results.length === 1 ? made : made.slice(position, position + 1);
+      const answered =
+        id === undefined ||
+        (results.length === made.length && new Set(results.map((one) => dig(one, "source_call_id"))).size === 1)
+          ? unnamed
+          : [calls.get(id) ?? []].flat();
+      for (const call of answered) log.settle(call.call, resultOf(agent, outputs, call, node));
+      if (answered.length === 0 && id !== undefined) log.source.orphans++;
+      log.know(node);
+    }
+  }
+}
+
+export const atif: Format = {
+  name: "atif",
+  recognise: (record) => sureIf(nameAt(record, "schema_version")?.startsWith("ATIF-")),
+  open: (log) => ({
+    read(record, { line }) {
+      for (const document of [record, ...listAt(record, "subagent_trajectories")]) readTrajectory(log, document, line);
+    },
+  }),
+};

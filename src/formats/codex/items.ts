@@ -1,0 +1,54 @@
+// Codex's items: a command, a patch or an MCP call, with its own status. Rollouts and streams spell them differently.
+
+import type { Result } from "../../model/call.js";
+import { DENIED } from "../../model/call.js";
+import { asText, dig, firstOf, isObject, nameAt } from "../../text/json.js";
+import { byStatus, exited, failure, flagged, succeeded, textOf, unflagged } from "../kit/results.js";
+
+export interface Item {
+  id: string;
+  tool: string;
+  args: unknown;
+  result: Result;
+}
+
+/** Codex's own words for an MCP call that it did not send. A server's error is in `result`, and is not tested. */
+const NOT_SENT = /user rejected|user cancelled|blocked by|requires approval/;
+
+export function mcpResult(error: unknown, answer: unknown, status: unknown = "completed"): Result {
+  const text = textOf(dig(error, "message") ?? error ?? dig(answer, "content"));
+  if (error) return NOT_SENT.test(text) ? DENIED : failure(text);
+  return firstOf(answer, "isError", "is_error") === true ? flagged(text) : byStatus(status, text, unflagged);
+}
+
+export function mcpTool(invocation: unknown): string {
+  return `mcp__${nameAt(invocation, "server")}__${nameAt(invocation, "tool")}`;
+}
+
+/** Undefined for an item that is no call, or of a type that is not known. */
+export function itemOf(item: unknown): Item | undefined {
+  if (!isObject(item)) return undefined;
+  const { status, exit_code: code, changes } = item;
+  const id = asText(item.id);
+  const output = asText(firstOf(item, "aggregated_output", "stderr"));
+  switch (asText(item.type).replaceAll("_", "").toLowerCase()) {
+    case "commandexecution": {
+      // -1 is a process that Codex killed as it shut down.
+      const ran = typeof code === "number" && status !== "declined" && (code !== 0 || status !== "failed");
+      const result = ran ? exited(code === -1 ? 0 : code, output) : byStatus(status, output, succeeded);
+      return { id, tool: "exec_command", args: { command: item.command }, result };
+    }
+    case "filechange": {
+      const files = Array.isArray(changes)
+        ? changes.map((change) => dig(change, "path"))
+        : Object.keys(Object(changes));
+      return { id, tool: "apply_patch", args: { files }, result: byStatus(status, output, succeeded) };
+    }
+    case "mcptoolcall":
+      return { id, tool: mcpTool(item), args: item.arguments, result: mcpResult(item.error, item.result, status) };
+    case "collabtoolcall":
+      return { id, tool: asText(item.tool), args: undefined, result: byStatus(status, "", succeeded) };
+    default:
+      return undefined;
+  }
+}

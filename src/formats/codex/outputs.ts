@@ -1,0 +1,95 @@
+// What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
+// So for Codex's own tools it goes by the marks of success, and any other text is a failure.
+
+import type { Call, Result } from "../../model/call.js";
+import { argsOf, OK } from "../../model/call.js";
+import { bothEnds } from "../../text/excerpt.js";
+import { asText, dig, nameAt, parseJson } from "../../text/json.js";
+import type { Markers } from "../kit/results.js";
+import { exited, failure, marked, resultByText, unflagged } from "../kit/results.js";
+import type { Log } from "../log.js";
+
+export const CODEX_MARKERS: Markers = [
+  ["args", /^failed to parse function arguments/],
+  ["args", /^(apply_patch verification failed: |error: )invalid (patch|hunk)/],
+  ["denied", /^(exec command rejected|patch rejected|approval policy is|[\w ]{1,20} blocked by PreToolUse hook)/],
+  ["denied", /^exec_command failed[\s\S]*?Rejected\((?!\W*Failed to create)/],
+  ["cancelled", /^(Wall time.*\n)?aborted/],
+  ["error", /^(unsupported (custom tool )?call|Script failed|error: )/],
+];
+
+const OWN_TOOL =
+  /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
+const SUCCESS_IN_WORDS =
+  /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
+const MAX_HEADER = 500;
+
+interface Wrapped {
+  exitCode: number | undefined;
+  /** Set while the process is still running. */
+  session: string | undefined;
+  output: string;
+}
+
+/** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
+function unwrapOutput(text: string): Wrapped | undefined {
+  const json = text.startsWith("{") ? parseJson(text) : undefined;
+  const code = dig(json, "metadata", "exit_code");
+  if (typeof code === "number") return { exitCode: code, session: undefined, output: asText(dig(json, "output")) };
+  const divider = /^Output:\s?/m.exec(text.slice(0, MAX_HEADER));
+  const header = text.slice(0, divider?.index);
+  if (!divider || /^.*\bfailed\b/.test(header)) return undefined;
+  const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
+  return { exitCode: exit ? Number(exit) : undefined, session, output: text.slice(divider.index + divider[0].length) };
+}
+
+function resultOfText(tool: string, text: string): Result {
+  if (!OWN_TOOL.test(tool)) return resultByText(text);
+  const isJson = /^[[{]/.test(text) && parseJson(text) !== undefined;
+  return isJson || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
+}
+
+/** A call, with the name and the arguments that it had in the log. */
+export interface Asked {
+  call: Call | undefined;
+  tool: string;
+  /** For a poll: the process that it asks about. */
+  polls: string | undefined;
+}
+
+export function asked(call: Call | undefined, tool: string, args: unknown): Asked {
+  return { call, tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
+}
+
+/** The outputs of one session. An exit that only a later poll shows belongs to the call that started the process. */
+export class Outputs {
+  private readonly running = new Map<string, { call: Call | undefined; output: string }>();
+
+  constructor(private readonly log: Log) {}
+
+  resultOf({ call, tool, polls }: Asked, text: string): Result {
+    const decided = marked(CODEX_MARKERS, text);
+    const wrapped = decided ? undefined : unwrapOutput(text);
+    if (!wrapped) return decided ?? resultOfText(tool, text);
+    const { exitCode, session, output } = wrapped;
+    if (polls !== undefined) {
+      this.poll(polls, wrapped);
+      return OK;
+    }
+    if (exitCode !== undefined) return exited(exitCode, output);
+    if (session === undefined)
+      return output.startsWith("err: ") ? failure(output.slice("err: ".length)) : unflagged(output);
+    this.running.set(session, { call, output: bothEnds(output) });
+    return { outcome: "ok", running: true };
+  }
+
+  private poll(session: string, { exitCode, output }: Wrapped): void {
+    const process = this.running.get(session);
+    if (!process) return;
+    process.output = bothEnds(process.output + output);
+    if (exitCode === undefined) return;
+    this.log.settle(process.call, exited(exitCode, process.output));
+    this.running.delete(session);
+  }
+}

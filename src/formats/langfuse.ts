@@ -1,0 +1,79 @@
+// Langfuse: a trace with its observations, or a list of observations.
+
+import type { Result } from "../model/call.js";
+import { NO_RESULT } from "../model/call.js";
+import { asText, dig, isObject, listAt, nameAt, toName } from "../text/json.js";
+import { parseTime } from "../text/time.js";
+import type { Format, Reader } from "./format.js";
+import { sureIf } from "./format.js";
+import type { Timed } from "./kit/overlap.js";
+import { inBatches } from "./kit/overlap.js";
+import { textOf } from "./kit/results.js";
+import type { Log } from "./log.js";
+import { spanFailure, spanOutput } from "./otlp/spans.js";
+
+const isObservation = (value: unknown): boolean =>
+  Boolean(nameAt(value, "traceId") && nameAt(value, "startTime") && nameAt(value, "type"));
+
+function observationsIn(record: unknown): Record<string, unknown>[] {
+  const all = [
+    record,
+    ...listAt(record, "observations"),
+    ...listAt(record, "trace", "observations"),
+    ...listAt(record, "data"),
+  ];
+  return all.filter(isObject).filter(isObservation);
+}
+
+function resultOf({ level, statusMessage, output, endTime }: Record<string, unknown>): Result {
+  if (level === "ERROR") return spanFailure(asText(statusMessage) || textOf(output));
+  return endTime || output ? spanOutput(textOf(output)) : NO_RESULT;
+}
+
+function open(log: Log): Reader {
+  const timed: Timed[] = [];
+  const seen = new Set<string>();
+  /** By trace. */
+  const models = new Map<unknown, string>();
+  return {
+    read(record, { line }) {
+      const observations = observationsIn(record);
+      const hasTools = observations.some(({ type }) => type === "TOOL");
+      // Where tools have observations of their own, the rest only repeat them. A lone one may be among such.
+      if (hasTools || observations[0] === record) log.know(record);
+      else log.expectExtras();
+      for (const node of observations) {
+        const { traceId, name, model } = node;
+        const id = `${traceId}/${node.id}`;
+        if (typeof model === "string" && !models.has(traceId)) models.set(traceId, model);
+        if (node.type !== "TOOL" || seen.has(id)) continue;
+        seen.add(id);
+        const conversation =
+          toName(node.sessionId ?? dig(record, "trace", "sessionId") ?? dig(record, "sessionId")) ?? asText(traceId);
+        const [tool, time] = [asText(name).replace(/^(running tool: |execute_tool )/, ""), parseTime(node.startTime)];
+        const call = log.create(node, {
+          id,
+          tool,
+          args: node.input,
+          line,
+          conversation,
+          turn: asText(traceId),
+          time,
+          repeats: {},
+        });
+        log.settle(call, resultOf(node));
+        if (call) timed.push({ call, start: time ?? 0, end: parseTime(node.endTime) ?? time ?? 0 });
+      }
+    },
+    end() {
+      for (const call of inBatches(timed))
+        log.emit({ ...call, labels: { ...call.labels, model: models.get(call.turn) } });
+    },
+  };
+}
+
+export const langfuse: Format = {
+  name: "langfuse",
+  recognise: (record) => sureIf(observationsIn(record).length > 0),
+  open,
+};

@@ -1,0 +1,53 @@
+// Stops a run whose options name what the logs do not have, or whose logs were not read as whole as was asked.
+
+import { lostRecords } from "../analyze/warnings.js";
+import { mappingsOf } from "../formats/native/mapping.js";
+import { BUILT_IN_LABELS } from "../model/labels.js";
+import type { Options } from "../model/options.js";
+import type { Plan } from "../model/plan.js";
+import { namedLabels } from "../model/plan.js";
+import type { Ledger, Refusal, Source } from "../model/source.js";
+import { UserError } from "../model/user-error.js";
+import { inWords } from "../present/warnings.js";
+import { nearest } from "../text/nearest.js";
+
+export function requireUnderstood(ledger: Ledger, options: Options): void {
+  const { sources, passedOver } = ledger;
+  if (sources.length + passedOver.length > 0) requireMappedPaths(options, [...sources, ...passedOver]);
+  requireLabels(namedLabels(options), sources);
+  const lost = options.strict ? lostRecords(ledger) : [];
+  if (lost.length === 0) return;
+  throw new UserError(
+    "--strict allows no unreadable line and no unread call:",
+    ...lost.map(inWords),
+    "Mend them, or drop --strict to skip and count them.",
+  );
+}
+
+export function refuse(source: Source, { reason, advice, savedReport }: Refusal, plan: Plan): never {
+  if (!savedReport) requireMappedPaths(plan, [source], [`${source.file}: ${reason}.`, ...advice]);
+  throw new UserError(`${source.file}: ${reason}.`, ...advice);
+}
+
+/** A log without errors has no `error`, so `ok=error==` need not be found. */
+function requireMappedPaths(
+  plan: Pick<Plan, "map">,
+  sources: Source[],
+  advice: string[] = ["Check its spelling. A nested key is written a.b."],
+): void {
+  const isFound = (path: string): boolean => sources.some(({ mappedPaths }) => mappedPaths.has(path));
+  const missing = mappingsOf(plan).find(({ path, test }) => test?.value !== "" && !isFound(path));
+  if (missing)
+    throw new UserError(`--map ${missing.field}=${missing.path}: no record has "${missing.path}".`, ...advice);
+}
+
+/** A key that no call has is more likely misspelt than meant. */
+function requireLabels(named: string[], sources: Source[]): void {
+  const known = new Set([...BUILT_IN_LABELS, "conversation", ...sources.flatMap(({ labelKeys }) => [...labelKeys])]);
+  const unknown = named.find((key) => !known.has(key));
+  if (unknown === undefined || sources.every(({ calls }) => calls === 0)) return;
+  throw new UserError(
+    `no call has the label "${unknown}".`,
+    `The nearest keys are: ${nearest(unknown, known).join(", ")}`,
+  );
+}

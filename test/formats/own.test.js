@@ -1,0 +1,110 @@
+// Logs of one's own: --map, other events, and the options that a refusal offers.
+import { expect, test } from "vitest";
+import { analyze } from "../../src/index.ts";
+import { cli, counts, file, folder, json, jsonl, rowsOf, tries } from "../support.js";
+
+const ROWS = {
+  create_ticket: "0/1 +1",
+  fetch_url: "0/1 +0",
+  get_weather: "1/2 +1",
+  read_file: "1/2 +1",
+  search: "1/2 +1",
+};
+
+async function pasteTheOffer(path) {
+  const { code, err } = await cli([path]);
+  expect(code).toBe(2);
+  return counts(
+    await json([
+      path,
+      .../should read it: (.*)/
+        .exec(err)[1]
+        .match(/'[^']*'|\S+/g)
+        .map((word) => word.replaceAll("'", "")),
+    ]),
+  );
+}
+
+test.each(["pino-own-keys", "pino-start-end", "winston-nested", "status-error", "docker-json-file"])(
+  "the options that the refusal of %s offers do read it",
+  async (name) => expect(await pasteTheOffer(`fixtures/cases/own/${name}.jsonl`)).toEqual(ROWS),
+);
+
+test.each([
+  [
+    "a flag for failure",
+    jsonl([
+      { fn: "a", is_error: true },
+      { fn: "a", is_error: false },
+    ]),
+  ],
+  ["an error alone", jsonl([{ fn: "a", error: "no" }, { fn: "a" }])],
+  ["CSV", "Tool Name;Status\na;failed\na;ok\n"],
+])("so do those for %s", async (_, text) => {
+  expect(await pasteTheOffer(file(text))).toEqual({ a: "0/1 +1" });
+});
+
+test("a path that no record has is named, and so is a field that does not exist", async () => {
+  const stdin = jsonl(tries("a", 1, 1));
+  expect(await cli(["--map", "err=mesage"], { stdin })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('no record has "mesage"'),
+  });
+  expect(await cli(["--map", "tol=tool"], { stdin })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('cannot fill "tol"'),
+  });
+  expect(await rowsOf([{ tool: "a", retry: 0 }], "--map", "ok=error==")).toEqual({ a: "1/1 +0" });
+});
+
+test("a record without the status is no success under !=", async () => {
+  const report = await analyze(
+    [
+      { tool: "a", retry: 0, status: "fine" },
+      { tool: "a", retry: 0 },
+    ],
+    { map: "ok=status!=error" },
+  );
+  expect([counts(report), report.unreadable]).toEqual([{ a: "1/1 +0" }, 1]);
+});
+
+test("a start alone has no result", async () => {
+  const log = [
+    { n: 1, tool: "a", retry: 0 },
+    { n: 2, tool: "a", retry: 0 },
+    { n: 2, ok: true },
+  ];
+  const report = await analyze(log, { map: ["id=n"] });
+  expect([counts(report), report.excluded.noResult]).toEqual([{ a: "1/1 +0" }, 1]);
+});
+
+test("other events are counted, and pass --strict", async () => {
+  const stdin = `starting\n${jsonl([{ role: "system", content: "Hello" }, ...tries("a", 1, 1), { msg: "bye" }])}`;
+  expect(await json(["--strict"], { stdin })).toMatchObject({ otherEvents: 3, unreadable: 0, unread: 0 });
+});
+
+test("a duration under the name time is no time", async () => {
+  const { totals } = await analyze([
+    { tool: "a", ok: true, retry: 0, time: 250 },
+    { tool: "a", ok: true, retry: 0, timestamp: 1794218400 },
+  ]);
+  expect(totals.from).toBe("2026-11-09T10:00:00.000Z");
+});
+
+test("a CSV row is placed at its first line, and a lost quote is counted", async () => {
+  const report = await json([], {
+    stdin: 'tool,ok,retry,err\na,f,0,"two\nlines"\na,f,0,last\na,f,0,one, two\na,f,0,"open\na,t,0,\n',
+  });
+  expect(report.tools[0].causes.map(({ examples }) => examples[0].line)).toEqual([4, 2]);
+  expect(report.warnings).toEqual([
+    expect.stringMatching(/:5: more cells/),
+    expect.stringMatching(/:6: a quote is not closed/),
+  ]);
+});
+
+test("a folder without logs names its CSV files", async () => {
+  expect(await cli([folder({ "calls.csv": "tool,ok\n" })])).toMatchObject({
+    code: 3,
+    err: expect.stringContaining("calls.csv"),
+  });
+});
