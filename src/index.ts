@@ -1,9 +1,11 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
 import { type Comparison, compare as compareReports } from "./analyze/compare.js";
 import { gate as gateReport } from "./analyze/gate.js";
+import type { Blame } from "./model/call.js";
 import type { AnalyzeOptions, GateOptions } from "./model/options.js";
 import { parseLibraryOptions } from "./model/options.js";
 import type { Gate, Report } from "./model/report.js";
+import { withoutSecrets } from "./present/secrets.js";
 import { analyzeLogs } from "./run/analyze.js";
 import { readReport } from "./run/compare.js";
 
@@ -19,6 +21,8 @@ export interface NativeRecord {
   err?: unknown;
   args?: unknown;
   useful?: boolean | null;
+  blame?: Blame | null;
+  hidden?: boolean | null;
   turn?: number | string | null;
   conversation?: string | number | null;
   ts?: string | number | Date | null;
@@ -35,7 +39,8 @@ export async function analyze(
 ): Promise<Report> {
   const list: unknown = typeof input === "string" ? [input] : input;
   const source = isPaths(list) ? { paths: list } : { paths: [], records: input };
-  return analyzeLogs({ ...source, host: process }, parseLibraryOptions(options));
+  const checked = parseLibraryOptions(options);
+  return withoutSecrets(await analyzeLogs({ ...source, host: process }, checked), checked.examples === 0);
 }
 
 /** What `first-try compare --json` prints. Tools are judged by the larger `minSamples` of the two reports. */

@@ -3,7 +3,7 @@ import { causeKey } from "../diagnose/causes/cause.js";
 import type { Counts } from "../model/counts.js";
 import type { Rule } from "../model/options.js";
 import { optionsThat } from "../model/options.js";
-import type { Report } from "../model/report.js";
+import type { Report, ReportedCause } from "../model/report.js";
 import { VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
@@ -132,20 +132,25 @@ function measure(
 
 function decide(tool: ToolChange, adjustedP: number): void {
   tool.adjustedP = adjustedP;
-  if (!tool.before || !tool.after || tool.died || adjustedP >= SIGNIFICANCE) return;
+  if (tool.before && tool.after && !tool.died) tool.change = changeOf(tool.before, tool.after, adjustedP);
+}
+
+export function changeOf(before: Counts, after: Counts, adjustedP: number): "better" | "worse" | "unclear" {
+  if (adjustedP >= SIGNIFICANCE) return "unclear";
   // In integers, so that a move of exactly one point counts.
-  const [n1, n2] = [BigInt(tool.before.firstTries), BigInt(tool.after.firstTries)];
-  const points = 100n * (BigInt(tool.after.successes) * n1 - BigInt(tool.before.successes) * n2);
-  if (points >= n1 * n2) tool.change = "better";
-  else if (-points >= n1 * n2) tool.change = "worse";
+  const [n1, n2] = [BigInt(before.firstTries), BigInt(after.firstTries)];
+  const points = 100n * (BigInt(after.successes) * n1 - BigInt(before.successes) * n2);
+  return points >= n1 * n2 ? "better" : -points >= n1 * n2 ? "worse" : "unclear";
 }
 
 function onlyIn(side: ToolTotal | undefined, other: ToolTotal | undefined): ToolChange["vanished"] {
   if (!side || !other) return [];
   // A saved report may lack `issues`, so an equal pattern is also the same cause.
-  const known = new Set(other.causes.flatMap((cause) => [causeKey(cause), cause.pattern]));
+  const keyOf = (cause: ReportedCause): string =>
+    causeKey({ ...cause, pattern: cause.mostly?.masked ?? cause.pattern });
+  const known = new Set(other.causes.flatMap((cause) => [keyOf(cause), cause.pattern]));
   return side.causes
-    .filter((cause) => !known.has(causeKey(cause)) && !known.has(cause.pattern))
+    .filter((cause) => !known.has(keyOf(cause)) && !known.has(cause.pattern))
     .map(({ pattern, count }) => ({ pattern, count }));
 }
 

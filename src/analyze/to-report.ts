@@ -3,14 +3,16 @@
 import type { CauseCount } from "../count/cause-counts.js";
 import { largestFirst } from "../count/cause-counts.js";
 import { designEffect } from "../count/conversations.js";
+import { filled } from "../count/fills.js";
 import type { FollowUp } from "../count/follow.js";
 import type { RowTally, Tally } from "../count/tally.js";
+import { withoutEchoes } from "../diagnose/echoes.js";
 import { appliedRule } from "../model/call.js";
 import { sum } from "../model/counts.js";
 import type { Sort } from "../model/option-table.js";
 import type { Options } from "../model/options.js";
 import { ruleOf } from "../model/options.js";
-import type { Report, Row } from "../model/report.js";
+import type { Report, ReportedCause, Row } from "../model/report.js";
 import { failedCalls, VERSION } from "../model/report.js";
 import type { Ledger } from "../model/source.js";
 import { totalOf, unreadIn } from "../model/source.js";
@@ -18,12 +20,18 @@ import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
 import { gate } from "./gate.js";
 import { wilson } from "./stats.js";
-import { diagnose } from "./verdict.js";
+import { verdictOf } from "./verdict.js";
 
-export type Follow = (cause: CauseCount) => FollowUp;
+export type FollowUpOf = (cause: CauseCount) => FollowUp;
 
 /** `follow` adds to each cause what `explain` found out about it. */
-export function toReport(tally: Tally, ledger: Ledger, options: Options, warnings: string[], follow?: Follow): Report {
+export function toReport(
+  tally: Tally,
+  ledger: Ledger,
+  options: Options,
+  warnings: string[],
+  follow?: FollowUpOf,
+): Report {
   const tools = [...tally.rows.values()]
     .map((row) => toRow(row, options.minSamples, follow))
     .sort(rowOrder(options.sort));
@@ -58,10 +66,10 @@ export function toReport(tally: Tally, ledger: Ledger, options: Options, warning
   return { ...report, gate: gate(report, options) };
 }
 
-function toRow(row: RowTally, minSamples: number, follow: Follow | undefined): Row {
-  const { tool, group, firstTries, successes, retries, failedRetries, failures } = row;
+function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined): Row {
+  const { tool, group, firstTries, successes, retries, failedRetries, failures, blame, hidden, mistakenExits } = row;
   const effect = designEffect(row.conversations);
-  const causes = largestFirst(row.causes);
+  const causes = largestFirst(row.causes).map((entry) => ({ ...reported(entry), ...follow?.(entry) }));
   return {
     tool,
     group,
@@ -74,14 +82,25 @@ function toRow(row: RowTally, minSamples: number, follow: Follow | undefined): R
     rate: firstTries > 0 ? successes / firstTries : null,
     interval: firstTries > 0 ? wilson(row, effect) : null,
     failures,
-    ...diagnose(row, causes),
-    causes: causes.map((entry) => {
-      const { pattern, kind, issues } = entry.cause;
-      // The issues are copied because causes are remembered between runs, and a report is the caller's to change.
-      const copies = issues.map((issue) => ({ ...issue }));
-      return { pattern, kind, count: entry.count, issues: copies, examples: entry.examples, ...follow?.(entry) };
-    }),
+    blame,
+    hidden,
+    mistakenExits,
+    ...verdictOf(row, causes),
+    causes,
     causesShortBy: row.causes.shortBy,
+  };
+}
+
+function reported({ cause: { pattern, kind, issues }, count, examples, fills, echoes }: CauseCount): ReportedCause {
+  const common = filled(pattern, fills, count);
+  const hide = (text: string | null): string | null => text && withoutEchoes(text, echoes);
+  return {
+    pattern: common?.pattern ?? withoutEchoes(pattern, echoes),
+    ...(common && { mostly: { masked: pattern, count: common.count } }),
+    kind,
+    count,
+    issues: issues.map((issue) => ({ ...issue, field: hide(issue.field), wanted: hide(issue.wanted) })),
+    examples,
   };
 }
 

@@ -1,10 +1,10 @@
 // A row's causes -> its verdict, the evidence, and what to do.
 
-import type { CauseCount } from "../count/cause-counts.js";
 import type { RowTally } from "../count/tally.js";
+import { unknownNameIn } from "../diagnose/blame.js";
 import { PROBLEM_NAMES } from "../diagnose/causes/issues.js";
-import type { ArgumentProblem, Row, Verdict } from "../model/report.js";
-import { alphabetical, someOf } from "../text/words.js";
+import type { ArgumentProblem, ReportedCause, Row, Verdict } from "../model/report.js";
+import { alphabetical, number, someOf } from "../text/words.js";
 import { wilson } from "./stats.js";
 
 export const LEADS: Record<Verdict, string | null> = {
@@ -13,6 +13,8 @@ export const LEADS: Record<Verdict, string | null> = {
   scattered: "no single fix: see the top causes before suspecting the model",
   unclear: null,
 };
+
+const INVENTED = "the model invented this tool: add it, or say which one to use";
 
 const MIN_DOMINANT = 5;
 const MIN_SCATTERED = 10;
@@ -32,38 +34,54 @@ function dominates({ count }: Share, failures: number): boolean {
 }
 
 /** `causes` are the row's, largest first. */
-export function diagnose(row: RowTally, causes: CauseCount[]): Pick<Row, "verdict" | "finding" | "lead"> {
+export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<Row, "verdict" | "finding" | "lead"> {
   const failures = row.firstTries - row.successes;
   if (failures === 0) return { verdict: null, finding: null, lead: null };
   const notUseful = failures - row.failures.useful;
-  const conclude = (verdict: Verdict, share: Share | undefined, of: number): ReturnType<typeof diagnose> => ({
+  const conclude = (verdict: Verdict, share: Share | undefined, of: number): ReturnType<typeof verdictOf> => ({
     verdict,
     finding: share ? { pattern: share.pattern, count: share.count, of } : null,
-    lead: verdict === "schema" && share?.fields.length ? `${LEADS.schema} of ${someOf(share.fields)}` : LEADS[verdict],
+    lead: isInvented(row)
+      ? INVENTED
+      : verdict === "schema" && share?.fields.length
+        ? `${LEADS.schema} of ${someOf(share.fields)}`
+        : LEADS[verdict],
   });
 
-  const rejected = causes.filter(({ cause }) => cause.kind === "args");
+  const rejected = causes.filter((cause) => cause.kind === "args");
   const argumentShares = [...rejected.map(ofCause), ...byField(rejected), ...byProblem(row, rejected)];
   const schema = argumentShares.find((share) => dominates(share, notUseful));
   if (schema) return conclude("schema", schema, notUseful);
 
-  const other = causes.filter(({ cause }) => cause.kind !== "args").map(ofCause);
+  const other = causes.filter((cause) => cause.kind !== "args").map(ofCause);
   if (other[0] && dominates(other[0], failures)) return conclude("one-cause", other[0], failures);
 
-  const shares = [...argumentShares, ...causes.filter(({ cause }) => cause.kind === "error").map(ofCause)];
+  const shares = [...argumentShares, ...causes.filter((cause) => cause.kind === "error").map(ofCause)];
   const { explained, shortBy } = row.causes;
   const scattered = explained >= MIN_SCATTERED && shares.every(({ count }) => 2 * (count + shortBy) < explained);
   return conclude(scattered ? "scattered" : "unclear", causes[0] && ofCause(causes[0]), failures);
 }
 
-function ofCause({ cause, count }: CauseCount): Share {
-  return { pattern: cause.pattern, count, fields: cause.issues.flatMap(({ field }) => field ?? []) };
+/** It never succeeded, and its failures say that there is no such tool. Advice on its interface would be absurd. */
+function isInvented({ successes, retries, failedRetries, causes }: RowTally): boolean {
+  const patterns = [...causes.byKey.values()].map(({ cause }) => cause.pattern);
+  return (
+    successes === 0 &&
+    retries === failedRetries &&
+    patterns.length > 0 &&
+    patterns.every((pattern) => unknownNameIn(pattern)?.noun === "tool")
+  );
 }
 
-function byField(causes: CauseCount[]): Share[] {
+function ofCause({ pattern, count, issues, mostly }: ReportedCause): Share {
+  const shown = mostly && mostly.count < count ? `${pattern} (this value in ${number(mostly.count)})` : pattern;
+  return { pattern: shown, count, fields: issues.flatMap(({ field }) => field ?? []) };
+}
+
+function byField(causes: ReportedCause[]): Share[] {
   const found = new Map<string, { count: number; problems: Set<string> }>();
-  for (const { cause, count } of causes) {
-    for (const { field, problem } of cause.issues) {
+  for (const { issues, count } of causes) {
+    for (const { field, problem } of issues) {
       if (field === null) continue;
       const { count: before = 0, problems = new Set<string>() } = found.get(field) ?? {};
       found.set(field, { count: before + count, problems: problems.add(PROBLEM_NAMES[problem]) });
@@ -78,8 +96,8 @@ function byField(causes: CauseCount[]): Share[] {
     .sort(byCount);
 }
 
-function byProblem(row: RowTally, causes: CauseCount[]): Share[] {
-  const issues = causes.flatMap(({ cause }) => cause.issues);
+function byProblem(row: RowTally, causes: ReportedCause[]): Share[] {
+  const issues = causes.flatMap((cause) => cause.issues);
   return Object.entries(row.causes.byProblem)
     .map(([problem, count]) => {
       const fields = [...new Set(issues.flatMap((issue) => (issue.problem === problem && issue.field) || []))];

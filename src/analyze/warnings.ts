@@ -23,6 +23,7 @@ export type WarningKind =
   | "byText"
   | "looksFailed"
   | "causesCapped"
+  | "topicsCapped"
   | "garbledNames"
   | "noConversation"
   | "noTurn"

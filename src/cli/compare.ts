@@ -19,8 +19,11 @@ export async function compare(context: Context, paths: string[]): Promise<ExitCo
     ["after", after],
   ] as const;
   const result = compareReports(before, after, options);
-  const sheet = compareSheet(result, { before, after }, options);
-  await show(context, { json: result, csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)), sheet });
+  await show(context, { result, before, after }, ({ result, ...sides }) => ({
+    json: result,
+    csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)),
+    sheet: compareSheet(result, sides, options),
+  }));
 
   const empty = named.filter(([, report]) => report.totals.firstTries === 0);
   await context.output.say(empty.map(([side, report]) => `${side}: ${whySideIsEmpty(side, report, options)}`));

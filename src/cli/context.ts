@@ -6,6 +6,7 @@ import type { Options } from "../model/options.js";
 import { UserError } from "../model/user-error.js";
 import type { Views } from "../present/renderers.js";
 import { RENDERERS } from "../present/renderers.js";
+import { withoutSecrets } from "../present/secrets.js";
 import type { Input } from "../run/scan.js";
 import { type Host, usesColour } from "./host.js";
 import type { Output } from "./output.js";
@@ -32,8 +33,19 @@ export function reading<Result>(
   );
 }
 
-/** Prints the result in the chosen format, and then its alerts to stderr, where they are seen last. */
-export async function show({ host: { stdout, env }, output, format }: Context, views: Views): Promise<void> {
+/** The one exit for a result: masks it, prints it in the chosen format, and then its alerts to stderr, where they are seen last. */
+export async function show<Result>(
+  context: Context,
+  result: Result,
+  viewsOf: (masked: Result) => Views,
+): Promise<void> {
+  const {
+    host: { stdout, env },
+    output,
+    format,
+    options,
+  } = context;
+  const views = viewsOf(withoutSecrets(result, options.examples === 0));
   const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
   await output.print(await RENDERERS[format](views, screen));
   await output.say(views.sheet.alerts);

@@ -22,8 +22,11 @@ export async function explain(context: Context, tool: string, paths: string[]): 
     await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
     return EXIT.notEnoughData;
   }
-  const sheet = explainSheet(tool, report, { top: options.top, hasArgs });
-  await show(context, { json: report, csv: ({ explainCsv }) => explainCsv(report.tools, options.top), sheet });
+  await show(context, { report, tool }, ({ report, tool }) => ({
+    json: report,
+    csv: ({ explainCsv }) => explainCsv(report.tools, options.top),
+    sheet: explainSheet(tool, report, { top: options.top, hasArgs }),
+  }));
   const hasData = report.totals.firstTries > 0;
   if (!hasData) await output.say([whyEmpty(report)]);
   return exitCode(report.gate, hasData);

@@ -4,13 +4,13 @@ import type { CommandName } from "../model/option-table.js";
 
 export const DESCRIPTION = `Which tools does the model get wrong at the first try, why, and did a fix help?
 
-A PATH is a file, a folder or - for stdin. Message histories, MCP traffic, OpenTelemetry traces and the transcripts of Claude Code, Codex and Gemini CLI are read as they are. Or log one line for each call:
+A PATH is a file, a folder or - for stdin. Message histories, MCP traffic, traces and coding agents' transcripts are read as they are. Or log one line for each call:
 ${NATIVE_EXAMPLE.replace('"args_ok":false,', "")}`;
 
 const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   table: [
     ["calls.jsonl", "rank the tools"],
-    ["--local --since 14d", "your coding agents, lately"],
+    ["mistakes --local", "what your coding agents repeat"],
     ["explain edit_file calls.jsonl", "why it fails, what fixed it"],
     ["compare old.jsonl new.jsonl", "did the fix help?"],
     ["calls.jsonl --min-rate 80 --confident", "gate CI"],
@@ -18,6 +18,15 @@ const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   explain: [
     ["explain edit_file calls.jsonl", "causes, examples and fixes"],
     ["explain Bash --local --examples 0", "without raw messages"],
+  ],
+  mistakes: [
+    ["mistakes --local --since 30d", "what to tell your agents"],
+    ["mistakes --local --format markdown", "to paste into AGENTS.md"],
+    ["mistakes --local --at 2026-11-23", "did a new instruction help?"],
+  ],
+  replay: [
+    ["replay calls.jsonl --schema tools.json", "forecast a schema change"],
+    ["replay mcp-logs", "check the log's own schemas"],
   ],
   compare: [
     ["compare old.jsonl new.jsonl", "two logs"],
@@ -37,5 +46,5 @@ Exit codes:
   0  done, and every gate passed
   1  a gate failed
   2  bad usage, input that cannot be read, a limit exceeded, or a bug
-  3  not enough data: no first tries, or a gate with no tool to judge`;
+  3  not enough data: no first tries, or a gate that is undecided`;
 }

@@ -2,6 +2,7 @@
 
 import { UserError } from "../model/user-error.js";
 import { printable } from "../present/safe.js";
+import { maskSecrets } from "../present/secrets.js";
 import type { Host, Stream } from "./host.js";
 
 /** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */
@@ -13,6 +14,7 @@ const UNSIGNED = /^(?: |\S+:\d+: )/;
 export class Output {
   /** Whether the reader of stdout has gone, as `head` does. */
   closed = false;
+  hidesAddresses = false;
 
   constructor(private readonly host: Host) {
     // Failures are taken from each write's callback. Without a listener, Node would also exit 1: a failed gate.
@@ -25,7 +27,11 @@ export class Output {
 
   /** Writes messages to stderr, each under the program's name. */
   async say(lines: string[]): Promise<void> {
-    const text = lines.map((line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
+    const text = lines
+      .map(
+        (line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(maskSecrets(line, this.hidesAddresses))}\n`,
+      )
+      .join("");
     if (text) await write(this.host.stderr, text);
   }
 }

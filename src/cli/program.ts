@@ -20,7 +20,9 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
   let code: ExitCode = EXIT.done;
   const context = (command: Command, name: CommandName): Context => {
     refuseMisplaced(command, name);
-    return { host, output, ...optionsOf(command) };
+    const chosen = optionsOf(command);
+    output.hidesAddresses = chosen.options.examples === 0;
+    return { host, output, ...chosen };
   };
   const define = (command: Command, name: CommandName): Command =>
     addFlags(command, name).addHelpText("after", closingHelp(name));
@@ -55,6 +57,13 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .action(async (tool: string, paths: string[], _, command: Command) => {
       const { explain } = await import("./explain.js");
       code = await explain(context(command, "explain"), tool, paths);
+    });
+  define(program.command("mistakes"), "mistakes")
+    .description("what keeps going wrong, and the fix that works")
+    .argument("[PATH...]")
+    .action(async (paths: string[], _, command: Command) => {
+      const { mistakes } = await import("./mistakes.js");
+      code = await mistakes(context(command, "mistakes"), paths);
     });
   define(program.command("compare"), "compare")
     .description("BEFORE and AFTER: did a change help?")

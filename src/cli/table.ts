@@ -1,32 +1,54 @@
 // first-try [PATH...]
-
 import { STDIN } from "../input/paths.js";
 import type { Report } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
+import { lessonOf } from "../present/mistakes-sheet.js";
 import { whyEmpty } from "../present/notes.js";
 import { tableSheet } from "../present/table-sheet.js";
 import { analyzeLogs } from "../run/analyze.js";
 import { shellWord } from "../text/words.js";
-import { type Context, reading, show } from "./context.js";
-import { type ExitCode, exitCode } from "./host.js";
+import type { Context } from "./context.js";
+import { reading, show } from "./context.js";
+import type { ExitCode } from "./host.js";
+import { exitCode } from "./host.js";
 
-/** `counting` is the options, as typed, that `explain` needs in order to count the same calls. */
-export async function table(context: Context, paths: string[], counting: string[]): Promise<ExitCode> {
-  const { options } = context;
-  const report = await reading(context, paths, (input) => analyzeLogs(input, options));
-  const hasData = report.totals.firstTries > 0;
-  const sheet = { ...tableSheet(report, options), next: nextStep(report, paths, counting) };
-  await show(context, { json: report, csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)), sheet });
-  if (!hasData) await context.output.say([whyEmpty(report)]);
-  return exitCode(report.gate, hasData);
+const MISTAKES_SHOWN = 3;
+
+/** `carried` is the options, as typed, that another command needs in order to count the same calls. */
+export async function table(context: Context, paths: string[], carried: string[]): Promise<ExitCode> {
+  const { options, format, host } = context;
+  // A pipe has one line for each tool and no other that names one, so only a person's view lists mistakes.
+  const isForPerson = format === "html" || (format === "table" && host.stdout.isTTY);
+  const found = await reading(context, paths, async (input) =>
+    isForPerson
+      ? (await import("../run/mistakes.js")).analyzeWithMistakes(input, options)
+      : { report: await analyzeLogs(input, options), mistakes: [] },
+  );
+  const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
+  const commandLine = (words: string[]): string =>
+    ["first-try", ...words, ...logs, ...carried].map(shellWord).join(" ");
+  await show(context, found, ({ report, mistakes }) => ({
+    json: report,
+    csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
+    sheet: {
+      ...tableSheet(report, options),
+      lessons: { title: "Fix first", brief: true, items: mistakes.slice(0, MISTAKES_SHOWN).map(lessonOf) },
+      next: nextSteps(report, mistakes.length > 0).map(commandLine),
+    },
+  }));
+  const hasData = found.report.totals.firstTries > 0;
+  if (!hasData) await context.output.say([whyEmpty(found.report)]);
+  return exitCode(found.report.gate, hasData);
 }
 
-/** Explains the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
-function nextStep({ tools }: Report, paths: string[], counting: string[]): string | undefined {
+/** `explain` is for the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
+function nextSteps({ tools }: Report, hasMistakes: boolean): string[][] {
   const [worst] = tools
     .filter(({ causes }) => causes.length > 0)
     .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
-  if (!worst) return undefined;
-  const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
-  return ["first-try", "explain", worst.tool, ...logs, ...counting].map(shellWord).join(" ");
+  const isSchema = worst?.verdict === "schema";
+  return [
+    ...(worst && (isSchema || !hasMistakes) ? [["explain", worst.tool]] : []),
+    ...(hasMistakes ? [["mistakes"]] : []),
+  ];
 }

@@ -2,8 +2,11 @@
 // that arrives late, one failure at a time.
 import type { Cause } from "../diagnose/causes/cause.js";
 import { shared } from "../diagnose/causes/cause.js";
+import type { Result } from "../model/call.js";
 import type { ArgumentProblem, Example } from "../model/report.js";
 import { alphabetical } from "../text/words.js";
+import type { Fills } from "./fills.js";
+import { countFills, mergeFills } from "./fills.js";
 
 export const MAX_CAUSES = 1000;
 
@@ -12,6 +15,9 @@ export interface CauseCount {
   count: number;
   /** The earliest. */
   examples: Example[];
+  fills: Fills;
+  /** Argument values in its pattern, which `--examples 0` hides. */
+  echoes: Set<string>;
 }
 
 export interface CauseCounts {
@@ -28,10 +34,13 @@ export function noCauses(): CauseCounts {
 }
 
 /** Counts one failure, and returns the entry that its example belongs to. */
-export function countCause(counts: CauseCounts, cause: Cause): CauseCount {
+export function countCause(counts: CauseCounts, cause: Cause, { message = "", echoes }: Result): CauseCount {
   if (cause.kind !== "useful") counts.explained++;
   if (cause.kind === "args") for (const problem of cause.problems) addProblem(counts, problem, 1);
-  return add(counts, cause, 1);
+  const entry = add(counts, cause, 1);
+  if (echoes) for (const echo of echoes.filter((one) => cause.pattern.includes(one))) entry.echoes.add(echo);
+  else if (cause.issues.length === 0) countFills(entry.fills, cause.pattern, message);
+  return entry;
 }
 
 /** `from` must be the later part of the log, so that the examples kept are the earliest. */
@@ -39,9 +48,11 @@ export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: n
   into.shortBy += from.shortBy;
   into.explained += from.explained;
   for (const [problem, count] of Object.entries(from.byProblem)) addProblem(into, problem as ArgumentProblem, count);
-  for (const { cause, count, examples } of from.byKey.values()) {
+  for (const { cause, count, examples, fills, echoes } of from.byKey.values()) {
     const entry = add(into, cause, count);
     entry.examples = [...entry.examples, ...examples].slice(0, maxExamples);
+    mergeFills(entry.fills, fills);
+    for (const echo of echoes) entry.echoes.add(echo);
   }
 }
 
@@ -63,7 +74,7 @@ function add(counts: CauseCounts, cause: Cause, count: number): CauseCount {
     known.cause = shared(known.cause, cause);
     return known;
   }
-  const entry = { cause, count, examples: [] };
+  const entry = { cause, count, examples: [], fills: [], echoes: new Set<string>() };
   counts.byKey.set(cause.key, entry);
   if (counts.byKey.size > MAX_CAUSES) dropSmallest(counts);
   return entry;

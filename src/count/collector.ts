@@ -20,3 +20,14 @@ export function tallying(options: Options): Collector & { tally: Tally } {
   const tally = emptyTally();
   return { tally, add: (call, role) => addToTally(tally, call, role, options) };
 }
+
+/** Runs the calls through both. Only the second may have needs. */
+export function together(first: Collector, second: Collector): Collector {
+  return {
+    needs: second.needs ?? {},
+    add(call, role, attempt) {
+      first.add(call, role, attempt);
+      second.add(call, role, attempt);
+    },
+  };
+}

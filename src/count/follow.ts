@@ -1,124 +1,148 @@
-// Follows each failed first try through its retries, for `explain`.
+// Follows each failed first try of one tool through its retries, for `explain`.
 
-import type { Cause } from "../diagnose/causes/cause.js";
 import { causeOf } from "../diagnose/causes/cause.js";
+import { withoutEchoes } from "../diagnose/echoes.js";
+import type { KeyChange } from "../diagnose/fixes/changes.js";
+import { tellingChanges } from "../diagnose/fixes/changes.js";
+import { topicOf } from "../diagnose/topic.js";
 import type { Attempt, Call, Role } from "../model/call.js";
 import { appliedRule, argsOf, countedFailure, isFailure, retryScope } from "../model/call.js";
 import type { Options } from "../model/options.js";
 import type { Needs } from "../model/plan.js";
 import type { ReportedCause } from "../model/report.js";
 import { own } from "../text/excerpt.js";
-import { shallow } from "../text/json.js";
 import { alphabetical } from "../text/words.js";
-import { type CauseCount, type CauseCounts, countCause, largestFirst, noCauses } from "./cause-counts.js";
-import { changesBetween, type KeyChange } from "./changes.js";
+import type { CauseCount, CauseCounts } from "./cause-counts.js";
+import { countCause, largestFirst, noCauses } from "./cause-counts.js";
 import type { Collector } from "./collector.js";
+import { FixCounts, statedFix } from "./fix-counts.js";
 import { addToTally, emptyTally, groupOf, MAX_ROWS, rowKey } from "./tally.js";
+import { Trails } from "./trails.js";
 
 /** What became of the failed first tries of one cause. */
 interface Sequel {
   conversations: Set<string>;
   recovered: number;
   thenFailedOn: CauseCounts;
-  changes: Map<string, KeyChange & { count: number }>;
+  changes: Map<string, Pick<KeyChange, "key" | "change"> & { count: number }>;
+  fixes: FixCounts;
 }
 
 /** One failed first try and its retries. */
 interface Episode {
   sequel: Sequel;
-  args: unknown;
+  failed: Call;
   over: boolean;
+  hasFixes: boolean;
 }
 
-export type FollowUp = Required<Pick<ReportedCause, "conversations" | "recovered" | "thenFailedOn" | "changes">>;
+export type FollowUp = Required<
+  Pick<ReportedCause, "conversations" | "recovered" | "thenFailedOn" | "changes" | "fix">
+>;
 
 export class Follower implements Collector {
+  readonly counts = emptyTally(true);
+  readonly names = new Set<string>();
+  readonly needs: Needs;
+  hasArgs = false;
   /** By the tally's own entry, so that a cause which the tally drops takes its sequel with it. */
   private readonly sequels = new WeakMap<CauseCount, Sequel>();
   /** By tool and conversation: the open failures, oldest first. Undefined stands for one that is not counted. */
   private readonly open = new Map<string, (Episode | undefined)[]>();
   /** A fork repeats a failure, and then its own retry answers it. */
-  private readonly byCallId = new Map<string, Episode | undefined>();
-
-  readonly counts = emptyTally();
-  readonly names = new Set<string>();
-  readonly needs: Needs;
-  hasArgs = false;
+  private readonly byCopy = new Map<string | undefined, Episode | undefined>();
+  private readonly trails = new Trails();
 
   constructor(
     private readonly tool: string,
     private readonly options: Options,
   ) {
-    this.needs = { args: [tool] };
+    // Under --programs a call gets its name only with its result.
+    this.needs = { args: [tool, tool.split(":")[0] ?? tool], briefArgs: true, labels: ["project"] };
   }
 
   readonly add: Collector["add"] = (call, role, attempt) => {
     const isMine = call.tool === this.tool;
     if (!this.names.has(call.tool) && (this.names.size < MAX_ROWS || isMine)) this.names.add(own(call.tool));
     addToTally(this.counts, call, isMine || role === "repeat" ? role : "filtered", this.options);
-    if (isMine) this.follow(call, role, attempt);
+    this.hasArgs ||= isMine && argsOf(call) !== undefined;
+    if (attempt && role !== "repeat") this.trails.advance(call, attempt === "retry");
+    if (attempt && isMine) this.follow(call, role, attempt);
   };
 
-  private follow(call: Call, role: Role, attempt: Attempt | undefined): void {
-    this.hasArgs ||= argsOf(call) !== undefined;
-    if (!attempt) return;
+  followUp(entry: CauseCount): FollowUp {
+    const { conversations, recovered, thenFailedOn, changes, fixes } = this.sequelOf(entry);
+    return {
+      conversations: conversations.size || null,
+      recovered,
+      thenFailedOn: largestFirst(thenFailedOn).map(({ cause, count, echoes }) => ({
+        pattern: withoutEchoes(cause.pattern, echoes),
+        count,
+      })),
+      changes: [...changes.values()].sort(
+        (a, b) => b.count - a.count || alphabetical(a.key, b.key) || alphabetical(a.change, b.change),
+      ),
+      fix: statedFix(fixes.best(), this.options.examples > 0),
+    };
+  }
+
+  private follow(call: Call, role: Role, attempt: Attempt): void {
     const scope = retryScope(call);
     const queue = this.open.get(scope) ?? [];
-    const oneAtATime = appliedRule(this.options.retries, call.format) !== "after-failure";
     let episode = attempt === "retry" ? queue.shift() : undefined;
-    if (role === "repeat") episode = this.byCallId.get(call.copy?.key ?? "");
-    else if (episode) this.retried(episode, call);
+    if (role === "repeat") episode = this.byCopy.get(call.copy?.key);
+    // The next command is seldom a retry of the last, so a command is followed along its trail alone.
+    else if (episode && episode.failed.command === undefined)
+      this.retried(episode, call, !countedFailure(call.result, this.options.lenient));
     else if (role === "first") episode = this.begin(call);
+    if (episode && !episode.over && (role === "first" || role === "repeat")) this.startTrail(episode, call);
 
-    if (oneAtATime) queue.length = 0;
+    if (appliedRule(this.options.retries, call.format) !== "after-failure") queue.length = 0;
     if (isFailure(call.result.outcome)) {
       queue.push(episode);
-      if (call.copy) this.byCallId.set(call.copy.key, episode);
+      if (call.copy) this.byCopy.set(call.copy.key, episode);
     }
     if (queue.length > 0) this.open.set(scope, queue);
     else this.open.delete(scope);
   }
 
-  followUp(entry: CauseCount): FollowUp {
-    const { conversations, recovered, thenFailedOn, changes } = this.sequelOf(entry);
-    return {
-      conversations: conversations.size || null,
-      recovered,
-      thenFailedOn: largestFirst(thenFailedOn).map(({ cause, count }) => ({ pattern: cause.pattern, count })),
-      changes: [...changes.values()].sort(
-        (a, b) => b.count - a.count || alphabetical(a.key, b.key) || alphabetical(a.change, b.change),
-      ),
-    };
-  }
-
-  private causeOf(call: Call): Cause | undefined {
-    const failure = countedFailure(call.result, this.options.lenient);
-    return failure && causeOf(failure, call.result.message);
+  private startTrail(episode: Episode, failed: Call): void {
+    const isCommand = failed.command !== undefined;
+    this.trails.start(failed, topicOf(failed), {
+      failedAgain: (call) => isCommand && this.retried(episode, call, false),
+      worked: (call, fixes) => {
+        if (!episode.hasFixes) episode.sequel.fixes.add(fixes, failed.conversation);
+        episode.hasFixes = true;
+        if (isCommand) this.retried(episode, call, true);
+      },
+    });
   }
 
   private begin(call: Call): Episode | undefined {
+    const failure = countedFailure(call.result, this.options.lenient);
     const row = this.counts.rows.get(rowKey(call.tool, groupOf(call, this.options.by)));
-    const entry = row?.causes.byKey.get(this.causeOf(call)?.key ?? "");
+    const entry = failure && row?.causes.byKey.get(causeOf(failure, call.result.message)?.key ?? "");
     if (!entry) return undefined;
     const sequel = this.sequelOf(entry);
     if (call.conversation !== undefined) sequel.conversations.add(own(call.conversation));
-    return { sequel, args: argsOf(call), over: false };
+    return { sequel, failed: call, over: false, hasFixes: false };
   }
 
-  private retried(episode: Episode, call: Call): void {
+  private retried(episode: Episode, call: Call, worked: boolean): void {
     if (episode.over) return;
     const { sequel } = episode;
-    if (countedFailure(call.result, this.options.lenient)) {
-      const cause = this.causeOf(call);
-      if (cause) countCause(sequel.thenFailedOn, cause);
-      return;
-    }
+    const { outcome, message } = call.result;
+    const cause = worked || !isFailure(outcome) ? undefined : causeOf(outcome, message);
+    if (cause) countCause(sequel.thenFailedOn, cause, call.result);
+    if (!worked) return;
     episode.over = true;
     sequel.recovered++;
-    if (episode.args === undefined || argsOf(call) === undefined) return;
-    for (const change of changesBetween(shallow(episode.args), shallow(argsOf(call)))) {
-      const key = `${change.change} ${change.key}`;
-      sequel.changes.set(key, { ...change, count: (sequel.changes.get(key)?.count ?? 0) + 1 });
+    for (const { key, change } of tellingChanges(episode.failed, call)) {
+      sequel.changes.set(`${change} ${key}`, {
+        key,
+        change,
+        count: (sequel.changes.get(`${change} ${key}`)?.count ?? 0) + 1,
+      });
     }
   }
 
@@ -128,6 +152,7 @@ export class Follower implements Collector {
       recovered: 0,
       thenFailedOn: noCauses(),
       changes: new Map(),
+      fixes: new FixCounts(),
     };
     this.sequels.set(entry, sequel);
     return sequel;

@@ -1,8 +1,8 @@
 // Counts calls by row. A tally is plain data and holds only counts, so two can be merged and one can cross threads.
 
-import { causeOf } from "../diagnose/causes/cause.js";
-import type { Call, Exclusion, Failure, Role } from "../model/call.js";
-import { argsOf, countedFailure } from "../model/call.js";
+import { blameOf, causeOf } from "../diagnose/causes/cause.js";
+import type { Blame, Call, Exclusion, Failure, Role } from "../model/call.js";
+import { argsOf, countedFailure, noBlames } from "../model/call.js";
 import { isPeriod, labelOf } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { Example } from "../model/report.js";
@@ -28,12 +28,19 @@ export interface RowTally {
   failedRetries: number;
   /** Successes whose text reads like an error. */
   looksFailed: number;
+  /** These four are of first tries. */
   failures: Record<Failure, number>;
+  blame: Record<Blame, number>;
+  hidden: number;
+  /** Non-zero exits that were mistakes, which `--lenient` forgives. */
+  mistakenExits: number;
   causes: CauseCounts;
   conversations: Conversations;
 }
 
 export interface Tally {
+  /** Whether examples have their arguments. */
+  showsArgs: boolean;
   rows: Map<string, RowTally>;
   excluded: Record<Exclusion, number>;
   /** Calls that the report has a count or a warning for. */
@@ -45,8 +52,9 @@ export interface Tally {
   to: number;
 }
 
-export function emptyTally(): Tally {
+export function emptyTally(showsArgs = false): Tally {
   return {
+    showsArgs,
     rows: new Map(),
     excluded: { noRetry: 0, denied: 0, cancelled: 0, noResult: 0, filtered: 0 },
     noted: { repeats: 0, failedWithoutRetry: 0, byText: 0, noTime: 0, noGroup: 0, noConversation: 0, noTurn: 0 },
@@ -89,7 +97,9 @@ export function addToTally(tally: Tally, call: Call, role: Role, options: Option
   row.firstTries++;
   if (call.conversation !== undefined)
     addToConversation(row.conversations, hashOf(call.conversation), 1, failure ? 0 : 1);
-  if (failure) addFailure(row, call, failure, options.examples);
+  if (call.result.hidden) row.hidden++;
+  if (call.result.outcome === "useful" && blameOf(call.result) === "mistake") row.mistakenExits++;
+  if (failure) addFailure(row, call, failure, options.examples, tally.showsArgs);
   else row.successes++;
 }
 
@@ -110,8 +120,17 @@ export function mergeTallies(into: Tally, from: Tally, options: Options): void {
   into.to = Math.max(into.to, from.to);
   for (const part of from.rows.values()) {
     const row = rowFor(into, part.tool, part.group);
-    for (const key of ["firstTries", "successes", "retries", "failedRetries", "looksFailed"] as const)
+    for (const key of [
+      "firstTries",
+      "successes",
+      "retries",
+      "failedRetries",
+      "looksFailed",
+      "hidden",
+      "mistakenExits",
+    ] as const)
       row[key] += part[key];
+    addCounts(row.blame, part.blame);
     addCounts(row.failures, part.failures);
     mergeCauses(row.causes, part.causes, options.examples);
     mergeConversations(row.conversations, part.conversations);
@@ -131,16 +150,17 @@ function note(tally: Tally, call: Call): void {
   tally.to = Math.max(tally.to, call.time);
 }
 
-function addFailure(row: RowTally, call: Call, failure: Failure, maxExamples: number): void {
+function addFailure(row: RowTally, call: Call, failure: Failure, maxExamples: number, showsArgs: boolean): void {
   row.failures[failure]++;
   const cause = causeOf(failure, call.result.message);
-  const examples = cause && countCause(row.causes, cause).examples;
-  if (examples && examples.length < maxExamples) examples.push(exampleOf(call));
+  row.blame[blameOf(call.result, cause) ?? "unknown"]++;
+  const examples = cause && countCause(row.causes, cause, call.result).examples;
+  if (examples && examples.length < maxExamples) examples.push(exampleOf(call, showsArgs));
 }
 
-function exampleOf(call: Call): Example {
+export function exampleOf(call: Call, showsArgs: boolean): Example {
   const example = { file: call.file, line: call.line, message: own(shorten(call.result.message ?? "", MAX_EXAMPLE)) };
-  const args = shallow(argsOf(call));
+  const args = showsArgs ? shallow(argsOf(call)) : undefined;
   if (args === undefined) return example;
   const text = asText(args);
   return { ...example, args: text.length > MAX_EXAMPLE ? own(shorten(text, MAX_EXAMPLE)) : args };
@@ -164,6 +184,9 @@ function rowFor({ rows }: Tally, tool: string, group: string | null): RowTally {
     failedRetries: 0,
     looksFailed: 0,
     failures: { args: 0, error: 0, useful: 0 },
+    blame: noBlames(),
+    hidden: 0,
+    mistakenExits: 0,
     causes: noCauses(),
     conversations: noConversations(),
   };

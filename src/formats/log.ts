@@ -7,7 +7,7 @@ import type { Source } from "../model/source.js";
 import { countUnreadable } from "../model/source.js";
 import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
 import { Pairing } from "./kit/pairing.js";
-import { prepared, settled } from "./kit/settle.js";
+import { complete, prepare, settled, trimArgs } from "./kit/settle.js";
 import type { UnreadCalls } from "./unread.js";
 import { signatureOf } from "./unread.js";
 
@@ -78,6 +78,7 @@ export class Log {
   settle(call: Call | undefined, result: Result): void {
     if (!call) return;
     call.result = settled(call, result, this.plan);
+    trimArgs(call, this.plan);
     this.pairing.wake(call);
   }
 
@@ -110,13 +111,15 @@ export class Log {
       call.copy = { ...copy, key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" ") };
     }
     if (id !== undefined) this.file.unread.watch(id, call);
-    return prepared(call, this.plan);
+    prepare(call, this.plan);
+    return call;
   }
 
   /** Hands on a settled call. The calls of a conversation must come in the order they were made. */
   emit(call: Call): void {
     const { outcome, message } = call.result;
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
+    complete(call, this.plan);
     this.calls++;
     this.file.calls.push(call);
   }

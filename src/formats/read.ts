@@ -26,14 +26,17 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, onCalls: OnC
   const header = nativeHeader(head, plan);
   const router = new Router(file, plan);
   const splitter = new RecordSplitter();
-  let idle = false;
+  let [idle, size] = [false, 0];
   async function* jsonRecords(): AsyncIterable<Found[]> {
-    for await (const block of lineBlocks(bytes)) yield splitter.split(block, router.skim);
+    for await (const block of lineBlocks(bytes)) {
+      size += block.length;
+      yield splitter.split(block, router.skim);
+    }
     idle = splitter.idle;
     yield splitter.end();
   }
   const source = await readAll(header ? csvRecords(bytes, header) : jsonRecords(), router, head, onCalls);
-  return { source, lines: splitter.line - 1, idle };
+  return { source: { ...source, bytes: size }, lines: splitter.line - 1, idle };
 }
 
 /** Native records that the caller already holds. */

@@ -10,6 +10,22 @@ export const FAILURES = ["args", "error", "useful"] as const;
 export type Failure = (typeof FAILURES)[number];
 export type Outcome = "ok" | Failure | "denied" | "cancelled" | "noResult";
 
+/** Whose fault a failure is. */
+export const BLAME_NAMES = ["mistake", "expected", "environment", "unknown"] as const;
+export type Blame = (typeof BLAME_NAMES)[number];
+export const noBlames = (): Record<Blame, number> => ({ mistake: 0, expected: 0, environment: 0, unknown: 0 });
+
+/** What a command line and its output show of a failure. */
+export interface ShellFailure {
+  program: string | undefined;
+  /** The words of the simple command that failed. */
+  typed: string[] | undefined;
+  /** The kind of line that showed it, that line, and the word that it says is wrong. */
+  sign: string | undefined;
+  evidence: string | undefined;
+  word: string | undefined;
+}
+
 export interface Result {
   readonly outcome: Outcome;
   /** A failure's message. A success has its text only until its call is settled. */
@@ -17,7 +33,14 @@ export interface Result {
   /** No flag in the log marked a failure, so the outcome rests on the result's text. */
   readonly byText?: boolean | undefined;
   /** An `ok` whose text reads like an error. */
-  readonly looksFailed?: boolean;
+  readonly looksFailed?: boolean | undefined;
+  /** An `ok` although something that its command ran failed. */
+  readonly hidden?: boolean | undefined;
+  /** Where the log or a command line tells it. Read it with `blameOf`. */
+  readonly blame?: Blame | undefined;
+  readonly shell?: ShellFailure;
+  /** Under `--examples 0`: what the message repeats of the arguments. */
+  readonly echoes?: string[] | undefined;
   /** An `ok` so far: its process goes on, and a later record may give its exit code. */
   readonly running?: boolean;
   /** An `args` by its wording, which is no validator's if the tool ran a command. */
@@ -47,6 +70,8 @@ export interface Call {
   tool: string;
   /** As the log holds them, which may be as JSON text: read them with `argsOf`. Absent unless the plan needs them. */
   args?: unknown;
+  /** Set on a shell call. Empty once it is settled, unless the plan needs it. */
+  command?: string | undefined;
   result: Result;
   format: string;
   file: string;

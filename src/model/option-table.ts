@@ -4,7 +4,7 @@ import { isoTime } from "../text/time.js";
 import { RETRY_RULES } from "./call.js";
 import { bound, expression, keyed, listOf, oneOf, someName, threshold, wholeNumber, yesOrNo } from "./option-values.js";
 
-export type CommandName = "table" | "explain" | "compare" | "export";
+export type CommandName = "table" | "explain" | "mistakes" | "replay" | "compare" | "export";
 
 export const SORTS = ["calls", "rate", "failures", "name"] as const;
 export const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
@@ -36,7 +36,7 @@ export interface OptionEntry {
   effect?: "defines" | "selects";
 }
 
-const REPORTS: CommandName[] = ["table", "explain", "compare"];
+const REPORTS: CommandName[] = ["table", "explain", "mistakes", "replay", "compare"];
 const GATED: CommandName[] = ["table", "explain"];
 
 const savedText = z.string().optional();
@@ -57,7 +57,7 @@ export const OPTIONS = {
     group: "Counting",
     help: "a command that ran and exited non-zero is a success",
     value: yesOrNo,
-    hiddenIn: ["export"],
+    hiddenIn: ["export", "mistakes"],
     carried: true,
     saved: z.boolean(),
     effect: "defines",
@@ -67,7 +67,7 @@ export const OPTIONS = {
     takes: "n",
     help: "first tries needed to be ranked (default: 10)",
     value: wholeNumber(0).default(10),
-    hiddenIn: ["export"],
+    hiddenIn: ["export", "mistakes"],
     carried: true,
     saved: z.int().min(0),
   },
@@ -115,7 +115,7 @@ export const OPTIONS = {
     takes: "time",
     help: "split the logs into before and after at this time",
     value: bound("start"),
-    only: ["compare"],
+    only: ["compare", "mistakes"],
     notInLibrary: true,
   },
   split: {
@@ -131,7 +131,7 @@ export const OPTIONS = {
     takes: "key",
     help: "one row per tool and day, week, model, project, agent, server or a key of your own",
     value: someName.optional(),
-    only: REPORTS,
+    only: ["table", "explain", "compare"],
     hiddenIn: ["compare"],
     saved: savedText,
   },
@@ -176,6 +176,15 @@ export const OPTIONS = {
     value: someName.optional(),
     carried: true,
     saved: savedText,
+    effect: "defines",
+  },
+  programs: {
+    group: "Input",
+    help: "count a shell call under its program, as Bash:git commit",
+    value: yesOrNo,
+    hiddenIn: ["replay"],
+    carried: true,
+    saved: z.boolean().optional(),
     effect: "defines",
   },
   strict: {

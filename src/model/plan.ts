@@ -13,13 +13,20 @@ export interface Plan {
   labels: string[];
   /** Whose arguments to keep: every tool's, or these tools'. They are much of a log's bytes. */
   args: "all" | string[];
+  /** Whether to keep the other tools' arguments, shortened, and their commands. */
+  briefArgs: boolean;
+  /** In a native file, only this many lines need them. */
+  briefLines: number;
+  programs: boolean;
+  /** Whether to find the values that each failure's message repeats, so that they can be hidden. */
+  hidesValues: boolean;
   turns: boolean;
   /** Whether to keep the keys of a native line that are not native keys. */
   ownKeys: boolean;
 }
 
 /** What a collector asks of the readers, beyond what the options do. */
-export type Needs = Partial<Pick<Plan, "args" | "turns" | "labels" | "ownKeys">>;
+export type Needs = Partial<Pick<Plan, "args" | "briefArgs" | "briefLines" | "turns" | "labels" | "ownKeys">>;
 
 export function planOf(options: Options, needs: Needs = {}): Plan {
   return {
@@ -29,6 +36,10 @@ export function planOf(options: Options, needs: Needs = {}): Plan {
     toolFrom: options.toolFrom,
     ownKeys: false,
     args: [],
+    briefArgs: false,
+    briefLines: Infinity,
+    programs: options.programs,
+    hidesValues: options.examples === 0,
     turns: options.retries === "turn",
     ...needs,
     labels: [...new Set([...namedLabels(options), ...(needs.labels ?? [])])],

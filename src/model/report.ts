@@ -26,16 +26,25 @@ const issue = z.object({
   got: z.string().nullable(),
 });
 
+const fix = z.object({ text: z.string(), count, conversations: count.nullable() });
+
 const cause = z.object({
   pattern: z.string(),
+  mostly: z
+    .object({ masked: z.string(), count })
+    .optional()
+    .describe(
+      "Set if the pattern shows a value that most of its failures had: the pattern without it, and how many had it.",
+    ),
   kind: z.enum(FAILURES),
   count,
   issues: z.array(issue).default([]).describe("What a validator's message was read as."),
   examples: z.array(example),
-  conversations: count.nullable().optional().describe("`explain` only, like the three keys that follow."),
+  conversations: count.nullable().optional().describe("`explain` only, like the four keys that follow."),
   recovered: count.optional(),
   thenFailedOn: z.array(z.object({ pattern: z.string(), count })).optional(),
   changes: z.array(z.object({ key: z.string(), change: z.enum(["added", "removed", "changed"]), count })).optional(),
+  fix: fix.nullable().optional(),
 });
 
 const row = z.object({
@@ -50,6 +59,14 @@ const row = z.object({
   rate: z.number().nullable(),
   interval: interval.nullable(),
   failures: z.object({ args: count, error: count, useful: count }).describe("Of first tries."),
+  blame: z
+    .object({ mistake: count, expected: count, environment: count, unknown: count })
+    .optional()
+    .describe("Of the failed first tries."),
+  hidden: count.default(0).describe("Successful first tries whose command hid a failure."),
+  mistakenExits: count
+    .default(0)
+    .describe("First tries that exited non-zero by a mistake, which `--lenient` forgives."),
   verdict: z.enum(["schema", "one-cause", "scattered", "unclear"]).nullable(),
   finding: z
     .object({ pattern: z.string(), count, of: count })
@@ -117,6 +134,7 @@ export type Report = z.output<typeof reportSchema>;
 export type Row = z.output<typeof row>;
 export type Verdict = NonNullable<Row["verdict"]>;
 export type ReportedCause = z.output<typeof cause>;
+export type StatedFix = z.output<typeof fix>;
 export type Example = z.output<typeof example>;
 export type Gate = z.output<typeof gate>;
 export type GateCheck = z.output<typeof check>;

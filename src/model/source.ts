@@ -20,6 +20,7 @@ export interface UnreadType {
 /** The counts that can be summed over the parts of a file, and over files. */
 export const SOURCE_COUNTS = [
   "calls",
+  "bytes",
   "unreadable",
   /** Of the unreadable records: whole native lines that lack only `ok`, and may be start events. */
   "withoutOk",

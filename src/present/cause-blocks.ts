@@ -1,5 +1,6 @@
 // A row's causes as blocks: the body of `explain`, and what folds out of a row on the page.
 
+import { COMMAND_KEYS } from "../diagnose/shell/command.js";
 import { sum } from "../model/counts.js";
 import type { Example, ReportedCause, Row } from "../model/report.js";
 import { shorten } from "../text/excerpt.js";
@@ -19,9 +20,11 @@ export function causeBlocks(row: Row, limit: number = CAUSES_SHOWN): Block[] {
   const atLeast = row.causesShortBy > 0 ? "at least " : "";
   const blocks = row.causes.slice(0, limit).map((cause): Block => {
     const spread = cause.conversations ? `, in ${plural(cause.conversations, "conversation")}` : "";
+    const withValue =
+      cause.mostly && cause.mostly.count < cause.count ? `, ${number(cause.mostly.count)} with this value` : "";
     return {
       heading: cause.pattern,
-      aside: `${atLeast}${number(cause.count)} of ${plural(failures, "failure")}${spread} (${KINDS[cause.kind]})`,
+      aside: `${atLeast}${number(cause.count)} of ${plural(failures, "failure")}${spread}${withValue} (${KINDS[cause.kind]})`,
       facts: sequel(cause),
       examples: cause.examples.map(quoted),
     };
@@ -39,19 +42,22 @@ export function causeBlocks(row: Row, limit: number = CAUSES_SHOWN): Block[] {
   return blocks;
 }
 
-function sequel({ count, recovered, thenFailedOn = [], changes = [] }: ReportedCause): Block["facts"] {
+function sequel({ count, recovered, thenFailedOn = [], changes = [], fix }: ReportedCause): Block["facts"] {
   if (recovered === undefined) return [];
   const next = thenFailedOn.slice(0, SEQUELS_SHOWN).map((cause) => `${cause.pattern} (${number(cause.count)})`);
   if (thenFailedOn.length > SEQUELS_SHOWN)
     next.push(`and ${plural(thenFailedOn.length - SEQUELS_SHOWN, "more cause")}`);
-  const fixes = (["removed", "added", "changed"] as const).flatMap((kind) => {
-    const keys = changes.filter(({ change }) => change === kind).map((one) => `${one.key} (${number(one.count)})`);
+  // That a command was edited is no news.
+  const told = changes.filter(({ key }) => !COMMAND_KEYS.includes(key));
+  const changed = (["removed", "added", "changed"] as const).flatMap((kind) => {
+    const keys = told.filter(({ change }) => change === kind).map((one) => `${one.key} (${number(one.count)})`);
     return keys.length > 0 ? [`${kind} ${someOf(keys, CHANGES_SHOWN)}`] : [];
   });
   return [
     { label: "then failed on", lines: next },
     { label: "recovered", lines: [`${number(recovered)} of ${number(count)}`] },
-    { label: "what fixed it", lines: fixes },
+    { label: "what fixed it", lines: fix ? [`${fix.text}  (${plural(fix.count, "time")})`] : [] },
+    { label: "retries", lines: fix && told.every(({ key }) => fix.text.includes(key)) ? [] : changed },
   ].filter(({ lines }) => lines.length > 0);
 }
 

@@ -9,7 +9,7 @@ import type { Report } from "../model/report.js";
 import { number, plural } from "../text/words.js";
 import { fraction, percent, points, pValue } from "./figures.js";
 import { regressionLines } from "./gate-lines.js";
-import { leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
+import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
 import { bareBlock, type Cell, type Estimate, type Remark, type Sheet, type SheetRow, type Tone } from "./sheet.js";
 
 const TONES: Record<Change, Tone> = {
@@ -32,7 +32,7 @@ export function compareSheet(
   const effectOf = (tool: string): number => Math.max(...totals.map((side) => side.get(tool)?.designEffect ?? 1));
   const count = (change: Change): number => tools.filter((tool) => tool.change === change).length;
   const sideNotes = (name: string, report: Report): string[] =>
-    [totalsNote(report), ...periodNote(report), ...leftOutNote(report)].map(
+    [totalsNote(report), ...periodNote(report), ...hiddenNote(report), ...leftOutNote(report)].map(
       (note) => `${name}, ${note.replace(/^./, (initial) => initial.toLowerCase())}`,
     );
   const [key, values] = view.split ? keyAndValue(view.split) : [];

@@ -1,6 +1,8 @@
 // Reports as CSV: one record a row, numbers unrounded, and no text that a spreadsheet would run.
 import { stringify } from "csv-stringify/sync";
 import type { ToolChange } from "../analyze/compare.js";
+import type { Mistake } from "../analyze/mistakes.js";
+import { BLAME_NAMES } from "../model/call.js";
 import type { ReportedCause, Row } from "../model/report.js";
 import { printable } from "./safe.js";
 
@@ -36,6 +38,8 @@ export function tableCsv(rows: Row[]): string {
     finding: (row) => row.finding?.pattern,
     findingCount: (row) => row.finding?.count,
     lead: (row) => row.lead,
+    ...Object.fromEntries(BLAME_NAMES.map((blame) => [blame, (row: Row) => row.blame?.[blame]])),
+    hidden: (row) => row.hidden,
   });
 }
 
@@ -57,6 +61,7 @@ export function explainCsv(rows: Row[], top: number | undefined): string {
     examples: (cause) => cause.examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
     verdict: ({ row }) => row.verdict,
     lead: ({ row }) => row.lead,
+    fix: (cause) => cause.fix?.text,
   });
 }
 
@@ -75,5 +80,32 @@ export function compareCsv(tools: ToolChange[]): string {
     change: (tool) => tool.change,
     vanished: (tool) => counted(tool.vanished),
     appeared: (tool) => counted(tool.appeared),
+  });
+}
+
+export function mistakesCsv(mistakes: Mistake[]): string {
+  const trend: Record<string, (mistake: Mistake) => Value> = {
+    beforeAffected: ({ before }) => before?.affected,
+    beforeConversations: ({ before }) => before?.conversations,
+    afterAffected: ({ after }) => after?.affected,
+    afterConversations: ({ after }) => after?.conversations,
+    adjustedP: ({ adjustedP }) => adjustedP,
+    change: ({ change }) => change,
+  };
+  return csv(mistakes, {
+    pattern: ({ pattern }) => pattern,
+    blame: ({ blame }) => blame,
+    tools: ({ tools }) => tools.join(" | "),
+    projects: ({ projects }) => projects.join(" | "),
+    count: ({ count }) => count,
+    hidden: ({ hidden }) => hidden,
+    conversations: ({ conversations }) => conversations,
+    from: ({ from }) => from,
+    to: ({ to }) => to,
+    fix: ({ fix }) => fix?.text,
+    fixCount: ({ fix }) => fix?.count,
+    advice: ({ advice }) => advice,
+    examples: ({ examples }) => examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
+    ...(mistakes[0]?.before && trend),
   });
 }

@@ -26,7 +26,7 @@ export interface Fit {
 
 export function fit(columns: Column[], rows: SheetRow[], width: number): Fit {
   const natural = columns.map((column, index) => {
-    const widths = rows.map(({ cells }) => stringWidth(printable(cells[index]?.text ?? "")));
+    const widths = rows.map(({ cells }) => stringWidth(printable((cells[index]?.text ?? "").slice(0, 4 * MAX_NAME))));
     const widest = widths.reduce((a, b) => Math.max(a, b), column.title.length);
     return { ...column, index, width: { mark: BAR, name: Math.min(widest, MAX_NAME), figure: widest }[column.kind] };
   });

@@ -1,11 +1,11 @@
 // A sheet as one self-contained page, without scripts or outside requests.
 import { htmlText as text } from "./safe.js";
 import type { Block, Cell, Column, Remark, Section, Sheet, SheetRow } from "./sheet.js";
+import { condensed } from "./sheet.js";
 import { STYLE } from "./style.js";
 import { rateMark, trendLine } from "./svg.js";
 
 export function html(sheet: Sheet): string {
-  const titles = sheet.columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${text(title)}</th>`);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -19,12 +19,10 @@ export function html(sheet: Sheet): string {
 <h1>${text(sheet.title)}</h1>
 ${list(sheet.alerts, "alerts")}
 ${trends(sheet)}
-<table>
-<thead><tr>${titles.join("")}</tr></thead>
-${sheet.sections.map((one) => section(one, sheet.columns)).join("\n")}
-</table>
+${table(sheet)}
 ${sheet.blocks.map(block).join("\n")}
-${list([...sheet.notes, legend(sheet)], "dim")}
+${lessons(sheet)}
+${list([...sheet.notes, ...legend(sheet)], "dim")}
 </body>
 </html>
 `;
@@ -34,22 +32,45 @@ function list(items: string[], kind: string): string {
   return items.length === 0 ? "" : `<ul class="${kind}">${items.map((item) => `<li>${text(item)}</li>`).join("")}</ul>`;
 }
 
-function legend({ sections }: Sheet): string {
+function legend({ sections }: Sheet): string[] {
   const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
   const before = marks.some((mark) => mark.before) ? " The upper, hollow dot is before; the lower is after." : "";
   const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
-  return `A dot is a rate, from 0 to 100%, and its band is the 95% CI.${before}${threshold}`;
+  return marks.length > 0 ? [`A dot is a rate, from 0 to 100%, and its band is the 95% CI.${before}${threshold}`] : [];
 }
 
-function section({ title, rows }: Section, columns: Column[]): string {
-  const heading = title
-    ? `<tbody class="section"><tr><th colspan="${columns.length}">${text(title)}</th></tr></tbody>\n`
-    : "";
-  return heading + rows.map((one) => row(one, columns)).join("\n");
+function table({ columns, sections }: Sheet): string {
+  if (columns.length === 0) return "";
+  const titles = columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${text(title)}</th>`);
+  const head = `<thead><tr>${titles.join("")}</tr></thead>`;
+  const section = ({ title, rows, fold }: Section): string => {
+    const across = (kind: string, content: string): string =>
+      `<tbody class="${kind}"><tr><th colspan="${columns.length}">${content}</th></tr></tbody>`;
+    const drawn = (some: SheetRow[]): string => some.map((one) => row(one, columns)).join("\n");
+    const folded =
+      fold && `<details><summary>${text(fold.text)}</summary><table>${head}${drawn(fold.rows)}</table></details>`;
+    return [title && across("section", text(title)), drawn(rows), folded && across("fold", folded)]
+      .filter(Boolean)
+      .join("\n");
+  };
+  return `<table>\n${head}\n${condensed(sections).map(section).join("\n")}\n</table>`;
+}
+
+function lessons({ lessons: all, next = [] }: Sheet): string {
+  if (!all?.items.length) return "";
+  const items = all.items.map(({ heading, count, where, example, facts, advice }) => {
+    const seen = [count, ...where, ...(example ? [example] : [])].join(" · ");
+    const lines = facts.map(
+      ({ label, text: fact, aside }) => `<p><b>${text(label)}</b> <code>${text(fact)}</code> ${text(aside)}</p>`,
+    );
+    return `<li class="block"><h3>${text(heading)}</h3><p class="dim">${text(seen)}</p>${lines.join("")}${advice ? `<p>→ ${text(advice)}</p>` : ""}</li>`;
+  });
+  const command = next.length > 0 ? `<p class="dim">The whole list: <code>${text(next.at(-1) ?? "")}</code></p>` : "";
+  return `${all.title ? `<h2>${text(all.title)}</h2>` : ""}<ol>${items.join("\n")}</ol>${command}`;
 }
 
 function row({ cells, remarks, details = [] }: SheetRow, columns: Column[]): string {
-  const said = remarks.map(remark).join("");
+  const said = remarks.map(remark).join("") || (details.length > 0 ? '<span class="dim">causes</span>' : "");
   const folding =
     details.length > 0 ? `<details><summary>${said}</summary>${details.map(block).join("")}</details>` : said;
   const below = said && `<tr class="remarks"><td colspan="${columns.length}">${folding}</td></tr>`;

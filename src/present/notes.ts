@@ -1,6 +1,7 @@
 // The sentences under a table: what was counted, by which rule, and what was left out.
 
 import type { AppliedRule, Exclusion } from "../model/call.js";
+import { sum } from "../model/counts.js";
 import type { Report } from "../model/report.js";
 import { localDay } from "../text/time.js";
 import { number, plural } from "../text/words.js";
@@ -37,14 +38,25 @@ export function totalsNote(report: Report): string {
 export function ruleNote({ sources, rule, tools }: Report): string[] {
   const rules = [...new Set(sources.map(({ retries }) => RULES[retries]))];
   const exits = tools.reduce((total, row) => total + row.failures.useful, 0);
+  const mistakes = sum(tools.map((row) => row.mistakenExits));
+  const forgives = mistakes > 0 ? `, forgiving ${plural(mistakes, "mistake")}` : "";
   return [
     ...(rules.length > 0 ? [`Retries: ${rules.join("; ")}.`] : []),
-    ...(rule.lenient ? ["Lenient: a command that exited non-zero counts as a success."] : []),
+    ...(rule.lenient ? [`Lenient: a command that exited non-zero counts as a success${forgives}.`] : []),
     ...(exits > 0
       ? [
-          `${plural(exits, "failure is a non-zero exit", "failures are non-zero exits")}, which --lenient counts as success.`,
+          `${plural(exits, "failure is a non-zero exit", "failures are non-zero exits")}, which --lenient counts as success${forgives}.`,
         ]
       : []),
+  ];
+}
+
+/** Said when they are many beside the failures that show. */
+export function hiddenNote({ tools }: Report): string[] {
+  const [hidden, exits] = [sum(tools.map((row) => row.hidden)), sum(tools.map((row) => row.failures.useful))];
+  if (hidden === 0 || 10 * hidden < exits) return [];
+  return [
+    `${plural(hidden, "success hides", "successes hide")} a failure behind |, ; or ||, so a model that pipes more only looks better.`,
   ];
 }
 

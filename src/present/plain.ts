@@ -1,7 +1,8 @@
 // A sheet for a pipe: one header, then one whole line for each row, starting with the tool's name.
 import type { Paint } from "./colour.js";
 import { printable } from "./safe.js";
-import { type Block, type Cell, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
+import type { Lesson } from "./sheet.js";
+import { type Block, type Cell, FACT_LABEL, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
 
 /** A longer name is written whole, and pushes only its own line out. */
 const MAX_PADDING = 48;
@@ -26,14 +27,31 @@ export async function plain(sheet: Sheet, paint: Paint): Promise<string> {
     return columns[index]?.kind === "figure" ? padding + paint(text, tone) : text + padding;
   };
   const table = lines.map((cells) => cells.map(written).join("  ").trimEnd());
-  return paragraphs([rows.length > 0 ? table : [], ...sheet.blocks.map(blockLines), sheet.notes.map(printable)]);
+  return paragraphs([
+    rows.length > 0 ? table : [],
+    ...sheet.blocks.map(blockLines),
+    ...(sheet.lessons?.items.map(lessonLines) ?? []),
+    sheet.notes.map(printable),
+  ]);
 }
 
 /** Loading string-width's Unicode tables takes as long as the rest of a small run, and ASCII does not need them. */
 async function measurer(texts: string[]): Promise<(text: string) => number> {
   if (texts.every((text) => /^[ -~]*$/.test(text))) return (text) => text.length;
   const { default: stringWidth } = await import("string-width");
-  return (text) => stringWidth(text);
+  return (text) => stringWidth(text.slice(0, 4 * MAX_PADDING));
+}
+
+function lessonLines({ heading, count, where, example, facts, advice }: Lesson, index: number): string[] {
+  const rank = `${index + 1}  `;
+  const body = [
+    [...where, ...(example ? [example] : [])].join(" · "),
+    ...facts.map(({ label, text, aside }) => `${label.padEnd(FACT_LABEL)}${text}  ${aside}`),
+    advice ? `→ ${advice}` : "",
+  ];
+  return [`${rank}${heading}  ${count}`, ...body.filter(Boolean).map((line) => " ".repeat(rank.length) + line)].map(
+    printable,
+  );
 }
 
 function blockLines({ heading, aside, facts, examples }: Block): string[] {

@@ -33,6 +33,8 @@ export interface Remark {
   tone: Tone;
   text: string;
   lead?: string | null;
+  /** Where space is short it is left out, as a cause that was seen once is. */
+  minor?: boolean;
 }
 
 /** One cause: a heading, with labelled facts and examples under it. */
@@ -41,6 +43,17 @@ export interface Block {
   aside: string;
   facts: { label: string; lines: string[] }[];
   examples: { place: string; quotes: string[] }[];
+}
+
+/** One recurring mistake. */
+export interface Lesson {
+  heading: string;
+  count: string;
+  where: string[];
+  /** As `file:line`. */
+  example: string | undefined;
+  facts: { label: string; text: string; aside: string }[];
+  advice: string | null;
 }
 
 export interface SheetRow {
@@ -53,7 +66,7 @@ export interface SheetRow {
 }
 
 export interface Section {
-  title?: string;
+  title?: string | undefined;
   rows: SheetRow[];
   /** Where space is short, `text` may stand for these rows. */
   fold?: { rows: SheetRow[]; text: string } | undefined;
@@ -75,8 +88,10 @@ export interface Sheet {
   trends?: { from: string; to: string; lines: Trend[] } | undefined;
   /** They name no tool, so that `grep` finds rows alone. */
   notes: string[];
-  /** A command to run next. It names a tool, so it is for the terminal. */
-  next?: string | undefined;
+  /** `brief` ones close a table, for a person: they come after its notes, and leave out where each was seen. */
+  lessons?: { title?: string; brief?: boolean; items: Lesson[] };
+  /** Commands to run next. They may name a tool, so they are not for a pipe. */
+  next?: string[];
   /** What stderr says. A page that is shared carries it too. */
   alerts: string[];
 }
@@ -93,6 +108,29 @@ export function flatten(sheet: Sheet): { columns: Column[]; rows: Cell[][] } {
   return { columns: [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }], rows };
 }
 
+export function tableless(title: string): Sheet {
+  return { title, columns: [], remarkTitle: "", sections: [], blocks: [], notes: [], alerts: [] };
+}
+
+/** For a person's view: without minor remarks, and with each verdict's lead only where it first comes up. */
+export function condensed(sections: Section[]): Section[] {
+  const advised = new Set<string>();
+  const condense = (remark: Remark): Remark => {
+    const advice = remark.lead?.replace(/ of .*/, "") ?? "";
+    const isNew = !advised.has(advice);
+    advised.add(advice);
+    return isNew ? remark : { ...remark, lead: null };
+  };
+  return sections.map((section) => {
+    const folded = new Set(section.fold?.rows);
+    const rows = section.rows.filter((row) => !folded.has(row));
+    return {
+      ...section,
+      rows: rows.map((row) => ({ ...row, remarks: row.remarks.filter(({ minor }) => !minor).map(condense) })),
+    };
+  });
+}
+
 export function bareBlock(heading: string, aside: string): Block {
   return { heading, aside, facts: [], examples: [] };
 }
@@ -105,3 +143,5 @@ export function paragraphs(groups: string[][]): string {
   const texts = groups.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`);
   return texts.join("\n");
 }
+
+export const FACT_LABEL = 9;

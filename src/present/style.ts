@@ -9,6 +9,9 @@ export const STYLE = `
 body { margin: 0 auto; padding: 1.5rem 1rem 3rem; max-width: 62rem; background: var(--page); color: var(--ink);
   font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere }
 h1 { font-size: 1.4rem; margin: 0 0 1rem }
+h2 { font-size: 1.1rem; margin: 1.8rem 0 .4rem }
+ol { margin: 0 0 .6rem; padding-left: 1.6rem }
+.fold > tr > th { font-weight: 400 } .fold > tr > th > details > summary { color: var(--dim) }
 .caption { margin: .6rem 0 1.4rem; font-size: .84rem }
 h3, code, figcaption, tbody th[scope=row] { font: 600 .92rem/1.45 ui-monospace, monospace }
 h3 { margin: 0 }

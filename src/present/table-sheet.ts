@@ -1,5 +1,6 @@
 // The report as a sheet: the ranked table.
 
+import { sum } from "../model/counts.js";
 import { isPeriod } from "../model/labels.js";
 import type { Sort } from "../model/option-table.js";
 import type { Report, Row, Verdict } from "../model/report.js";
@@ -8,7 +9,8 @@ import { alphabetical, number, plural } from "../text/words.js";
 import { causeBlocks } from "./cause-blocks.js";
 import { fraction, percent, range } from "./figures.js";
 import { gateLines } from "./gate-lines.js";
-import { leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
+import { blameSplit } from "./mistakes-sheet.js";
+import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "./notes.js";
 import type { Cell, Column, Remark, Section, Sheet, SheetRow, Tone } from "./sheet.js";
 import { trends } from "./trends.js";
 
@@ -17,7 +19,11 @@ export interface View {
   sort?: Sort | undefined;
 }
 
-const MAX_UNFOLDED = 10;
+/** A longer table folds the rows that have nothing to say, past the first few. */
+const MAX_UNFOLDED = 12;
+const BUSIEST_SHOWN = 5;
+const NEVER_FOLDED = 5;
+const GOOD_RATE = 0.8;
 const TONES: Record<Verdict, Tone> = { schema: "bad", "one-cause": "warn", scattered: "warn", unclear: "dim" };
 
 export function tableSheet(report: Report, view: View): Sheet {
@@ -26,15 +32,24 @@ export function tableSheet(report: Report, view: View): Sheet {
   const hidden = report.tools.length - shown.length;
   const thresholds = new Map(report.gate?.tools.map(({ tool, threshold }) => [tool, threshold]));
   const toRow = (row: Row): SheetRow => sheetRow(row, report, thresholds.get(row.tool));
-  const few = shown.filter((row) => !row.ranked);
-  const fewRows = few.map(toRow);
-  const sections: Section[] = [
-    { rows: shown.filter((row) => row.ranked).map(toRow) },
-    {
-      title: `Not ranked: fewer than ${minSamples} first tries (n<${minSamples})`,
-      rows: fewRows,
-      fold: fold(few, fewRows),
-    },
+  const section = (rows: Row[], title?: string): Section => {
+    const drawn = rows.map(toRow);
+    const isQuiet = (row: Row, index: number): boolean =>
+      !hasNews(row, report) && (!row.ranked || index >= BUSIEST_SHOWN);
+    const quiet = view.top === undefined && shown.length > MAX_UNFOLDED ? rows.map(isQuiet) : [];
+    const folded = rows.filter((_, index) => quiet[index]);
+    const fold =
+      folded.length > 1
+        ? { rows: drawn.filter((_, index) => quiet[index]), text: foldText(folded, folded.length < rows.length) }
+        : undefined;
+    return { title, rows: drawn, fold };
+  };
+  const sections = [
+    section(shown.filter((row) => row.ranked)),
+    section(
+      shown.filter((row) => !row.ranked),
+      `Not ranked: fewer than ${minSamples} first tries (n<${minSamples})`,
+    ),
   ];
   return {
     title: "First-try success by tool",
@@ -47,6 +62,7 @@ export function tableSheet(report: Report, view: View): Sheet {
       ...(report.totals.firstTries > 0 ? [rankedNote(report), totalsNote(report)] : []),
       ...periodNote(report),
       ...ruleNote(report),
+      ...hiddenNote(report),
       ...leftOutNote(report),
       ...(hidden > 0 ? [`--top hides ${plural(hidden, "row")}.`] : []),
     ],
@@ -69,7 +85,7 @@ function columns(by: string | undefined): Column[] {
 
 function sheetRow(row: Row, { rule }: Report, threshold: number | undefined): SheetRow {
   const { rate, interval, retries, failedRetries } = row;
-  const tone = rate === null || !row.ranked ? "dim" : rate >= 0.8 ? "good" : rate > 0.5 ? "warn" : "bad";
+  const tone = rate === null || !row.ranked ? "dim" : rate >= GOOD_RATE ? "good" : rate > 0.5 ? "warn" : "bad";
   const cells: Cell[] = [
     { text: row.tool },
     ...(rule.by ? [{ text: row.group ?? "(none)" }] : []),
@@ -84,27 +100,48 @@ function sheetRow(row: Row, { rule }: Report, threshold: number | undefined): Sh
   return { cells, flag, remarks: diagnosis(row), details: causeBlocks(row) };
 }
 
-function diagnosis({ verdict, finding, lead }: Row): Remark[] {
-  if (!verdict) return [];
+function diagnosis(row: Row): Remark[] {
+  const { verdict, finding, lead, failures, blame, hidden } = row;
   const text = finding
     ? `${number(finding.count)} of ${number(finding.of)}: ${finding.pattern}`
     : 'no message was logged in "err"';
-  return [{ label: verdict, tone: TONES[verdict], text, lead }];
+  const isShell = failures.useful > 0 || hidden > 0;
+  // Most of a shell's failures are no mistake, so the split says more than its commonest cause does.
+  const isMinor = !lead && (isShell || (finding?.count ?? row.firstTries - row.successes) < 2);
+  const split = [
+    ...(blame && verdict ? [blameSplit(blame)] : []),
+    ...(hidden > 0 ? [`${number(hidden)} hidden in successes`] : []),
+  ];
+  return [
+    ...(verdict ? [{ label: verdict, tone: TONES[verdict], text, lead, minor: isMinor }] : []),
+    ...(isShell
+      ? [
+          {
+            label: "blame",
+            tone: blame?.mistake ? "warn" : "dim",
+            text: split.join("; "),
+            minor: failedCalls(row) + hidden < 2,
+          } as const,
+        ]
+      : []),
+  ];
 }
 
-function fold(few: Row[], rows: SheetRow[]): Section["fold"] {
-  const spotless = few.filter((row) => failedCalls(row) === 0);
-  if (spotless.length <= MAX_UNFOLDED) return undefined;
-  const tries = plural(
-    spotless.reduce((total, row) => total + row.firstTries, 0),
-    "first try",
-    "first tries",
+/** A row that must not be folded. */
+function hasNews(row: Row, { gate }: Report): boolean {
+  const isBelow = gate?.tools.some(
+    ({ tool, status }) => tool === row.tool && (status === "fail" || status === "noise"),
   );
-  const what = spotless.some(({ group }) => group !== null) ? "rows" : "tools";
-  return {
-    rows: rows.filter((_, index) => few[index] && failedCalls(few[index]) === 0),
-    text: `${spotless.length} more ${what} never failed (${tries})`,
-  };
+  return failedCalls(row) >= NEVER_FOLDED || (row.ranked && (row.rate ?? 1) < GOOD_RATE) || isBelow === true;
+}
+
+function foldText(rows: Row[], hasOthers: boolean): string {
+  const [firstTries, successes] = [sum(rows.map((row) => row.firstTries)), sum(rows.map((row) => row.successes))];
+  const what = `${number(rows.length)} ${hasOthers ? "more " : ""}${rows.some(({ group }) => group !== null) ? "rows" : "tools"}`;
+  const how = rows.some((row) => failedCalls(row) > 0)
+    ? `with under ${NEVER_FOLDED} failed calls each`
+    : "never failed";
+  return `${what} ${how} (${fraction({ firstTries, successes })} together)`;
 }
 
 function rankedNote({ tools, rule }: Report): string {

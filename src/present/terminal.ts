@@ -3,15 +3,28 @@ import Table from "cli-table3";
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
 import { type Fit, fit, GAP } from "./fit.js";
 import { printable } from "./safe.js";
-import { type Block, type Cell, LABEL_WIDTH, paragraphs, type Remark, type Section, type Sheet } from "./sheet.js";
+import type { Lesson } from "./sheet.js";
+import {
+  type Block,
+  type Cell,
+  condensed,
+  FACT_LABEL,
+  LABEL_WIDTH,
+  paragraphs,
+  type Remark,
+  type Section,
+  type Sheet,
+} from "./sheet.js";
 
 const INDENT = " ".repeat(GAP);
 const REMARK_LABEL = 10;
 const QUOTED_LINES = 2;
 const MIN_TEXT = 10;
+const MAX_WRAPPED = 4000;
 /** cli-table3 takes time that grows with the square of its rows. */
 const ROWS_A_TABLE = 25;
 
@@ -25,23 +38,24 @@ interface Layout extends Fit {
 }
 
 export function terminal(sheet: Sheet, width: number, paint: Paint): string {
-  const sections = sheet.sections.map(folded);
+  const sections = condensed(sheet.sections);
   const rows = sections.flatMap((section) => section.rows);
   const layout = { ...fit(sheet.columns, rows, width), width, paint };
   const [first, ...others] = sections.map((section) => sectionLines(section, layout));
+  const { title = "", brief = false, items = [] } = sheet.lessons ?? {};
+  const lessons = items.map((lesson, index) =>
+    lessonLines(lesson, `${index + 1}`.padEnd(`${items.length}`.length + GAP), brief, layout),
+  );
   return paragraphs([
     first ? [...header(sheet, layout), ...first] : [],
     ...others,
     ...sheet.blocks.map((block) => blockLines(block, layout)),
+    ...(brief ? [] : lessons),
     sheet.notes.flatMap((note) => wrap(note, width)),
+    brief && lessons.length > 0 ? [paint(title, "bold"), ...lessons.flat()] : [],
     // Left for the terminal to wrap, so that it can be copied whole.
-    sheet.next ? [`${paint("Next:", "bold")} ${printable(sheet.next)}`] : [],
+    (sheet.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
   ]);
-}
-
-function folded(section: Section): Section {
-  const hidden = new Set(section.fold?.rows);
-  return { ...section, rows: section.rows.filter((row) => !hidden.has(row)) };
 }
 
 /** One line for each row of texts, lined up in the layout's columns. */
@@ -110,8 +124,36 @@ function blockLines({ heading, aside, facts, examples }: Block, { width, paint }
   return [...wrap(heading, width).map((line) => paint(line, "bold")), ...body.map((line) => INDENT + line)];
 }
 
+function lessonLines(lesson: Lesson, rank: string, brief: boolean, { width, paint }: Layout): string[] {
+  const { heading, count, where, example, facts, advice } = lesson;
+  const room = Math.max(width - rank.length, MIN_TEXT);
+  const gap = room - stringWidth(printable(heading)) - count.length;
+  const context = [...(gap < GAP ? [count] : []), ...(brief ? [] : where)].join(" · ");
+  const place = brief || !example ? [] : [printable(example)];
+  // A place is never cut or wrapped, so that it can be opened.
+  const details =
+    stringWidth(`${context} · ${place}`) <= room
+      ? [[printable(context), ...place].filter(Boolean).join(" · ")]
+      : [...wrap(context, room), ...place];
+  const lines = [
+    ...(gap < GAP
+      ? clamp(heading, room, brief ? 1 : 2).map((line) => paint(line, "bold"))
+      : [paint(printable(heading), "bold") + " ".repeat(gap) + count]),
+    ...details.filter(Boolean).map((line) => paint(line, "dim")),
+    ...(brief && advice ? [] : facts).flatMap(({ label, text, aside }) =>
+      wrap(`${text}  ${aside}`, room - FACT_LABEL).map(
+        (line, index) =>
+          paint((index ? "" : label).padEnd(FACT_LABEL), label === "worse" ? "bad" : label === "~" ? "dim" : "good") +
+          line,
+      ),
+    ),
+    ...(advice ? wrap(advice, room - 2).map((line, index) => `${index ? " " : "→"} ${line}`) : []),
+  ];
+  return lines.map((line, index) => (index ? " ".repeat(rank.length) : rank) + line);
+}
+
 function wrap(text: string, width: number): string[] {
-  return wrapAnsi(printable(text), Math.max(width, MIN_TEXT), { hard: true }).split("\n");
+  return wrapAnsi(printable(shorten(text, MAX_WRAPPED)), Math.max(width, MIN_TEXT), { hard: true }).split("\n");
 }
 
 function clamp(text: string, width: number, most: number): string[] {
@@ -122,7 +164,9 @@ function clamp(text: string, width: number, most: number): string[] {
 
 /** cli-truncate runs over when a cut falls inside a wide character. */
 function cut(text: string, width: number, position: "middle" | "end"): string {
-  let fitted = text;
-  for (let room = width; stringWidth(fitted) > width; room--) fitted = truncate(text, room, { position });
+  // Measuring a very long text again and again is slow, and only its ends can show.
+  const ends = text.length > 8 * width ? text.slice(0, 4 * width) + text.slice(-4 * width) : text;
+  let fitted = ends;
+  for (let room = width; stringWidth(fitted) > width; room--) fitted = truncate(ends, room, { position });
   return fitted;
 }

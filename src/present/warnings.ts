@@ -31,6 +31,8 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     `some successes look like errors: ${someOf(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
   causesCapped: ({ about }) =>
     `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(about)}.`,
+  topicsCapped: ({ count }) =>
+    `too many kinds of failure to keep: ${number(count)} of the rarest were forgotten, so counts are lower bounds.`,
   garbledNames: ({ about }) =>
     `some tool names are not UTF-8, and may have been merged: ${someOf(about)}. Save the log as UTF-8.`,
   noConversation: ({ count }) =>

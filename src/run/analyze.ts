@@ -1,6 +1,6 @@
 // Logs -> the report.
 
-import type { Follow } from "../analyze/to-report.js";
+import type { FollowUpOf } from "../analyze/to-report.js";
 import { toReport } from "../analyze/to-report.js";
 import { warningsOf } from "../analyze/warnings.js";
 import { tallying } from "../count/collector.js";
@@ -19,6 +19,6 @@ export async function analyzeLogs(input: Input, options: Options): Promise<Repor
 }
 
 /** The report, with its warnings put into words. */
-export function finish(tally: Tally, ledger: Ledger, options: Options, follow?: Follow): Report {
+export function finish(tally: Tally, ledger: Ledger, options: Options, follow?: FollowUpOf): Report {
   return toReport(tally, ledger, options, warningsOf(tally, ledger, options).map(inWords), follow);
 }

@@ -9,6 +9,7 @@ import { optionsThat, parseOptions, ruleOf } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { reportSchema, VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
+import { withoutSecrets } from "../present/secrets.js";
 import { hasLabel } from "../roles/filters.js";
 import { finish } from "./analyze.js";
 import type { Input } from "./scan.js";
@@ -36,9 +37,10 @@ export function readReport(value: unknown, name: string): Report {
 export async function loadSide(path: string, input: Input, options: Options): Promise<Report> {
   const collector = tallying(options);
   const ledger = await scan({ ...input, paths: [path], takesReports: true }, options, collector);
-  if (!ledger.savedReport) return finish(collector.tally, ledger, options);
-  const report = readReport(ledger.savedReport, path);
-  requireSavedWith(ruleOf(options), report.rule, path);
+  // A saved report is masked, and a name must read the same on both sides.
+  if (!ledger.savedReport) return withoutSecrets(finish(collector.tally, ledger, options));
+  const report = withoutSecrets(readReport(ledger.savedReport, path));
+  requireSavedWith(withoutSecrets(ruleOf(options)), report.rule, path);
   return report;
 }
 

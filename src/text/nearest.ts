@@ -15,3 +15,14 @@ export function nearest(typed: string, names: Iterable<string>): string[] {
     .slice(0, SUGGESTED)
     .map(({ name }) => name);
 }
+
+/** Whether one could be a slip for the other. */
+export function areAlike(a: string, b: string): boolean {
+  const length = Math.min(a.length, b.length);
+  return (
+    length >= 4 &&
+    length <= MAX_COMPARED &&
+    Math.abs(a.length - b.length) <= 2 &&
+    distance(a, b) <= (length < 8 && a.length !== b.length ? 1 : 2)
+  );
+}

@@ -28,3 +28,8 @@ export function flagName(option: string): string {
 export function shellWord(word: string): string {
   return /^[\p{L}\d_./:=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** `a, b or c`. */
+export function inList(items: string[], word: "and" | "or"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}` : items.join("");
+}

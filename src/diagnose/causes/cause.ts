@@ -1,11 +1,13 @@
 // A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
 // so grouping does not depend on the order of the log.
-import type { Failure } from "../../model/call.js";
+import type { Blame, Failure, Result } from "../../model/call.js";
+import { isFailure } from "../../model/call.js";
 import type { ArgumentProblem } from "../../model/report.js";
 import { bothEnds, own } from "../../text/excerpt.js";
-import { describeIssues, type Issue, issueKey, readIssues } from "./issues.js";
+import { regex } from "../../text/regex.js";
+import { blameOfPattern } from "../blame.js";
+import { describeIssues, type Issue, issueKey, readIssues, sharedIssues } from "./issues.js";
 import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
-import { regex } from "./regex.js";
 import { tellingLine } from "./telling-line.js";
 import { unwrap } from "./unwrap.js";
 import { readsLikeValidator } from "./validator-text.js";
@@ -22,6 +24,7 @@ export interface Cause extends Wording {
   key: string;
   /** Of its issues, each once. */
   problems: ArgumentProblem[];
+  blame: Blame;
 }
 
 const VALUE = regex("g")`${PLACEHOLDER}`;
@@ -38,18 +41,14 @@ export function causeKey({ kind, pattern, issues }: Wording): string {
 function toCause(wording: Wording): Cause {
   const { kind, pattern, issues } = wording;
   const problems = issues.map(({ problem }) => problem).filter((problem, index, all) => all.indexOf(problem) === index);
-  return { kind, pattern, issues, key: causeKey(wording), problems };
+  return { kind, pattern, issues, key: causeKey(wording), problems, blame: blameOfPattern(kind, pattern) };
 }
 
 /** The wording that fits two failures of one cause. The order of the two does not matter. */
 export function shared(a: Cause, b: Cause): Cause {
   if (a === b || a.pattern === b.pattern) return a;
   if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
-  const issues = a.issues.map((issue, index) => {
-    const other = b.issues[index];
-    const wanted = issue.wanted === other?.wanted ? issue.wanted : null;
-    return { ...issue, wanted, got: wanted !== null && issue.got === other?.got ? issue.got : null };
-  });
+  const issues = sharedIssues(a.issues, b.issues);
   return { ...a, issues, pattern: describeIssues(issues) };
 }
 
@@ -101,4 +100,11 @@ export function causeOf(kind: Failure, message: string | undefined): Cause | und
   const masked = maskNumbersAndPaths(text);
   // What a command prints is never the tool's validator, whatever it reads like.
   return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));
+}
+
+/** Undefined for a call that did not fail, openly or hidden. `cause` spares looking it up again. */
+export function blameOf({ outcome, hidden, blame, message }: Result, cause?: Cause): Blame | undefined {
+  if (!isFailure(outcome) && !hidden) return undefined;
+  if (blame || outcome === "args") return blame ?? "mistake";
+  return (cause ?? causeOf(isFailure(outcome) ? outcome : "useful", message))?.blame ?? "unknown";
 }

@@ -1,6 +1,6 @@
 // A validator's message -> one clause for each issue. Layouts differ much more than wording does, so each layout is
 // first rewritten as lines of "field: what is wrong".
-import { anyWord, regex, rewrite } from "./regex.js";
+import { anyWord, regex, rewrite } from "../../text/regex.js";
 import { fromException } from "./telling-line.js";
 import { STRING, unquote } from "./unwrap.js";
 

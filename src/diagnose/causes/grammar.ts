@@ -1,9 +1,9 @@
 // The wording that validators share, as data: how they name a problem, and where they put the field.
 
 import type { ArgumentProblem } from "../../model/report.js";
+import { anyWord, regex } from "../../text/regex.js";
 import { FIELD } from "./clauses.js";
 import { FIELD_WORD } from "./mask.js";
-import { anyWord, regex } from "./regex.js";
 
 export const TYPE = anyWord(`
   string str text number num integer int[0-9]* [uif][0-9]+ [ui]size float[0-9]* double boolean bool array list sequence

@@ -2,6 +2,7 @@
 
 import type { ArgumentProblem } from "../../model/report.js";
 import { shorten } from "../../text/excerpt.js";
+import { regex } from "../../text/regex.js";
 import { alphabetical } from "../../text/words.js";
 import { clauses, FIELD } from "./clauses.js";
 import {
@@ -16,7 +17,6 @@ import {
   WANTED,
 } from "./grammar.js";
 import { maskNames, maskNumbersAndPaths } from "./mask.js";
-import { regex } from "./regex.js";
 
 export interface Issue {
   problem: ArgumentProblem;
@@ -67,6 +67,14 @@ export function readIssues(message: string): Issue[] {
 /** Equal for the issues that one fix would remove. Without a field or a known problem, only the wording can tell. */
 export function issueKey({ problem, field, wanted }: Issue): string {
   return `${field ?? ""} ${problem} ${field === null || problem === "invalid" ? wanted : ""}`;
+}
+
+/** What two messages of one cause agree on. */
+export function sharedIssues(a: Issue[], b: Issue[]): Issue[] {
+  return a.map((issue, index) => {
+    const wanted = issue.wanted === b[index]?.wanted ? issue.wanted : null;
+    return { ...issue, wanted, got: wanted !== null && issue.got === b[index]?.got ? issue.got : null };
+  });
 }
 
 export function describeIssues(issues: Issue[]): string {

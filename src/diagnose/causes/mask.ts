@@ -1,5 +1,5 @@
 // Replaces the parts of a message that vary from one call to the next. Field names, error codes and statuses stay.
-import { anyWord, regex, rewrite } from "./regex.js";
+import { anyWord, regex, rewrite } from "../../text/regex.js";
 
 const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */

@@ -1,7 +1,7 @@
 // Trims one line of a message to a short sentence, with its variable parts masked.
 import { shorten } from "../../text/excerpt.js";
+import { anyWord, regex, rewrite } from "../../text/regex.js";
 import { maskNames, PLACEHOLDER } from "./mask.js";
-import { anyWord, regex, rewrite } from "./regex.js";
 
 const MAX_PATTERN = 160;
 

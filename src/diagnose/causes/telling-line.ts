@@ -1,5 +1,5 @@
 // Finds the line of a message that says what went wrong.
-import { regex } from "./regex.js";
+import { regex } from "../../text/regex.js";
 import { saysSomething, toSentence } from "./sentence.js";
 
 const MAX_LINE = 400;
@@ -15,6 +15,15 @@ const EXIT = /\bexit(?:ed)? (?:with )?(?:code|status):? (-?\d+)|^[^\w\n]*(?:Erro
 const TRACEBACK = /^Traceback \(most recent call last\)/;
 const EXCEPTION = /^(?:[\w.]|<n>)*[A-Z]\w*(?::|$)/;
 const FAILED_TESTS = /^[^\w\n]*FAIL(?:ED)?\b|<n> (?:tests? )?fail(?:ed|ing)\b/m;
+/** A check's own findings differ at every run, and what it found is not the tool's fault. They outrank failed tests. */
+export const SUMMARIES: [RegExp, string][] = [
+  [
+    /(?:pre-commit|pre-push|commit-msg) (?:script|hook).{0,20}(?:failed|exited)|^- hook id:|^\[FAILED\] /m,
+    "a commit hook failed",
+  ],
+  [/^CONFLICT \(/m, "merge conflict"],
+  [/<n> (?:issues?:$|problems? \()/m, "lint found problems"],
+];
 const ABOUT_A_TEST = /assert|expect|^\W*FAIL/i;
 const SENTENCE = /(?:\p{L}{2,} ){2}\p{L}{2,}|[一-鿿]{4}/u;
 /** A line that only announces the next one. */
@@ -45,6 +54,8 @@ export function tellingLine(message: string, isOutput: boolean): string {
   if (exception !== undefined) return toSentence(tidy(exception));
 
   const isCommand = isOutput || EXIT.test(all.slice(0, 4).join("\n"));
+  const summary = isCommand ? SUMMARIES.find(([sign]) => sign.test(message))?.[1] : undefined;
+  if (summary) return summary;
   const testsFailed = all.length > 1 && FAILED_TESTS.test(message);
   const lines = all.map(tidy).filter((line) => {
     const isHeader = METADATA.test(line) || (all.length > 1 && EXIT.test(line));

@@ -1,6 +1,6 @@
 // Takes a message out of the layers that SDKs, gateways and APIs put around it.
 import { stripVTControlCharacters } from "node:util";
-import { regex, rewrite } from "./regex.js";
+import { regex, rewrite } from "../../text/regex.js";
 
 /** A JSON or Python string, which may be cut off. Messages are often cut, so they are matched and not parsed. */
 export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;

@@ -46,8 +46,8 @@ function unwrapOutput(text: string): Wrapped | undefined {
 
 function resultOfText(tool: string, text: string): Result {
   if (!OWN_TOOL.test(tool)) return resultByText(text);
-  const isJson = /^[[{]/.test(text) && parseJson(text) !== undefined;
-  return isJson || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
+  // Long JSON may have been cut, so its start is enough.
+  return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
 }
 
 /** A call, with the name and the arguments that it had in the log. */

@@ -1,14 +1,15 @@
 // The keys of a native line, declared once. The schema, the fast path and `export` all follow from this table.
 import * as z from "zod";
+import { blameOf } from "../../diagnose/causes/cause.js";
 import type { Call, Role } from "../../model/call.js";
-import { argsOf } from "../../model/call.js";
+import { argsOf, BLAME_NAMES } from "../../model/call.js";
 import { labelOf } from "../../model/labels.js";
 import { shallow, toName } from "../../text/json.js";
 import { isoTime, parseTime } from "../../text/time.js";
 
 /** What a key's value may be. `kind` tells the fast path how its usual values are written. */
 export interface Key {
-  kind: "name" | "flag" | "count" | "id" | "time" | "text" | "json";
+  kind: "name" | "flag" | "count" | "id" | "time" | "text" | "blame" | "json";
   schema: z.ZodType;
   /** Other names that loggers give it. */
   aliases?: string[];
@@ -94,6 +95,24 @@ export const KEYS = {
     aliases: ["error"],
     schema: z.unknown().optional().describe("The failure's message. An object gives its `message`, or else its JSON."),
     write: ({ result }) => result.message || undefined,
+  },
+  blame: {
+    kind: "blame",
+    schema: lenient(
+      (value) => BLAME_NAMES.find((blame) => blame === value),
+      ["string"],
+      `Whose fault a failure is: ${BLAME_NAMES.join(", ")}. Worked out if absent.`,
+    ),
+    write: ({ result }) => blameOf(result),
+  },
+  hidden: {
+    kind: "flag",
+    schema: lenient(
+      (value) => toFlag(value) === true,
+      ["boolean"],
+      "True on a success whose command hid a failure, as behind a pipe.",
+    ),
+    write: ({ result }) => result.hidden,
   },
   conversation: {
     kind: "id",

@@ -8,7 +8,7 @@ import { asText, firstOf, isObject, toName } from "../../text/json.js";
 import type { Format, Reader } from "../format.js";
 import { sureIf } from "../format.js";
 import { failedAs, failure, succeeded } from "../kit/results.js";
-import { prepared, settled } from "../kit/settle.js";
+import { prepare, settled } from "../kit/settle.js";
 import type { Log } from "../log.js";
 import type { NativeLine } from "./keys.js";
 import { nativeLine, ownKeysOf, withNativeNames } from "./keys.js";
@@ -39,8 +39,15 @@ function messageOf(err: unknown): string {
   return asText((isObject(err) && err.message) || err || undefined);
 }
 
-function resultOf({ ok, args_ok, useful, err }: NativeLine): Result {
-  if (ok && args_ok !== false && !err) return OK;
+function resultOf(fields: NativeLine): Result {
+  const { ok, args_ok, err, blame, hidden } = fields;
+  if (ok && args_ok !== false && !err && !hidden) return OK;
+  const result = outcomeOf(fields);
+  if (result.outcome === "ok") return hidden ? { ...result, hidden, blame } : result;
+  return blame ? { ...result, blame } : result;
+}
+
+function outcomeOf({ ok, args_ok, useful, err }: NativeLine): Result {
   const message = messageOf(err);
   if (args_ok === false) return { outcome: "args", message };
   if (ok) return succeeded(message);
@@ -123,7 +130,7 @@ class Lines implements Reader {
       labels,
       own,
     };
-    prepared(call, log.plan);
+    prepare(call, log.plan);
     if (result !== OK) call.result = settled(call, result, log.plan);
     log.emit(call);
   }

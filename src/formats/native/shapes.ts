@@ -2,7 +2,9 @@
 // learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
 // types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
 
+import { isShellTool } from "../../diagnose/shell/command.js";
 import type { LogRecord, Skimmer } from "../../input/found.js";
+import { BLAME_NAMES } from "../../model/call.js";
 import type { Plan } from "../../model/plan.js";
 import { isObject, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
@@ -42,6 +44,7 @@ const VALUES: Record<Kind, string> = {
   id: `"(${ASCII}+)"|(${WHOLE}|${STRING})|null`,
   time: `"(${ASCII}*)"|(${NUMBER})|null`,
   text: `"(${ASCII}*)"|(${STRING})|null`,
+  blame: `"(${BLAME_NAMES.join("|")})"|(?!)()|null`,
 };
 
 function fromJson(latin1: string): unknown {
@@ -138,7 +141,7 @@ export function skimmer(plan: Plan): Skimmer | undefined {
     if (block !== bytes) [bytes, text] = [block, block.toString("latin1")];
     for (const shape of shapes) {
       const skimmed = match(shape, text, start, line);
-      if (skimmed) return shape.keys.includes("args") && needsArgs(plan, skimmed.value) ? undefined : skimmed;
+      if (skimmed) return shape.keys.includes("args") && needsArgs(plan, skimmed) ? undefined : skimmed;
     }
     if (shapes.length >= MAX_SHAPES || lessons++ >= MAX_LESSONS) return undefined;
     const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted);
@@ -151,6 +154,8 @@ export function skimmer(plan: Plan): Skimmer | undefined {
 }
 
 /** A shape does not read arguments. */
-function needsArgs({ args }: Plan, { tool }: NativeLine): boolean {
-  return args === "all" || args.includes(tool);
+function needsArgs(plan: Plan, { value: { tool, ok, args_ok, err }, line }: SkimmedLine): boolean {
+  if (plan.args === "all" || plan.args.includes(tool) || (plan.briefArgs && line <= plan.briefLines)) return true;
+  const hasFailed = !ok || args_ok === false || Boolean(err);
+  return hasFailed ? plan.hidesValues || isShellTool(tool) : plan.programs && isShellTool(tool);
 }

@@ -110,3 +110,8 @@ function append(whole: Counted, part: Counted, options: Options): void {
   whole.lines += part.lines;
   whole.idle = part.idle;
 }
+
+/** Whether a file like this is counted in ranges where that can be done, so that what depends on it need not ask how it was. */
+export function isLargeNative({ bytes, formats }: Source): boolean {
+  return bytes >= MIN_RANGES * RANGE_BYTES && formats.includes("native");
+}
