@@ -66,7 +66,7 @@ function ofCommand(call: Call): Topic | undefined {
   const [base] = program.split(" ");
   const pattern = shorten(byAny ? masked : `${program}: ${masked.replace(`${base}: `, "")}`, MAX_PATTERN);
   const topic = {
-    key: `shell ${pattern}`,
+    key: `shell ${call.result.blame === "environment" && sign !== "service" ? sign : pattern}`,
     pattern,
     text: byAny ? said : `${program}: ${said.replace(`${base}: `, "")}`,
   };
@@ -80,7 +80,9 @@ function maskLine(line: string, word: string | undefined): string {
     maskNumbersAndPaths(text)
       .replace(/(["'`])(?=[^"'`]*(?:\s|<\w+>))[^"'`]+\1(?!\w)/g, "'…'")
       .replace(/[\w-]*<n>(?:[\w.:-]|<n>)*(?:\w|<n>)/g, "<id>");
-  return (word ? line.split(word).map(mask).join(word) : mask(line)).replace(/[\s.:]+$/, "");
+  const masked = (word ? line.split(word).map(mask).join(word) : mask(line)).replace(/[\s.:]+$/, "");
+  // The end of a quotation that began before a path.
+  return masked.replace(/^([^"]*)"$/, "$1");
 }
 
 function ofMessage(call: Call): Topic {

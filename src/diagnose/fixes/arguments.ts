@@ -23,10 +23,10 @@ export function argumentFixes(recovery: Recovery, changes: KeyChange[]): Fix[] {
   const { topic } = recovery;
   const fields = topic.issues?.flatMap(({ field }) => field ?? []) ?? [];
   // A validator's message may echo every argument, so there only the fields at fault count.
-  const isNamed = ({ key }: KeyChange): boolean =>
+  const isNamed = ({ key, was }: KeyChange): boolean =>
     fields.length > 0
       ? fields.some((field) => field === key || field.endsWith(`.${key}`) || key.endsWith(`.${field}`))
-      : names(topic.text.slice(0, 300), key);
+      : names(topic.text.slice(0, 300), key) || (was !== undefined && was === topic.subject);
   const renames = changes.flatMap((old) => {
     const renamed = changes.find(
       ({ change, now }) => old.change === "removed" && change === "added" && asText(now) === asText(old.was),
@@ -71,8 +71,8 @@ function fixesOf({ key, change, was, now }: KeyChange, { failed, topic }: Recove
   if (change === "added") {
     const always: Fix["advice"] = (tools) => `Always give ${key} to ${tools}.`;
     return [
-      ...(after ? [fix(`added ${key}: ${after}`, always, `give it ${key}: ${after}`)] : []),
-      fix(bare, always, `give it ${key}`),
+      ...(after ? [fix(`added ${key}: ${after}`, always, `set ${key} to ${after}`)] : []),
+      fix(bare, always, `set its ${key} argument`),
     ];
   }
   const [from, to] = [withArticle(typeOf(was)), withArticle(typeOf(now))];

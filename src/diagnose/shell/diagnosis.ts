@@ -114,9 +114,9 @@ function printerOf(
 function stepWithWord(word: string, evidence: string, steps: Step[], hidden: boolean): Step | undefined {
   const flagOf = (text: string): string | undefined => text.replace(/^-+/, "").split("=")[0];
   const isIn = (one: string): boolean =>
-    word.length === 1
-      ? /^-\w/.test(one) && one.includes(word)
-      : flagOf(one) === flagOf(word) || one.split(",").includes(word);
+    flagOf(one) === flagOf(word) ||
+    one.split(",").includes(word) ||
+    (word.length === 1 && /^-\w/.test(one) && one.includes(word));
   const holders = steps.filter(({ words }) => words.some(isIn));
   const signed = holders.find(({ base }) => evidence.startsWith(`${base}:`));
   if (!SHELL_PREFIX.test(evidence)) return signed ?? holders.find(({ kind }) => kind !== "search" || !hidden);

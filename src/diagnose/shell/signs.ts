@@ -100,13 +100,13 @@ export const SIGNS: Sign[] = [
   {
     name: "lint",
     blame: "expected",
-    by: /lint|ruff|biome|clippy|rubocop|prettier|check|mypy|tsc/,
+    by: /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc/,
     line: line`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$|Code style issues found|[Ww]ould reformat|^Diff in `,
   },
   {
     name: "build",
     blame: "expected",
-    by: /build|vet|tsc|type|check|compile|test/,
+    by: /build|vet|tsc|type|check(?!out)|compile|test/,
     line: line`
       error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^\S+\.\w+:\d+(?::\d+)?: (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
       |BUILD FAIL|[Bb]uild (?:failed|FAILED)|Failed to compile|error during build`,

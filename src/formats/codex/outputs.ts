@@ -22,7 +22,9 @@ const OWN_TOOL =
   /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
 const SUCCESS_IN_WORDS =
   /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
-const MAX_HEADER = 500;
+const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
+/** A process's header may follow its command, which has any length and any words. */
+const HEADER_AFTER_COMMAND = /^Chunk ID: \w+\nWall time:/m;
 
 interface Wrapped {
   exitCode: number | undefined;
@@ -32,16 +34,22 @@ interface Wrapped {
 }
 
 /** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
-function unwrapOutput(text: string): Wrapped | undefined {
+function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
   const json = text.startsWith("{") ? parseJson(text) : undefined;
   const code = dig(json, "metadata", "exit_code");
   if (typeof code === "number") return { exitCode: code, session: undefined, output: asText(dig(json, "output")) };
-  const divider = /^Output:\s?/m.exec(text.slice(0, MAX_HEADER));
-  const header = text.slice(0, divider?.index);
-  if (!divider || /^.*\bfailed\b/.test(header)) return undefined;
+  const start = (isProcess ? HEADER_AFTER_COMMAND.exec(text)?.index : undefined) ?? (HEADER.test(text) ? 0 : -1);
+  if (start < 0) return undefined;
+  const divider = /^Output:\s?/m.exec(text.slice(start));
+  if (!divider) return undefined;
+  const header = text.slice(start, start + divider.index);
   const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
-  return { exitCode: exit ? Number(exit) : undefined, session, output: text.slice(divider.index + divider[0].length) };
+  return {
+    exitCode: exit ? Number(exit) : undefined,
+    session,
+    output: text.slice(start + divider.index + divider[0].length),
+  };
 }
 
 function resultOfText(tool: string, text: string): Result {
@@ -70,7 +78,7 @@ export class Outputs {
 
   resultOf({ call, tool, polls }: Asked, text: string): Result {
     const decided = marked(CODEX_MARKERS, text);
-    const wrapped = decided ? undefined : unwrapOutput(text);
+    const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));
     if (!wrapped) return decided ?? resultOfText(tool, text);
     const { exitCode, session, output } = wrapped;
     if (polls !== undefined) {
