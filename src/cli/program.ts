@@ -65,6 +65,13 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
       const { mistakes } = await import("./mistakes.js");
       code = await mistakes(context(command, "mistakes"), paths);
     });
+  define(program.command("replay"), "replay")
+    .description("would a schema change help? Check logged calls against it")
+    .argument("[PATH...]")
+    .action(async (paths: string[], _, command: Command) => {
+      const { replay } = await import("./replay.js");
+      code = await replay(context(command, "replay"), paths);
+    });
   define(program.command("compare"), "compare")
     .description("BEFORE and AFTER: did a change help?")
     .usage(

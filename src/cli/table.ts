@@ -22,18 +22,20 @@ export async function table(context: Context, paths: string[], carried: string[]
   const found = await reading(context, paths, async (input) =>
     isForPerson
       ? (await import("../run/mistakes.js")).analyzeWithMistakes(input, options)
-      : { report: await analyzeLogs(input, options), mistakes: [] },
+      : { report: await analyzeLogs(input, options), mistakes: [], replayable: [] },
   );
   const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
   const commandLine = (words: string[]): string =>
     ["first-try", ...words, ...logs, ...carried].map(shellWord).join(" ");
-  await show(context, found, ({ report, mistakes }) => ({
+  await show(context, found, ({ report, mistakes, replayable }) => ({
     json: report,
     csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
     sheet: {
       ...tableSheet(report, options),
       lessons: { title: "Fix first", brief: true, items: mistakes.slice(0, MISTAKES_SHOWN).map(lessonOf) },
-      next: nextSteps(report, mistakes.length > 0).map(commandLine),
+      next: nextSteps(report, mistakes.length > 0, options.toolFrom || options.programs ? [] : replayable).map(
+        commandLine,
+      ),
     },
   }));
   const hasData = found.report.totals.firstTries > 0;
@@ -42,13 +44,16 @@ export async function table(context: Context, paths: string[], carried: string[]
 }
 
 /** `explain` is for the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
-function nextSteps({ tools }: Report, hasMistakes: boolean): string[][] {
+function nextSteps({ tools }: Report, hasMistakes: boolean, replayable: string[]): string[][] {
   const [worst] = tools
     .filter(({ causes }) => causes.length > 0)
     .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
   const isSchema = worst?.verdict === "schema";
   return [
     ...(worst && (isSchema || !hasMistakes) ? [["explain", worst.tool]] : []),
+    ...(tools.some(({ tool, verdict }) => verdict === "schema" && replayable.includes(tool))
+      ? [["replay", "--schema", "NEW_TOOLS.json"]]
+      : []),
     ...(hasMistakes ? [["mistakes"]] : []),
   ];
 }

@@ -8,6 +8,7 @@ import { countUnreadable } from "../model/source.js";
 import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
 import { Pairing } from "./kit/pairing.js";
 import { complete, prepare, settled, trimArgs } from "./kit/settle.js";
+import { toolsIn } from "./kit/tool-list.js";
 import type { UnreadCalls } from "./unread.js";
 import { signatureOf } from "./unread.js";
 
@@ -42,6 +43,7 @@ export class Log {
   readonly plan: Plan;
   calls = 0;
   private readonly pairing = new Pairing((call) => this.emit(call));
+  private readonly schemas = new Map<string, unknown>();
   private sampled = 0;
 
   constructor(
@@ -92,6 +94,14 @@ export class Log {
     this.file.unread.know(node, id);
   }
 
+  /** Takes a list of tools, or a page of one. Its schemas hold for the calls that follow. */
+  list(tools: unknown): void {
+    for (const [tool, schema] of this.plan.schemas ? toolsIn(tools) : []) {
+      this.schemas.set(tool, schema);
+      this.source.listedTools.add(tool);
+    }
+  }
+
   /** Says that the record holds more than a log, so that a name and arguments alone are no call in it. */
   expectExtras(): void {
     this.file.unread.expectExtras();
@@ -106,6 +116,7 @@ export class Log {
       return undefined;
     }
     const call: Call = { ...draft, tool, result: NO_RESULT, format: this.format, file: this.source.file };
+    if (this.plan.schemas) call.schema = this.schemas.get(tool);
     if (repeats && id !== undefined) {
       const { salt = "", ...copy } = repeats;
       call.copy = { ...copy, key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" ") };

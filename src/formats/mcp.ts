@@ -98,6 +98,7 @@ class Traffic implements Reader {
   private readResponse(message: Record<string, unknown>): void {
     const { id, result, error } = message;
     this.log.know(message);
+    this.log.list(dig(result, "tools"));
     this.server = nameAt(result, "serverInfo", "name") ?? this.server;
     const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
     const { method, call } = this.take(id, isForCall) ?? {};

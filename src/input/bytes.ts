@@ -19,7 +19,11 @@ const CHUNKS_A_TURN = 16;
 const MAX_BLOCK = 16 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
-export async function* openBytes({ path, size }: LogFile, host: { readonly stdin: Bytes }, progress?: Progress): Bytes {
+export async function* openBytes(
+  { path, size }: Pick<LogFile, "path"> & Partial<LogFile>,
+  host: { readonly stdin: Bytes },
+  progress?: Progress,
+): Bytes {
   const bytes = path === STDIN ? host.stdin : size === undefined ? createReadStream(path) : fileBytes(path);
   for await (const chunk of bytes) {
     progress?.advance(chunk.length);

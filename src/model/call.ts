@@ -70,6 +70,8 @@ export interface Call {
   tool: string;
   /** As the log holds them, which may be as JSON text: read them with `argsOf`. Absent unless the plan needs them. */
   args?: unknown;
+  /** The JSON Schema that the log last listed for its tool, if the plan needs it. */
+  schema?: unknown;
   /** Set on a shell call. Empty once it is settled, unless the plan needs it. */
   command?: string | undefined;
   result: Result;

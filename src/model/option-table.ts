@@ -67,7 +67,7 @@ export const OPTIONS = {
     takes: "n",
     help: "first tries needed to be ranked (default: 10)",
     value: wholeNumber(0).default(10),
-    hiddenIn: ["export", "mistakes"],
+    hiddenIn: ["export", "mistakes", "replay"],
     carried: true,
     saved: z.int().min(0),
   },
@@ -135,6 +135,14 @@ export const OPTIONS = {
     hiddenIn: ["compare"],
     saved: savedText,
   },
+  schema: {
+    group: "Input",
+    takes: "file",
+    help: "the new schemas: an MCP tools/list result, or an OpenAI or Anthropic tools list",
+    value: someName.optional(),
+    only: ["replay"],
+    notInLibrary: true,
+  },
   local: {
     group: "Input",
     help: "also read the log folders of the coding agents on this machine",
@@ -174,6 +182,7 @@ export const OPTIONS = {
     takes: "argument",
     help: "count a call under this argument's value, for gateway tools",
     value: someName.optional(),
+    hiddenIn: ["replay"],
     carried: true,
     saved: savedText,
     effect: "defines",
@@ -241,9 +250,9 @@ export const OPTIONS = {
   },
   failOnRegression: {
     group: "Gates",
-    help: "exit 1 if a tool is worse",
+    help: "exit 1 if a tool is worse or, in a replay, a call that worked would break",
     value: yesOrNo,
-    only: ["compare"],
+    only: ["compare", "replay"],
     notInLibrary: true,
   },
 } satisfies Record<string, OptionEntry>;

@@ -17,6 +17,8 @@ export interface Plan {
   briefArgs: boolean;
   /** In a native file, only this many lines need them. */
   briefLines: number;
+  /** Whether to give each call the schema that the log lists for its tool. */
+  schemas: boolean;
   programs: boolean;
   /** Whether to find the values that each failure's message repeats, so that they can be hidden. */
   hidesValues: boolean;
@@ -26,7 +28,9 @@ export interface Plan {
 }
 
 /** What a collector asks of the readers, beyond what the options do. */
-export type Needs = Partial<Pick<Plan, "args" | "briefArgs" | "briefLines" | "turns" | "labels" | "ownKeys">>;
+export type Needs = Partial<
+  Pick<Plan, "args" | "briefArgs" | "briefLines" | "turns" | "labels" | "ownKeys" | "schemas">
+>;
 
 export function planOf(options: Options, needs: Needs = {}): Plan {
   return {
@@ -35,6 +39,7 @@ export function planOf(options: Options, needs: Needs = {}): Plan {
     errorPatterns: options.errorPattern,
     toolFrom: options.toolFrom,
     ownKeys: false,
+    schemas: false,
     args: [],
     briefArgs: false,
     briefLines: Infinity,

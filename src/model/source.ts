@@ -46,6 +46,8 @@ export interface Source extends Record<SourceCount, number> {
   labelKeys: Set<string>;
   /** The paths of `--map` that some record has. */
   mappedPaths: Set<string>;
+  /** The tools whose schemas it lists, if the plan needs them. */
+  listedTools: Set<string>;
   /** Set if no format knew the file. */
   refusal?: Refusal;
 }
@@ -75,7 +77,8 @@ export interface Ledger {
 
 export function emptySource(file: string): Source {
   const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, 0])) as Record<SourceCount, number>;
-  return { ...counts, file, formats: [], problems: [], unread: [], labelKeys: new Set(), mappedPaths: new Set() };
+  const names = { labelKeys: new Set<string>(), mappedPaths: new Set<string>(), listedTools: new Set<string>() };
+  return { ...counts, ...names, file, formats: [], problems: [], unread: [] };
 }
 
 export function countUnreadable(source: Source, line: number, reason: string): void {

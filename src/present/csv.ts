@@ -2,6 +2,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { ToolChange } from "../analyze/compare.js";
 import type { Mistake } from "../analyze/mistakes.js";
+import type { ToolForecast } from "../analyze/replay.js";
 import { BLAME_NAMES } from "../model/call.js";
 import type { ReportedCause, Row } from "../model/report.js";
 import { printable } from "./safe.js";
@@ -107,5 +108,19 @@ export function mistakesCsv(mistakes: Mistake[]): string {
     advice: ({ advice }) => advice,
     examples: ({ examples }) => examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
     ...(mistakes[0]?.before && trend),
+  });
+}
+
+export function replayCsv(tools: ToolForecast[]): string {
+  return csv(tools, {
+    tool: ({ tool }) => tool,
+    firstTries: ({ firstTries }) => firstTries,
+    successes: ({ successes }) => successes,
+    fixed: ({ fixed }) => fixed,
+    broken: ({ broken }) => broken,
+    predicted: ({ predicted }) => predicted,
+    unchecked: ({ unchecked }) => unchecked,
+    rejected: ({ rejected }) => counted(rejected),
+    undeclared: ({ undeclared }) => counted(undeclared.map(({ key, count }) => ({ pattern: key, count }))),
   });
 }

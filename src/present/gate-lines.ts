@@ -1,6 +1,7 @@
 // A gate's verdict, in words.
 import type { Comparison, Sides } from "../analyze/compare.js";
 import { isBlind, notRead } from "../analyze/gate.js";
+import type { Forecast } from "../analyze/replay.js";
 import { sum } from "../model/counts.js";
 import type { GateCheck, Report } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
@@ -92,5 +93,22 @@ export function regressionLines({ gate, tools }: Comparison, { before, after }: 
       : []),
     ...unseen(before, "Before: "),
     ...unseen(after, "After: "),
+  ];
+}
+
+export function replayGateLines({ gate, tools, notInSchema }: Forecast, report: Report): string[] {
+  if (!gate) return [];
+  const headline = {
+    pass: "gate passed: the schemas accept every checked call that worked.",
+    fail: "gate failed: calls that worked would not.",
+    undecided: `gate undecided: ${gate.blind ? "the log was not read whole" : "nothing could be checked"}.`,
+  }[gate.status];
+  return [
+    headline,
+    ...tools.flatMap(({ tool, broken }) => (broken > 0 ? [`  ${tool}: ${plural(broken, "call")} broken.`] : [])),
+    ...notInSchema.flatMap(({ tool, succeeded }) =>
+      succeeded ? [`  ${tool} worked, and is not in the schemas.`] : [],
+    ),
+    ...unseen(report),
   ];
 }

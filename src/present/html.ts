@@ -95,7 +95,7 @@ function block({ heading, aside, facts, examples }: Block): string {
     return `<p class="example">${text(place)}${quotes.map((quote) => `<code>${text(quote)}</code>`).join("")}</p>`;
   });
   const body = `${terms.length > 0 ? `<dl>${terms.join("")}</dl>` : ""}${quoted.join("")}`;
-  return `<div class="block"><h3>${text(heading)}</h3><p class="dim">${text(aside)}</p>${body}</div>`;
+  return `<div class="block"><h3>${text(heading)}</h3>${aside && `<p class="dim">${text(aside)}</p>`}${body}</div>`;
 }
 
 function trends({ trends: all }: Sheet): string {

@@ -5,7 +5,7 @@ import { type Block, flatten, paragraphs, type Sheet } from "./sheet.js";
 
 export function markdown(sheet: Sheet): string {
   const { columns, rows } = flatten(sheet);
-  const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
+  const line = (cells: string[]): string => `| ${(sheet.remarkTitle ? cells : cells.slice(0, -1)).join(" | ")} |`;
   const table = [
     line(columns.map(({ title }) => text(title))),
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
@@ -48,5 +48,5 @@ function blockLines({ heading, aside, facts, examples }: Block): string[][] {
     ...facts.flatMap(({ label, lines }) => nested(label, lines)),
     ...examples.flatMap(({ place, quotes }) => nested(place, quotes)),
   ];
-  return [[`### ${text(heading)}`], [text(aside)], body];
+  return [[`### ${text(heading)}`], aside ? [text(aside)] : [], body];
 }

@@ -56,7 +56,7 @@ function lessonLines({ heading, count, where, example, facts, advice }: Lesson, 
 
 function blockLines({ heading, aside, facts, examples }: Block): string[] {
   const body = [
-    aside,
+    ...(aside ? [aside] : []),
     ...facts.flatMap(({ label, lines }) => lines.map((line, index) => (index ? "" : label).padEnd(LABEL_WIDTH) + line)),
     ...examples.flatMap(({ place, quotes }) => [place, ...quotes.map((quote) => `  ${quote}`)]),
   ];

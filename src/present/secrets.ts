@@ -79,13 +79,16 @@ export function withoutSecrets<Value>(value: Value, hidesAddresses = false): Val
     if (typeof item === "string") return mask(item);
     if (Array.isArray(item)) return item.map((one) => walk(one, isSecret));
     if (!isObject(item)) return item;
+    // A replay lists the values that were sent for a field beside its name.
+    const holdsSecrets = typeof item.field === "string" && isSecretName(item.field.replace(/\W+$/, ""));
+    const shown = holdsSecrets && Array.isArray(item.values) ? { ...item, values: [] } : item;
     return Object.fromEntries(
-      Object.entries(item).map(([key, inner]) => [mask(key), walk(inner, isSecret || isSecretName(key))]),
+      Object.entries(shown).map(([key, inner]) => [mask(key), walk(inner, isSecret || isSecretName(key))]),
     );
   };
   return walk(value, false) as Value;
 }
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   return IS_SECRET_NAME.test(name.slice(-40));
 }

@@ -105,7 +105,8 @@ export function flatten(sheet: Sheet): { columns: Column[]; rows: Cell[][] } {
       const said = remarks.map(({ label, text, lead }) => `${label}: ${text}${lead ? ` -> ${lead}` : ""}`).join("; ");
       return [...cells.filter(written), { text: [flag, said].filter(Boolean).join("  ") }];
     });
-  return { columns: [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }], rows };
+  const columns: Column[] = [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }];
+  return { columns, rows };
 }
 
 export function tableless(title: string): Sheet {

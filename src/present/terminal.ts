@@ -115,7 +115,7 @@ function blockLines({ heading, aside, facts, examples }: Block, { width, paint }
   const quote = (text: string): string[] =>
     clamp(text, width - 2 * GAP, QUOTED_LINES).map((line) => INDENT + paint(line, "dim"));
   const body = [
-    ...wrap(aside, width - GAP),
+    ...(aside ? wrap(aside, width - GAP) : []),
     ...facts.flatMap(({ label, lines }) =>
       lines.flatMap((line) => wrap(line, room)).map((line, index) => (index ? "" : label).padEnd(LABEL_WIDTH) + line),
     ),

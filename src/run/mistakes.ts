@@ -24,21 +24,25 @@ export async function findMistakes(input: Input, options: Options): Promise<{ li
 /** Following every failure takes many times as long as counting, so the table does it for this many native lines. */
 const MAX_NATIVE_CALLS = 20_000;
 
-/** The report, and the mistakes that its table ends with. */
+/** The report, the mistakes that its table ends with, and the tools whose rejected arguments are in the log. */
 export async function analyzeWithMistakes(
   input: Input,
   options: Options,
-): Promise<{ report: Report; mistakes: Mistake[] }> {
+): Promise<{ report: Report; mistakes: Mistake[]; replayable: string[] }> {
   const [counter, found] = [tallying(options), new Mistakes(options)];
+  const replayable = new Set<string>();
   let nativeCalls = 0;
   const follower: Collector = {
     needs: { ...found.needs, briefLines: MAX_NATIVE_CALLS },
-    add: (call, role, attempt) =>
-      (call.format !== "native" || ++nativeCalls <= MAX_NATIVE_CALLS) && found.add(call, role, attempt),
+    add(call, role, attempt) {
+      if (call.args !== undefined && call.result.outcome === "args") replayable.add(call.tool);
+      if (call.format !== "native" || ++nativeCalls <= MAX_NATIVE_CALLS) found.add(call, role, attempt);
+    },
   };
   // A file that is counted in ranges passes the follower by.
   const ledger = await scan(input, options, { ...together(counter, follower), tally: counter.tally });
   const report = finish(counter.tally, ledger, options);
   const isLarge = nativeCalls > MAX_NATIVE_CALLS || ledger.sources.some((source) => isLargeNative(source));
-  return { report, mistakes: isLarge ? mistakesAmongCauses(report) : listMistakes(found, options, []).mistakes };
+  const mistakes = isLarge ? mistakesAmongCauses(report) : listMistakes(found, options, []).mistakes;
+  return { report, mistakes, replayable: [...replayable] };
 }

@@ -84,3 +84,8 @@ export function leavesOf(value: unknown, depth: number, prefix = ""): [path: str
 export function isFilled(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
+
+/** In JSON Schema's words. */
+export function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}

@@ -1,6 +1,6 @@
 // Fixes that change a call's arguments.
 
-import { asText } from "../../text/json.js";
+import { asText, typeOf } from "../../text/json.js";
 import { relative } from "../paths.js";
 import type { KeyChange } from "./changes.js";
 import { WHOLE } from "./changes.js";
@@ -12,10 +12,6 @@ const MAX_VALUE = 60;
 function shown(value: unknown): string | undefined {
   const text = JSON.stringify(value);
   return text.length <= MAX_VALUE ? text : undefined;
-}
-
-function typeOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
 /** A change counts if it is the whole difference between the calls, or touches what the error names. */

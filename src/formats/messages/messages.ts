@@ -60,6 +60,8 @@ class Histories implements Reader {
       chained ?? continued?.conversation ?? (isFragment(history) ? this.latest : undefined) ?? this.newConversation();
     for (const call of continued?.reply.splice(0) ?? []) this.log.drop(call);
 
+    const request = dig(record, "request") ?? record;
+    this.log.list(firstOf(request, "tools", "functions", "toolConfig"));
     const setting = settingOf(record, line);
     const inFiles = reply.length > 0 || dig(record, "request") !== undefined;
     const made: Call[] = [];

@@ -1,0 +1,36 @@
+// The schemas that a log lists, each compiled once.
+
+import type { Schema } from "../diagnose/schemas/schema.js";
+import { compile, whyNotCompiled } from "../diagnose/schemas/schema.js";
+import type { Call } from "../model/call.js";
+
+/** A schema that lists today's files or ids is new in every request. */
+const MAX_COMPILED = 500;
+
+export class ListedSchemas {
+  /** Tools with a schema that does not compile, and why. */
+  readonly faulty = new Map<string, string>();
+  private readonly byText = new Map<string, Schema | undefined>();
+  private readonly latest = new Map<string, { listed: unknown; schema: Schema | undefined }>();
+
+  /** The schema in force for the call. A client that remembers the list does not ask for it again in the next file. */
+  of({ tool, schema: listed }: Call): Schema | undefined {
+    const latest = this.latest.get(tool);
+    if (listed === undefined || listed === latest?.listed) return latest?.schema;
+    const text = JSON.stringify(listed);
+    if (this.byText.size >= MAX_COMPILED) this.byText.clear();
+    const schema = this.byText.get(text) ?? this.compiled(tool, listed);
+    this.byText.set(text, schema);
+    this.latest.set(tool, { listed, schema });
+    return schema;
+  }
+
+  private compiled(tool: string, listed: unknown): Schema | undefined {
+    try {
+      return compile(listed);
+    } catch (error) {
+      this.faulty.set(tool, whyNotCompiled(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// A JSON Schema as tools really list them, compiled. Nothing is fetched, coerced or filled in.
+
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020, type ErrorObject, type Options } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import { isObject } from "../../text/json.js";
+
+export interface Schema {
+  /** As it was compiled. */
+  json: unknown;
+  /** Every key that it declares, at any depth. */
+  keys: Set<string>;
+  errorsIn(args: unknown): ErrorObject[];
+}
+
+/** `^[\w-.]+$` is an error to a Unicode expression, and `\p{L}` means nothing to any other. */
+function loosePattern(source: string, flags: string): RegExp {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return new RegExp(source);
+  }
+}
+
+const LOOSE: Options = {
+  strict: false,
+  meta: false,
+  validateSchema: false,
+  logger: false,
+  allErrors: true,
+  verbose: true,
+  ownProperties: true,
+  code: { regExp: Object.assign(loosePattern, { code: "loosePattern" }) },
+};
+
+/** Keywords whose value is a schema or a list of them, and keywords whose value maps names to schemas. */
+const HOLDERS = "items prefixItems additionalItems additionalProperties anyOf oneOf allOf not if then else".split(" ");
+const MAPS = ["properties", "patternProperties", "$defs", "definitions"];
+
+/** Throws an Error that says why, if it does not compile. */
+export function compile(listed: unknown): Schema {
+  const keys = new Set<string>();
+  let hasTuple = false;
+
+  function prepared(node: unknown): unknown {
+    if (typeof node === "boolean") return node;
+    if (!isObject(node)) throw new Error(`${JSON.stringify(node)} is where a schema should be`);
+    // To Ajv, `id` is an error and `$async` makes every call valid.
+    const { id: _id, $async: _async, nullable, ...copy } = node;
+    hasTuple ||= Array.isArray(node.items);
+    for (const word of HOLDERS) {
+      const held = copy[word];
+      if (held !== undefined) copy[word] = Array.isArray(held) ? held.map(prepared) : prepared(held);
+    }
+    for (const word of MAPS) {
+      const map = copy[word];
+      if (isObject(map)) copy[word] = Object.fromEntries(Object.entries(map).map(([key, one]) => [key, prepared(one)]));
+    }
+    if (isObject(node.properties)) for (const key in node.properties) keys.add(key);
+    // Ajv takes OpenAPI's `nullable` only beside a `type`.
+    if (nullable !== true) return copy;
+    return node.type === undefined ? { anyOf: [copy, { type: "null" }] } : { ...copy, nullable };
+  }
+
+  const json = prepared(listed) as object;
+  // The drafts differ in how they write a tuple, and a schema's own `$schema` is often absent or wrong.
+  const ajv = hasTuple ? new Ajv2019(LOOSE) : new Ajv2020(LOOSE);
+  formats.default(ajv);
+  const validate = ajv.compile(json);
+  return { json, keys, errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])) };
+}
+
+/** Why `compile` threw. */
+export function whyNotCompiled(error: unknown): string {
+  const { missingRef, missingSchema, message } = error as Error & { missingRef?: string; missingSchema?: string };
+  if (missingRef === undefined) return message;
+  return `its $ref ${missingRef} ${missingSchema ? "is outside it, and nothing is fetched" : "points at nothing"}`;
+}

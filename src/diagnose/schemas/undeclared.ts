@@ -1,0 +1,52 @@
+// The keys that arguments have and a schema does not declare. Most servers drop them without a word.
+
+import { dig, isObject, listAt } from "../../text/json.js";
+import type { Schema } from "./schema.js";
+import { under } from "./violations.js";
+
+const MAX_DEPTH = 20;
+
+type Node = Record<string, unknown>;
+
+export function undeclaredIn(args: unknown, { json: root }: Schema): string[] {
+  const found = new Set<string>();
+
+  /** A schema, with those that it refers to or combines. */
+  function formsOf(node: unknown, seen: Set<unknown>): Node[] {
+    if (!isObject(node) || seen.has(node)) return [];
+    seen.add(node);
+    const steps = typeof node.$ref === "string" ? node.$ref.split("/").slice(1) : undefined;
+    const combined = ["allOf", "anyOf", "oneOf"].flatMap((word) => listAt(node, word));
+    return [
+      node,
+      ...[steps && dig(root, ...steps), node.then, node.else, ...combined].flatMap((one) => formsOf(one, seen)),
+    ];
+  }
+
+  function visit(value: unknown, schemas: unknown[], path: string, depth: number): void {
+    if (typeof value !== "object" || depth > MAX_DEPTH) return;
+    const forms = schemas.flatMap((schema) => formsOf(schema, new Set()));
+    if (Array.isArray(value)) {
+      for (const item of value)
+        visit(
+          item,
+          forms.map(({ items }) => items),
+          `${path}[]`,
+          depth + 1,
+        );
+    } else if (isObject(value)) {
+      const declared = forms.map(({ properties }) => properties).filter(isObject);
+      const isOpen = declared.length === 0 || forms.some((form) => form.additionalProperties || form.patternProperties);
+      for (const [key, inner] of Object.entries(value)) {
+        const own = declared
+          .filter((properties) => Object.hasOwn(properties, key))
+          .map((properties) => properties[key]);
+        if (own.length > 0) visit(inner, own, under(path, key), depth + 1);
+        else if (!isOpen) found.add(under(path, key));
+      }
+    }
+  }
+
+  visit(args, [root], "", 0);
+  return [...found];
+}

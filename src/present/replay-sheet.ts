@@ -1,0 +1,130 @@
+// A forecast as a sheet.
+
+import type { Forecast, Rejection, ToolForecast } from "../analyze/replay.js";
+import { checkedIn } from "../analyze/replay.js";
+import { sum } from "../model/counts.js";
+import type { Options } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import { inList, number, plural, someOf } from "../text/words.js";
+import { fraction, percent } from "./figures.js";
+import { replayGateLines } from "./gate-lines.js";
+import { leftOutNote } from "./notes.js";
+import type { Block, Cell, Sheet, SheetRow, Tone } from "./sheet.js";
+
+const CAUSES_SHOWN = 5;
+const VALUES_SHOWN = 3;
+const NAMES_SHOWN = 20;
+
+export function replaySheet(
+  forecast: Forecast,
+  report: Report,
+  { top, schema }: Pick<Options, "top" | "schema">,
+): Sheet {
+  const { tools } = forecast;
+  const shown = tools.slice(0, top);
+  const total = (count: (tool: ToolForecast) => number): number => sum(tools.map(count));
+  const unchecked = total((tool) => tool.unchecked);
+  const figures = ["now", "predicted", "fixed", "broken", ...(unchecked > 0 ? ["unchecked"] : [])];
+  const checked = `${plural(checkedIn(tools), "first try", "first tries")} checked against ${schema ?? "the log's own schemas"}`;
+  return {
+    title: "First-try success, replayed",
+    columns: [{ title: "tool", kind: "name" }, ...figures.map((title) => ({ title, kind: "figure" }) as const)],
+    remarkTitle: "",
+    sections: [{ rows: shown.map((tool) => sheetRow(tool, unchecked > 0)) }],
+    blocks: [...shown.flatMap(toolBlock), ...listBlock(forecast)],
+    notes: [
+      `${checked}: ${number(total((tool) => tool.fixed))} fixed, ${number(total((tool) => tool.broken))} broken.`,
+      ...(unchecked > 0
+        ? ["Unchecked: the log lacks the arguments or holds them cut short, or had no schema yet."]
+        : []),
+      ...(shown.length < tools.length ? [`${plural(tools.length - shown.length, "more tool")} not shown.`] : []),
+      ...(schema === undefined
+        ? ["To forecast a change, add --schema FILE."]
+        : [
+            "This is an estimate: a fixed call may still fail in the tool, and a model that sees the new schema may call otherwise.",
+          ]),
+      ...leftOutNote(report),
+    ],
+    alerts: [...forecast.warnings, ...replayGateLines(forecast, report)],
+  };
+}
+
+function sheetRow(
+  { tool, firstTries, successes, predicted, fixed, broken, unchecked }: ToolForecast,
+  showsUnchecked: boolean,
+): SheetRow {
+  const share = (count: number): string =>
+    `${fraction({ successes: count, firstTries })} ${percent(count / firstTries).padStart("100.0%".length)}`;
+  const counted = (count: number, tone: Tone): Cell => ({ text: number(count), tone: count > 0 ? tone : "dim" });
+  return {
+    cells: [
+      { text: tool },
+      { text: share(successes) },
+      { text: share(predicted), tone: predicted === successes ? undefined : predicted > successes ? "good" : "bad" },
+      counted(fixed, "good"),
+      counted(broken, "bad"),
+      ...(showsUnchecked ? [counted(unchecked, "warn")] : []),
+    ],
+    remarks: [],
+  };
+}
+
+function toolBlock({ tool, rejected, undeclared }: ToolForecast): Block[] {
+  const more = rejected.length - CAUSES_SHOWN;
+  const keys = undeclared.map(({ key, count }) => `${key} (${number(count)})`);
+  const facts = [
+    ...rejected
+      .slice(0, CAUSES_SHOWN)
+      .map((one) => ({ label: one.broken > 0 ? "breaks" : "rejects", lines: rejectionLines(one) })),
+    ...(more > 0 ? [{ label: "rejects", lines: [`${plural(more, "more cause")}, which --json lists`] }] : []),
+    ...(keys.length > 0
+      ? [
+          {
+            label: "undeclared",
+            lines: [`${someOf(keys, NAMES_SHOWN)}: sent in calls that succeeded, and probably dropped`],
+          },
+        ]
+      : []),
+  ];
+  return facts.length > 0 ? [{ heading: tool, aside: "", facts, examples: [] }] : [];
+}
+
+function rejectionLines({ pattern, count, broken, wouldFix, values, instead }: Rejection): string[] {
+  const sent = [
+    ...values.map((one) => ({ ...one, text: JSON.stringify(one.value) })),
+    ...instead.map((one) => ({ ...one, text: one.key })),
+  ].slice(0, VALUES_SHOWN);
+  const others = sum(sent.map((one) => one.count)) < count && instead.length === 0 ? " and others" : "";
+  const listed = sent.map(({ text, count }) => `${text} (${number(count)})`).join(", ");
+  // Only a choice or a key is worth accepting by name.
+  const named =
+    instead.length > 0 || pattern.includes(": expected one of ") ? sent.filter((one) => one.wouldFix > 0) : [];
+  const gain = named.length > 0 ? sum(named.map((one) => one.wouldFix)) : wouldFix;
+  const what =
+    inList(
+      named.map(({ text }) => text),
+      "and",
+    ) || "such calls";
+  const worked = broken === count ? " that worked" : `, of which ${number(broken)} worked`;
+  return [
+    `${pattern}  (${plural(count, "call")}${broken > 0 ? worked : ""})`,
+    ...(listed ? [`sent ${listed}${instead.length > 0 ? " instead" : others}`] : []),
+    ...(gain > 0 ? [`→ also accepting ${what} would fix ${number(gain)} more`] : []),
+  ];
+}
+
+function listBlock({ neverCalled, notInSchema }: Forecast): Block[] {
+  const absent = (invented: boolean): string[] =>
+    notInSchema
+      .filter((one) => one.invented === invented)
+      .map(({ tool, calls }) => `${tool} (${plural(calls, "call")})`);
+  const lists: [string, string[]][] = [
+    ["never called", neverCalled],
+    ["not in schema", absent(false)],
+    ["invented", absent(true)],
+  ];
+  const facts = lists
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) => ({ label, lines: [someOf(names, NAMES_SHOWN)] }));
+  return facts.length > 0 ? [{ heading: "Other tools", aside: "", facts, examples: [] }] : [];
+}

@@ -1,0 +1,31 @@
+// Logs and schemas -> the forecast.
+
+import type { Forecast } from "../analyze/replay.js";
+import { forecastOf } from "../analyze/replay.js";
+import { tallying, together } from "../count/collector.js";
+import { Replay } from "../count/replay.js";
+import type { Options } from "../model/options.js";
+import type { Report } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
+import { replayWarnings } from "../present/replay-warnings.js";
+import { finish } from "./analyze.js";
+import type { Input } from "./scan.js";
+import { scan } from "./scan.js";
+import { readSchemaFile } from "./schema-file.js";
+
+export async function replayLogs(input: Input, options: Options): Promise<{ forecast: Forecast; report: Report }> {
+  const file = options.schema === undefined ? undefined : await readSchemaFile(options.schema, input);
+  const [counter, replay] = [tallying(options), new Replay(file?.schemas, options)];
+  const ledger = await scan(input, options, together(counter, replay));
+  const inLog = new Set(ledger.sources.flatMap(({ listedTools }) => [...listedTools]));
+  if (!file && inLog.size === 0) {
+    throw new UserError(
+      "the log lists no schemas, so there is nothing to check its calls against.",
+      'Add --schema FILE, with an MCP tools/list result or an OpenAI or Anthropic "tools" list.',
+    );
+  }
+  const report = finish(counter.tally, ledger, options);
+  const forecast = forecastOf(replay, inLog, report, options);
+  forecast.warnings = [...forecast.warnings, ...replayWarnings(forecast, replay, file?.isPartial ?? false)];
+  return { forecast, report };
+}

@@ -1,0 +1,46 @@
+// The file that --schema names -> each tool's schema, compiled.
+
+import type { Schema } from "../diagnose/schemas/schema.js";
+import { compile, whyNotCompiled } from "../diagnose/schemas/schema.js";
+import { toolsIn } from "../formats/kit/tool-list.js";
+import { lineBlocks, openBytes, uncompressed } from "../input/bytes.js";
+import type { Found } from "../input/found.js";
+import { cannotRead, displayName } from "../input/paths.js";
+import { RecordSplitter } from "../input/records.js";
+import { UserError } from "../model/user-error.js";
+import { dig } from "../text/json.js";
+import type { Input } from "./scan.js";
+
+const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthropic "tools" list.';
+
+export interface SchemaFile {
+  schemas: Map<string, Schema>;
+  /** It ends with a page of `tools/list` that says there are more. */
+  isPartial: boolean;
+}
+
+export async function readSchemaFile(path: string, { host }: Input): Promise<SchemaFile> {
+  const name = displayName(path);
+  const found = await recordsIn(path, host).catch((error) => Promise.reject(cannotRead(path, error)));
+  const damaged = found.find((one) => "reason" in one || ("damaged" in one && one.damaged));
+  if (damaged) throw new UserError(`${name}:${damaged.line} is not valid JSON.`, EXPECTED);
+  const records = found.flatMap((one) => ("value" in one ? [one.value] : []));
+  const schemas = new Map<string, Schema>();
+  for (const [tool, listed] of toolsIn(records)) {
+    try {
+      schemas.set(tool, compile(listed));
+    } catch (error) {
+      throw new UserError(`${name}: the schema of ${tool} does not compile: ${whyNotCompiled(error)}.`);
+    }
+  }
+  if (schemas.size === 0) throw new UserError(`${name} lists no tool.`, EXPECTED);
+  const last = records.at(-1);
+  return { schemas, isPartial: Boolean(dig(last, "nextCursor") ?? dig(last, "result", "nextCursor")) };
+}
+
+async function recordsIn(path: string, host: Input["host"]): Promise<Found[]> {
+  const splitter = new RecordSplitter();
+  const runs: Found[][] = [];
+  for await (const block of lineBlocks(await uncompressed(openBytes({ path }, host)))) runs.push(splitter.split(block));
+  return [...runs, splitter.end()].flat();
+}
