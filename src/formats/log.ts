@@ -13,7 +13,8 @@ import type { UnreadCalls } from "./unread.js";
 import { signatureOf } from "./unread.js";
 
 /** What a format knows of a call before it has seen the result. */
-export interface Draft extends Omit<Call, "tool" | "result" | "format" | "file" | "copy"> {
+export interface Draft
+  extends Omit<Call, "tool" | "schema" | "command" | "result" | "format" | "file" | "copy" | "own"> {
   /** Checked here. */
   tool: unknown;
   /** As the log gives it. */
@@ -108,18 +109,36 @@ export class Log {
   }
 
   /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
-  create(node: unknown, { id, scope: _, repeats, ...draft }: Draft): Call | undefined {
+  create(node: unknown, draft: Draft): Call | undefined {
+    const { id, repeats, args, line, conversation, turn, batch, directory, retry, time, labels } = draft;
     this.know(node, id ?? signatureOf(draft.tool, argsOf(draft)));
     const tool = typeof draft.tool === "string" ? draft.tool.trim() : "";
     if (!tool) {
       countUnreadable(this.source, draft.line, "a call has no name");
       return undefined;
     }
-    const call: Call = { ...draft, tool, result: NO_RESULT, format: this.format, file: this.source.file };
-    if (this.plan.schemas) call.schema = this.schemas.get(tool);
+    // Every key is written out: spreading the draft made this the slowest step of reading a transcript.
+    const call: Call = {
+      tool,
+      args,
+      schema: this.schemas.get(tool),
+      command: undefined,
+      result: NO_RESULT,
+      format: this.format,
+      file: this.source.file,
+      line,
+      conversation,
+      turn,
+      batch,
+      copy: undefined,
+      directory,
+      retry,
+      time,
+      labels,
+    };
     if (repeats && id !== undefined) {
-      const { salt = "", ...copy } = repeats;
-      call.copy = { ...copy, key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" ") };
+      const { salt = "", response, family, part } = repeats;
+      call.copy = { key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" "), response, family, part };
     }
     if (id !== undefined) this.file.unread.watch(id, call);
     prepare(call, this.plan);

@@ -24,6 +24,8 @@ const CALL_ID_KEYS = [
   "tool_id",
 ];
 
+const CLUES = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
+
 const CALL_TYPE = /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|file_?change/i;
 const RESULT_TYPE = /result|output|response|return/i;
 /** These tell of a call that is logged elsewhere, or of one that the model's host ran. */
@@ -118,9 +120,9 @@ export class UnreadCalls {
 
   /** Notes the part if it is a call or a result. If it is either, what it holds is its own business. */
   private mayHoldCalls(part: Record<string, unknown>, key: string, line: number): boolean {
-    const type = toName(firstOf(part, ...TYPE_KEYS)) ?? "";
+    const type = toName(part.type ?? firstOf(part, ...TYPE_KEYS)) ?? "";
     if (HOSTED_TYPE.test(type)) return false;
-    if (NOTICE_TYPE.test(type)) return true;
+    if (NOTICE_TYPE.test(type) || !(hasClue(part) || CALL_HOLDER.test(key) || CALL_TYPE.test(type))) return true;
     const callId = toName(firstOf(part, ...CALL_ID_KEYS));
     const id = callId ?? toName(part.id);
     const call = id === undefined ? undefined : this.unanswered.get(id);
@@ -140,6 +142,12 @@ export class UnreadCalls {
     else if (id !== undefined && !this.knownIds.has(id) && !this.suspects.has(id)) this.suspects.set(id, suspect);
     return false;
   }
+}
+
+/** Most parts have none, and looking at the keys that they have is quicker than asking for each that they lack. */
+function hasClue(part: object): boolean {
+  for (const key in part) if (CLUES.has(key)) return true;
+  return false;
 }
 
 function looksLikeCall(

@@ -42,7 +42,7 @@ export interface Result {
   /** Under `--examples 0`: what the message repeats of the arguments. */
   readonly echoes?: string[] | undefined;
   /** An `ok` so far: its process goes on, and a later record may give its exit code. */
-  readonly running?: boolean;
+  readonly running?: boolean | undefined;
   /** An `args` by its wording, which is no validator's if the tool ran a command. */
   readonly mayBeOutput?: boolean;
 }

@@ -28,6 +28,10 @@ const NOT_RUNNABLE = new Set([126, 127]);
 /** No such host, no connection, a timeout: all that `curl -s` says. */
 const CURL_NETWORK = new Set([6, 7, 28]);
 
+const LONG_OUTPUT = 500;
+/** How a shell or a viewer starts a line of its own, among those that it quotes. */
+const OWN_LINE = /^(?:[\w/()]{1,40}:(?:\w+:)*(?: |\d+: )|unknown ).*/gm;
+
 const SEARCHES = SIGNS.map(({ line }) => new RegExp(line, `${line.flags}g`));
 
 /** `exit` is undefined for a command that failed without a code. */
@@ -42,18 +46,16 @@ export function diagnoseFailure(command: string, exit: number | undefined, outpu
   return { blame, sign: undefined, evidence: undefined, word: undefined, step };
 }
 
-/** For a command that exited 0. It is parsed only if its output has a sign. */
+/** For a command that exited 0. It is parsed only if its output has a sign, or would take longer to search. */
 export function diagnoseSuccess(command: string, output: string): Finding | undefined {
   if (!/[|;\n]/.test(command)) return undefined;
   let steps: Step[] | undefined;
-  return findSign(
-    () => {
-      steps ??= stepsOf(command);
-      return steps;
-    },
-    output,
-    true,
-  );
+  const parsed = (): Step[] => {
+    steps ??= stepsOf(command);
+    return steps;
+  };
+  const isQuotation = output.length > LONG_OUTPUT && parsed().every(isQuoting);
+  return findSign(parsed, isQuotation ? (output.match(OWN_LINE)?.join("\n") ?? "") : output, true);
 }
 
 function findSign(stepsOfCommand: () => Step[], output: string, hidden: boolean): Finding | undefined {

@@ -93,8 +93,11 @@ class Session implements Reader {
 
   private ask(node: unknown, id: string, tool: unknown, args: unknown, batch: number = this.batch): Call | undefined {
     const { line, time } = this.now;
+    const { conversation, directory, repeats } = this.context;
     return this.log.ask(node, {
-      ...this.context,
+      conversation,
+      directory,
+      repeats,
       id,
       tool,
       args,
@@ -112,7 +115,7 @@ class Session implements Reader {
     const args = firstOf(payload, "arguments", "input", "action");
     const call = this.ask(payload, id, tool, args);
     const waitsFor = tool === "wait" ? this.cells.get(nameAt(argsOf({ args }), "cell_id")) : undefined;
-    this.calls.set(id, { ...asked(call, tool ?? "", args), waitsFor });
+    this.calls.set(id, Object.assign(asked(call, tool ?? "", args), { waitsFor }));
     if (tool !== "exec" || payload.type !== "custom_tool_call") return;
     this.scripts = [...this.scripts.slice(-SCRIPTS_KEPT), { call, id, source: asText(args), batch: this.batch }];
     if (!this.now.isReplay) return;
@@ -132,7 +135,7 @@ class Session implements Reader {
     // Like a poll, a wait has done its job even if the script failed.
     else this.log.answer(payload, id, waitsFor && text.startsWith("Script") ? OK : result);
     // Only a process that is still running will be heard of again.
-    if (!result.running) this.calls.set(id, { ...entry, call: undefined });
+    if (!result.running) entry.call = undefined;
     this.batch++;
   }
 

@@ -5,7 +5,7 @@ import { commandOf } from "../../diagnose/shell/command.js";
 import { diagnoseFailure, diagnoseSuccess } from "../../diagnose/shell/diagnosis.js";
 import { mainStep, stepsOf } from "../../diagnose/shell/steps.js";
 import type { Call, Result } from "../../model/call.js";
-import { argsOf } from "../../model/call.js";
+import { argsOf, OK } from "../../model/call.js";
 import { serverOf } from "../../model/labels.js";
 import type { Plan } from "../../model/plan.js";
 import { bothEnds, own } from "../../text/excerpt.js";
@@ -38,9 +38,14 @@ export function settled(call: Call, result: Result, plan: Plan): Result {
     return settled(call, { ...result, ...failure(message), hidden: undefined }, plan);
   }
   const kept = call.command === undefined ? result : withDiagnosis(call.command, result);
-  if (outcome === "ok" && !kept.hidden) return { ...kept, message: undefined };
+  if (outcome === "ok" && !kept.hidden) return withoutText(kept);
   const text = bothEnds(kept.message ?? "");
-  return { ...kept, message: text, echoes: plan.hidesValues ? echoesIn(text, argsOf(call), call.command) : undefined };
+  if (plan.hidesValues) return { ...kept, message: text, echoes: echoesIn(text, argsOf(call), call.command) };
+  return text === kept.message ? kept : { ...kept, message: text };
+}
+
+function withoutText({ byText, looksFailed, running }: Result): Result {
+  return byText || looksFailed || running ? { outcome: "ok", byText, looksFailed, running } : OK;
 }
 
 /** A native line's own `blame` and `hidden` stand. */
@@ -54,12 +59,22 @@ function withDiagnosis(command: string, result: Result): Result {
   const found = outcome === "ok" ? diagnoseSuccess(command, output) : diagnoseFailure(command, exit, output);
   // What a command prints about errors is no sign that its tool failed.
   const looksFailed = result.byText && result.looksFailed;
-  if (!found) return { ...result, looksFailed };
+  if (!found) return result.looksFailed ? { ...result, looksFailed } : result;
   const { blame, step, sign, word } = found;
   const evidence = found.evidence && own(found.evidence);
   const shell = { program: step?.program, typed: step?.typed, sign, evidence, word };
-  const hidden = outcome === "ok" ? { hidden: true, message: evidence } : {};
-  return { ...result, ...hidden, looksFailed, blame: result.blame ?? blame, shell };
+  const hidden = outcome === "ok" || undefined;
+  const { byText, running } = result;
+  return {
+    outcome,
+    message: hidden ? evidence : message,
+    byText,
+    looksFailed,
+    running,
+    hidden,
+    blame: result.blame ?? blame,
+    shell,
+  };
 }
 
 /** Drops what the plan does not need of the arguments, which are much of a log's bytes. */

@@ -9,7 +9,7 @@ import type { Plan } from "../../model/plan.js";
 import { isObject, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { Key, NativeLine } from "./keys.js";
-import { BLANK_LINE, KEY_ENTRIES, namesOfKey } from "./keys.js";
+import { KEY_ENTRIES, namesOfKey } from "./keys.js";
 
 const MAX_SHAPES = 3;
 const MAX_LESSONS = 12;
@@ -51,14 +51,18 @@ function fromJson(latin1: string): unknown {
   return JSON.parse(/[^\0-\x7f]/.test(latin1) ? Buffer.from(latin1, "latin1").toString() : latin1);
 }
 
-function read(kind: Kind, text: string | undefined, json: string | undefined): unknown {
-  if (kind === "flag") return text !== undefined;
-  if (kind === "count") return text === undefined ? Number(json) : 0;
-  if (kind === "time") return parseTime(text ?? Number(json));
-  if (json === undefined) return text;
-  if (kind === "name") return String(fromJson(json)).trim();
-  return kind === "id" ? toName(fromJson(json)) : fromJson(json);
-}
+type Read = (text: string | undefined, json: string | undefined) => unknown;
+
+/** From the two groups of each kind to its value. */
+const READERS: Record<Kind, Read> = {
+  name: (text, json) => text ?? (json && String(fromJson(json)).trim()),
+  flag: (yes, no) => (yes === undefined ? no && false : true),
+  count: (zero, digits) => (zero === undefined ? digits && Number(digits) : 0),
+  id: (text, json) => text ?? (json && toName(fromJson(json))),
+  time: (text, json) => parseTime(text ?? Number(json)),
+  text: (text, json) => text ?? (json && fromJson(json)),
+  blame: (text) => text,
+};
 
 /** A line that has been held to the schema already. */
 export class SkimmedLine implements LogRecord {
@@ -81,7 +85,8 @@ interface Field {
 interface Shape {
   keys: string[];
   pattern: RegExp;
-  fields: Field[];
+  hasArgs: boolean;
+  toLine(groups: RegExpExecArray): NativeLine;
 }
 
 /** Every key but `tool` and `ok` may be absent, so a shape also fits lines that have only some of its keys. */
@@ -97,22 +102,28 @@ function learn(record: unknown, wanted: Field[]): Shape | undefined {
     const member = `${index > 0 ? ", ?" : ""}"${key}": ?(?:${kind ? VALUES[kind] : anyValue(nested.includes(key) ? 3 : 0)})`;
     return index === 0 || key === "tool" || key === "ok" ? member : `(?:${member})?`;
   });
-  return { keys, pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"), fields };
+  return {
+    keys,
+    pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"),
+    hasArgs: keys.includes("args"),
+    toLine: builderOf(fields),
+  };
 }
 
-function match({ pattern, fields }: Shape, text: string, start: number, line: number): SkimmedLine | undefined {
+/** One object literal, written out: setting keys in a loop takes three times as long. No text of the log is in it. */
+function builderOf(fields: Field[]): Shape["toLine"] {
+  const values = new Map(KEY_ENTRIES.map(([name]): [string, string] => [name, "undefined"]));
+  for (const [index, { name, kind }] of fields.entries())
+    values.set(name, `${kind}(groups[${2 * index + 1}], groups[${2 * index + 2}])`);
+  const members = [...values].map(([name, value]) => `${JSON.stringify(name)}: ${value}`);
+  return new Function(...Object.keys(READERS), `return (groups) => ({ ${members} })`)(...Object.values(READERS));
+}
+
+function match({ pattern, toLine }: Shape, text: string, start: number, line: number): SkimmedLine | undefined {
   pattern.lastIndex = start;
   const groups = pattern.exec(text);
-  if (groups === null) return undefined;
-  const values: Record<string, unknown> = { ...BLANK_LINE };
-  let group = 1;
-  for (const { name, kind } of fields) {
-    const [plain, json] = [groups[group++], groups[group++]];
-    if (plain !== undefined || json !== undefined) values[name] = read(kind, plain, json);
-  }
-  return values.tool && values.ok !== undefined
-    ? new SkimmedLine(values as NativeLine, line, pattern.lastIndex)
-    : undefined;
+  const value = groups && toLine(groups);
+  return value?.tool && value.ok !== undefined ? new SkimmedLine(value, line, pattern.lastIndex) : undefined;
 }
 
 /** Undefined if the plan needs more of a line than a shape can read. */
@@ -130,10 +141,14 @@ function fieldsFor({ labels, turns, ownKeys, map, toolFrom }: Plan): Field[] | u
   ];
 }
 
+/** The next range or file starts with these, which the engine has optimised by then. */
+let latest: { purpose: string; shapes: Shape[] } = { purpose: "", shapes: [] };
+
 export function skimmer(plan: Plan): Skimmer | undefined {
   const wanted = fieldsFor(plan);
   if (!wanted) return undefined;
-  let shapes: Shape[] = [];
+  const purpose = JSON.stringify(wanted);
+  let shapes = latest.purpose === purpose ? latest.shapes : [];
   let lessons = 0;
   let [bytes, text]: [Buffer | undefined, string] = [undefined, ""];
   return (block, start, line) => {
@@ -141,13 +156,14 @@ export function skimmer(plan: Plan): Skimmer | undefined {
     if (block !== bytes) [bytes, text] = [block, block.toString("latin1")];
     for (const shape of shapes) {
       const skimmed = match(shape, text, start, line);
-      if (skimmed) return shape.keys.includes("args") && needsArgs(plan, skimmed) ? undefined : skimmed;
+      if (skimmed) return shape.hasArgs && needsArgs(plan, skimmed) ? undefined : skimmed;
     }
-    if (shapes.length >= MAX_SHAPES || lessons++ >= MAX_LESSONS) return undefined;
+    if (lessons++ >= MAX_LESSONS) return undefined;
     const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted);
     if (shape && match(shape, text, start, line)) {
       const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
-      shapes = [...shapes.filter((known) => !covered(known)), shape];
+      shapes = [...shapes.filter((known) => !covered(known)), shape].slice(-MAX_SHAPES);
+      latest = { purpose, shapes };
     }
     return undefined;
   };
