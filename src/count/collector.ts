@@ -10,8 +10,8 @@ export interface Collector {
   needs?: Needs;
   /** Takes each call in order. `attempt` is what the retry rule said, before repeats and filters were set aside. */
   add(call: Call, role: Role, attempt: Attempt | undefined): void;
-  /** Awaited after each run of calls, so that a slow collector holds the reader back. */
-  drain?(): Promise<void>;
+  /** Awaited after each block of the log, so that a slow collector holds the reader back. */
+  drain?: () => Promise<void>;
   /** Set if `add` does nothing but fill this tally, so that parts of a file may be counted apart and merged. */
   tally?: Tally;
 }

@@ -30,8 +30,7 @@ export interface FileState {
   source: Source;
   plan: Plan;
   unread: UnreadCalls;
-  /** Settled calls, in order, until the read loop takes them. */
-  calls: Call[];
+  take(call: Call): void;
   /** Whether some format has been sure of a record. */
   recognised: boolean;
 }
@@ -151,7 +150,7 @@ export class Log {
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
     complete(call, this.plan);
     this.calls++;
-    this.file.calls.push(call);
+    this.file.take(call);
   }
 
   /** The labels that the plan names, from an object whose keys are the user's own. */

@@ -11,8 +11,14 @@ import type { Source } from "../model/source.js";
 import { nativeHeader } from "./native/mapping.js";
 import { Router } from "./router.js";
 
-/** Takes calls in order. Reading waits for it, so that a slow taker holds the reader back. */
-export type OnCalls = (calls: Call[]) => void | Promise<void>;
+export interface Taker {
+  /** Takes each call as soon as it is settled, in order. Calls that wait in batches cost twice the time in memory's upkeep. */
+  take(call: Call): void;
+  /** Awaited after each block, so that a slow taker holds the reader back. */
+  drain?: (() => Promise<void>) | undefined;
+}
+
+type Runs = AsyncIterable<Iterable<Found>>;
 
 export interface Read {
   source: Source;
@@ -21,13 +27,13 @@ export interface Read {
   idle: boolean;
 }
 
-export async function readLog(file: string, raw: Bytes, plan: Plan, onCalls: OnCalls): Promise<Read> {
+export async function readLog(file: string, raw: Bytes, plan: Plan, taker: Taker): Promise<Read> {
   const { head, bytes } = await peek(await uncompressed(raw), showsHeader);
   const header = nativeHeader(head, plan);
-  const router = new Router(file, plan);
+  const router = new Router(file, plan, taker.take);
   const splitter = new RecordSplitter();
   let [idle, size] = [false, 0];
-  async function* jsonRecords(): AsyncIterable<Found[]> {
+  async function* jsonRecords(): Runs {
     for await (const block of lineBlocks(bytes)) {
       size += block.length;
       yield splitter.split(block, router.skim);
@@ -35,7 +41,7 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, onCalls: OnC
     idle = splitter.idle;
     yield splitter.end();
   }
-  const source = await readAll(header ? csvRecords(bytes, header) : jsonRecords(), router, head, onCalls);
+  const source = await readAll(header ? csvRecords(bytes, header) : jsonRecords(), router, head, taker);
   return { source: { ...source, bytes: size }, lines: splitter.line - 1, idle };
 }
 
@@ -43,21 +49,21 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, onCalls: OnC
 export function readRecords(
   records: Iterable<unknown> | AsyncIterable<unknown>,
   plan: Plan,
-  onCalls: OnCalls,
+  taker: Taker,
 ): Promise<Source> {
-  async function* numbered(): AsyncIterable<Found[]> {
+  async function* numbered(): Runs {
     let line = 0;
     for await (const value of records) yield [{ value, line: ++line, array: 0 }];
   }
-  return readAll(numbered(), new Router("<records>", { ...plan, from: "native" }), Buffer.alloc(0), onCalls);
+  return readAll(numbered(), new Router("<records>", { ...plan, from: "native" }, taker.take), Buffer.alloc(0), taker);
 }
 
-async function readAll(runs: AsyncIterable<Found[]>, router: Router, head: Buffer, onCalls: OnCalls): Promise<Source> {
+async function readAll(runs: Runs, router: Router, head: Buffer, taker: Taker): Promise<Source> {
   for await (const run of runs) {
     for (const found of run) router.read(found);
-    await onCalls(router.takeCalls());
+    await taker.drain?.();
   }
   const source = router.end(head);
-  await onCalls(router.takeCalls());
+  await taker.drain?.();
   return source;
 }

@@ -33,8 +33,8 @@ export class Router {
   private current: Opened | undefined;
   private hasStderr = false;
 
-  constructor(name: string, plan: Plan) {
-    this.file = { source: emptySource(name), plan, unread: new UnreadCalls(), calls: [], recognised: false };
+  constructor(name: string, plan: Plan, take: (call: Call) => void) {
+    this.file = { source: emptySource(name), plan, unread: new UnreadCalls(), take, recognised: false };
     this.candidates = formatsFor(plan);
   }
 
@@ -47,13 +47,6 @@ export class Router {
     if (this.current) this.hand(found, this.current);
     else if ("damaged" in found && !found.damaged) this.file.source.otherEvents++;
     else if (this.waiting.push(found) > MAX_WAITING) this.guess();
-  }
-
-  /** The calls that have been settled since the last time. */
-  takeCalls(): Call[] {
-    const { calls } = this.file;
-    this.file.calls = [];
-    return calls;
   }
 
   /** `head` is the start of the file, which may show why nothing in it was recognised. */

@@ -46,7 +46,7 @@ export class RecordSplitter {
   private array: { line: number; empty: boolean } | undefined;
   private arrays = 0;
   private lastJunkLine = 0;
-  private found: Found[] = [];
+  private readonly found: Found[] = [];
 
   constructor(private readonly maxBytes: number = MAX_RECORD_BYTES) {}
 
@@ -56,34 +56,26 @@ export class RecordSplitter {
   }
 
   /** What ends in this block. `skim` may take whole lines before JSON.parse does. */
-  split(block: Buffer, skim?: Skimmer): Found[] {
-    this.found = [];
-    let at = 0;
-    while (at < block.length) {
-      if (this.idle && this.indent === 0) at = this.readWholeLines(block, at, skim);
-      if (at < block.length) at = this.pending ? this.extend(this.pending, block, at) : this.step(block, at);
+  *split(block: Buffer, skim?: Skimmer): Iterable<Found> {
+    for (let at = 0; at < block.length; ) {
+      // The common case: the line is one object.
+      const startsLine = this.idle && this.indent === 0 && block[at] === OPEN_OBJECT;
+      const record = startsLine && (skim?.(block, at, this.line) ?? this.parseLine(block, at));
+      if (record) {
+        this.line++;
+        at = record.end;
+        yield record;
+      } else {
+        at = this.pending ? this.extend(this.pending, block, at) : this.step(block, at);
+        if (this.found.length > 0) yield* this.found.splice(0);
+      }
     }
-    return this.found;
   }
 
   end(): Found[] {
-    this.found = [];
     if (this.pending) this.finish(this.pending);
     else if (this.array) this.junk(this.array.line, "the array that starts here is not closed: is the file cut off?");
-    return this.found;
-  }
-
-  /** The common case: each line is one object. Stops at the first line that is anything else. */
-  private readWholeLines(block: Buffer, start: number, skim: Skimmer | undefined): number {
-    let at = start;
-    while (block[at] === OPEN_OBJECT) {
-      const record = skim?.(block, at, this.line) ?? this.parseLine(block, at);
-      if (!record) break;
-      this.found.push(record);
-      this.line++;
-      at = record.end;
-    }
-    return at;
+    return this.found.splice(0);
   }
 
   private parseLine(block: Buffer, start: number): ReturnType<Skimmer> {

@@ -19,12 +19,10 @@ export class Roles {
     this.selected = selector(options);
   }
 
-  take(calls: Call[]): void {
-    for (const call of calls) {
-      const copy = call.copy ? this.repeats.judge(call, call.copy) : "new";
-      if (copy !== "held") this.give(call, copy === "repeat");
-    }
-  }
+  readonly take = (call: Call): void => {
+    const copy = call.copy ? this.repeats.judge(call, call.copy) : "new";
+    if (copy !== "held") this.give(call, copy === "repeat");
+  };
 
   end(): void {
     for (const call of this.repeats.end()) this.give(call, false);

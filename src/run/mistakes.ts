@@ -9,9 +9,9 @@ import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { inWords } from "../present/warnings.js";
 import { finish } from "./analyze.js";
-import { isLargeNative } from "./ranges/ranges.js";
 import type { Input } from "./scan.js";
 import { scan } from "./scan.js";
+import { isLargeNative } from "./threads/ranges.js";
 
 export async function findMistakes(input: Input, options: Options): Promise<{ list: MistakeList; report: Report }> {
   const [counter, found] = [tallying(options), new Mistakes(options)];

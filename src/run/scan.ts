@@ -2,7 +2,7 @@
 
 import type { Collector } from "../count/collector.js";
 import { isSidecar, localHomes } from "../formats/index.js";
-import type { OnCalls } from "../formats/read.js";
+import type { Taker } from "../formats/read.js";
 import { readLog, readRecords } from "../formats/read.js";
 import type { Bytes } from "../input/bytes.js";
 import { openBytes } from "../input/bytes.js";
@@ -13,8 +13,9 @@ import { planOf } from "../model/plan.js";
 import type { Ledger, Source } from "../model/source.js";
 import { emptySource } from "../model/source.js";
 import { Roles } from "../roles/roles.js";
-import type { Tuning } from "./ranges/ranges.js";
-import { countInRanges } from "./ranges/ranges.js";
+import { readAhead } from "./threads/files.js";
+import type { Tuning } from "./threads/ranges.js";
+import { countInRanges } from "./threads/ranges.js";
 import { refuse, requireUnderstood } from "./understood.js";
 
 /** Where the calls come from. */
@@ -32,15 +33,19 @@ export async function scan(input: Input, options: Options, collector: Collector)
   const plan = planOf(options, collector.needs);
   const { files, ledger } = filesOf(input, options);
   const roles = new Roles(options, collector.add);
-  const onCalls: OnCalls = (calls) => {
-    roles.take(calls);
-    return collector.drain?.();
-  };
+  const taker: Taker = { take: roles.take, drain: collector.drain };
+  const ahead = readAhead(files, plan);
   const read = async (file: LogFile): Promise<Source> => {
+    const { value: ready } = await ahead.next();
+    if (ready) {
+      for (const call of ready.calls) roles.take(call);
+      input.progress?.advance(file.size ?? 0);
+      return ready.source;
+    }
     const name = displayName(file.path);
     if (file.unreachable) return { ...emptySource(name), refusal: { reason: file.unreachable, advice: [] } };
     const counted = collector.tally && (await countInRanges(file, collector.tally, options, input));
-    return counted ?? (await readLog(name, openBytes(file, input.host, input.progress), plan, onCalls)).source;
+    return counted ?? (await readLog(name, openBytes(file, input.host, input.progress), plan, taker)).source;
   };
   const enter = (source: Source, inFolder: boolean): void => {
     const { refusal } = source;
@@ -51,11 +56,15 @@ export async function scan(input: Input, options: Options, collector: Collector)
   };
 
   input.progress?.expect(files.reduce((total, { size }) => total + (size ?? Number.NaN), 0) || undefined);
-  if (input.records) enter(await readRecords(input.records, plan, onCalls), false);
-  for (const file of files) {
-    roles.repeats.nextFile();
-    const source = await read(file).catch((error) => Promise.reject(cannotRead(file.path, error)));
-    enter(source, file.inFolder);
+  if (input.records) enter(await readRecords(input.records, plan, taker), false);
+  try {
+    for (const file of files) {
+      roles.repeats.nextFile();
+      const source = await read(file).catch((error) => Promise.reject(cannotRead(file.path, error)));
+      enter(source, file.inFolder);
+    }
+  } finally {
+    await ahead.return(undefined);
   }
   roles.end();
   ledger.replaced = roles.repeats.replaced;

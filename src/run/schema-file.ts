@@ -41,6 +41,7 @@ export async function readSchemaFile(path: string, { host }: Input): Promise<Sch
 async function recordsIn(path: string, host: Input["host"]): Promise<Found[]> {
   const splitter = new RecordSplitter();
   const runs: Found[][] = [];
-  for await (const block of lineBlocks(await uncompressed(openBytes({ path }, host)))) runs.push(splitter.split(block));
+  for await (const block of lineBlocks(await uncompressed(openBytes({ path }, host))))
+    runs.push([...splitter.split(block)]);
   return [...runs, splitter.end()].flat();
 }

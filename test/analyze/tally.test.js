@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addToTally, emptyTally, emptyTally, mergeTallies } from "../../src/count/tally.ts";
+import { addToTally, emptyTally, mergeTallies } from "../../src/count/tally.ts";
 import { parseOptions } from "../../src/model/options.ts";
 import { times } from "../support.js";
 import { word } from "../word.js";

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { parseOptions } from "../../src/model/options.ts";
 import { analyzeLogs } from "../../src/run/analyze.ts";
-import { countInRanges } from "../../src/run/ranges/ranges.ts";
+import { countInRanges } from "../../src/run/threads/ranges.ts";
 import { BIN, cli, counts, file, json, jsonl, times } from "../support.js";
 import { word } from "../word.js";
 
@@ -58,7 +58,7 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     .map((lines) => `{"tool":"a","ok":true,"retry":0,"team":"red"}\n${lines.join("\n")}`);
 });
 
-vi.mock("../../src/run/ranges/ranges.ts", { spy: true });
+vi.mock("../../src/run/threads/ranges.ts", { spy: true });
 
 /** With the quicker parser off, each line goes to JSON.parse and the schema. */
 const QUICK = vi.hoisted(() => ({ on: true, skimmed: 0 }));

@@ -7,13 +7,14 @@ import type { LogFile } from "../../input/paths.js";
 import type { Options } from "../../model/options.js";
 import type { Source } from "../../model/source.js";
 import { PROBLEMS_SHOWN, SOURCE_COUNTS } from "../../model/source.js";
+import { onThreads, threadCount } from "./pool.js";
 import { type Counted, countRange, type Range } from "./range.js";
-import { type Lane, withLanes } from "./threads.js";
 
 /** Fixed, so that the result does not depend on the number of cores. */
 const RANGE_BYTES = 8 * 1024 * 1024;
 /** A smaller file is read before a thread would have started. */
 const MIN_RANGES = 3;
+export const SPLIT_BYTES = MIN_RANGES * RANGE_BYTES;
 const PROBE_BYTES = 16 * 1024;
 const WINDOW_BYTES = 256 * 1024;
 
@@ -31,7 +32,7 @@ export async function countInRanges(
   options: Options,
   tuning: Tuning,
 ): Promise<Source | undefined> {
-  const { progress, rangeBytes = RANGE_BYTES, threads } = tuning;
+  const { progress, rangeBytes = RANGE_BYTES, threads = threadCount() } = tuning;
   // Under the other rules, whether a call is a retry depends on the calls before it. A mapped id joins records too.
   if ((options.retries !== "auto" && options.retries !== "none") || options.map.length > 0) return undefined;
   if (file.size === undefined || file.size < MIN_RANGES * rangeBytes) return undefined;
@@ -41,18 +42,11 @@ export async function countInRanges(
   const whole = probe && (await countRange(probe));
   if (!whole || !isNativeAlone(whole) || !whole.idle) return undefined;
 
-  const take = (part: Counted, range: Range): void => {
-    if (!whole.idle) throw new Error("a record spans two ranges");
-    if (!isNativeAlone(part) || !mergesExactly(whole.tally, part.tally))
-      throw new Error("a range depends on the others");
+  for await (const part of threads === 1 ? inTurn(ranges) : onThreads(ranges, threads)) {
+    // If the last range did not end idle, a record spans two.
+    if (!part || !whole.idle || !isNativeAlone(part) || !mergesExactly(whole.tally, part.tally)) return undefined;
     append(whole, part, options);
-    progress?.advance(range.end - range.start);
-  };
-  try {
-    await withLanes(threads, (lanes) => inOrder(ranges, lanes, take));
-  } catch {
-    // The plain path either copes, or meets the same fault and words it.
-    return undefined;
+    progress?.advance(part.source.bytes);
   }
   if (!mergesExactly(tally, whole.tally)) return undefined;
   mergeTallies(tally, whole.tally, options);
@@ -82,21 +76,8 @@ async function lineStarts(path: string, size: number, rangeBytes: number): Promi
   return [...cuts.add(size)];
 }
 
-/** Each lane takes the next range when it is free. `take` gets the results in the order of the ranges. */
-async function inOrder(ranges: Range[], lanes: Lane[], take: (part: Counted, range: Range) => void): Promise<void> {
-  const queue = ranges.entries();
-  const done = new Map<number, { part: Counted; range: Range }>();
-  let taken = 0;
-  const work = async (lane: Lane): Promise<void> => {
-    for (const [index, range] of queue) {
-      done.set(index, { part: await lane(range), range });
-      for (let next = done.get(taken); next; next = done.get(taken)) {
-        done.delete(taken++);
-        take(next.part, next.range);
-      }
-    }
-  };
-  await Promise.all(lanes.map(work));
+async function* inTurn(ranges: Range[]): AsyncIterable<Counted> {
+  for (const range of ranges) yield await countRange(range);
 }
 
 function append(whole: Counted, part: Counted, options: Options): void {
@@ -113,5 +94,5 @@ function append(whole: Counted, part: Counted, options: Options): void {
 
 /** Whether a file like this is counted in ranges where that can be done, so that what depends on it need not ask how it was. */
 export function isLargeNative({ bytes, formats }: Source): boolean {
-  return bytes >= MIN_RANGES * RANGE_BYTES && formats.includes("native");
+  return bytes >= SPLIT_BYTES && formats.includes("native");
 }

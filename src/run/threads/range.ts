@@ -1,3 +1,4 @@
+// A thread's job: a range of a native file -> its tally.
 import { tallying } from "../../count/collector.js";
 import type { Tally } from "../../count/tally.js";
 import type { Read } from "../../formats/read.js";
@@ -23,6 +24,6 @@ export interface Counted extends Read {
 export async function countRange({ path, start, end, options }: Range): Promise<Counted> {
   const { tally, add } = tallying(options);
   const roles = new Roles(options, add);
-  const read = await readLog(path, fileBytes(path, start, end), planOf(options), (calls) => roles.take(calls));
+  const read = await readLog(path, fileBytes(path, start, end), planOf(options), { take: roles.take });
   return { ...read, tally };
 }
