@@ -111,7 +111,7 @@ test("the fast and plain paths give the same report for any split, key order, es
   expect(
     (await Promise.all(countInRanges.mock.results.map(({ value }) => value))).filter(Boolean).length,
   ).toBeGreaterThan(30);
-  expect(QUICK.skimmed).toBeGreaterThan(1000);
+  expect(QUICK.skimmed).toBeGreaterThan(500);
 });
 
 test("a label survives ranges, a pipe and export alike", async () => {

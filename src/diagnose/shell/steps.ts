@@ -35,8 +35,11 @@ export function stepsOf(command: string): Step[] {
   function visit(node: unknown, around: Around, depth: number): void {
     if (typeof node !== "object" || node === null || depth > MAX_DEPTH || steps.length >= MAX_STEPS) return;
     const type = dig(node, "type");
-    if (type === "Command") addCommand(node as Command, around, depth);
-    else if (type === "TestCommand") steps.push(stepOf(["test"], ["test"], around));
+    if (type === "Command") {
+      addCommand(node as Command, around, depth);
+      return;
+    }
+    if (type === "TestCommand") steps.push(stepOf(["test"], ["test"], around));
     const [commands, operators] = [Array.isArray(node) ? node : listAt(node, "commands"), listAt(node, "operators")];
     for (const [index, inner] of commands.slice(0, MAX_STEPS).entries()) {
       const guarded = operators.includes("||", index);
@@ -73,10 +76,10 @@ export function stepsOf(command: string): Step[] {
   return steps;
 }
 
-function stepOf(typed: string[], words: string[], around: Around): Step {
+function stepOf(typed: string[], words: string[], { masked, piped, guarded }: Around): Step {
   const own = unwrapped(words.slice(words.findIndex((word) => !/^\w+=/.test(word))));
   const program = shorten(programName(own), 80);
-  return { typed, words, program, base: baseName(own[0] ?? ""), kind: kindOf(own, program), ...around };
+  return { typed, words, program, base: baseName(own[0] ?? ""), kind: kindOf(own, program), masked, piped, guarded };
 }
 
 /** The step that a command is for: its last check, or else its last step that is neither set-up nor a filter. */

@@ -1,13 +1,13 @@
-// Runs jobs on worker threads, and gives their results in the order of the jobs.
+// Runs jobs on this thread and on workers, and gives their results in the order of the jobs.
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
-import type { Job, ResultOf } from "./worker.js";
+import { type Job, jobTaker, type ResultOf } from "./jobs.js";
 
 /** Each thread has its own heap, so memory grows with them. */
 const MAX_THREADS = 4;
-/** V8 collects sooner under a low limit. A thread that reaches it ends, and its jobs have no result. */
-const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256 };
-/** With its next job in hand, a thread never waits for this one. */
+/** V8 collects sooner under a low limit. A worker that reaches it ends, and its jobs have no result. */
+const HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
+/** With its next job in hand, a worker never waits for this thread. */
 const JOBS_IN_HAND = 2;
 /** Results wait in memory for their turn. */
 const JOBS_AHEAD = 32;
@@ -19,7 +19,7 @@ export function threadCount(): number {
 type Settle = (result: unknown) => void;
 
 interface Thread {
-  worker: Worker;
+  post(job: Job): void;
   /** A thread answers its jobs in order. */
   inHand: Settle[];
 }
@@ -28,21 +28,20 @@ class Pool {
   private readonly threads = new Set<Thread>();
   private readonly queue: { job: Job; settle: Settle }[] = [];
 
-  add(worker: Worker): void {
-    const thread: Thread = { worker, inHand: [] };
-    const answer: Settle = (result) => {
-      thread.inHand.shift()?.(result);
-      this.deal();
-    };
-    this.threads.add(thread);
-    worker.on("message", answer).on("messageerror", () => answer(undefined));
-    // An error is followed by the exit.
-    worker.on("error", () => {});
-    worker.on("exit", () => {
-      this.threads.delete(thread);
-      for (const settle of thread.inHand) settle(undefined);
-      this.deal();
-    });
+  constructor(private readonly workers: Worker[]) {
+    for (const worker of workers) {
+      const thread: Thread = { post: (job) => worker.postMessage(job), inHand: [] };
+      this.threads.add(thread);
+      worker.on("message", (result) => this.answer(thread, result));
+      worker.on("messageerror", () => this.answer(thread, undefined));
+      worker.on("error", () => {
+        this.threads.delete(thread);
+        while (thread.inHand.length > 0) this.answer(thread, undefined);
+      });
+    }
+    // Small jobs would otherwise follow each other without a pause for the workers' answers.
+    const here: Thread = { post: jobTaker((result) => setImmediate(() => this.answer(here, result))), inHand: [] };
+    this.threads.add(here);
   }
 
   run(job: Job): Promise<unknown> {
@@ -53,32 +52,35 @@ class Pool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.threads].map(({ worker }) => worker.terminate()));
+    this.threads.clear();
+    await Promise.all(this.workers.map((worker) => worker.terminate()));
+  }
+
+  private answer({ inHand }: Thread, result: unknown): void {
+    inHand.shift()?.(result);
+    this.deal();
   }
 
   private deal(): void {
-    if (this.threads.size === 0) for (const { settle } of this.queue.splice(0)) settle(undefined);
-    for (const { worker, inHand } of this.threads) {
+    for (const { post, inHand } of this.threads) {
       for (const { job, settle } of this.queue.splice(0, JOBS_IN_HAND - inHand.length)) {
         inHand.push(settle);
-        worker.postMessage(job);
+        post(job);
       }
     }
   }
 }
 
-/** Undefined for a job that a thread could not do. The plain path then either copes, or meets the fault and words it. */
+/** Undefined for a job that failed. The plain path then either copes, or meets the same fault and words it. */
 export async function* onThreads<Kind extends Job>(
   jobs: Kind[],
   threads: number,
 ): AsyncGenerator<ResultOf<Kind> | undefined, undefined> {
   const { Worker } = await import("node:worker_threads");
-  const pool = new Pool();
+  const start = (): Worker => new Worker(new URL("./worker.js", import.meta.url), { resourceLimits: HEAP });
+  const pool = new Pool(Array.from({ length: threads - 1 }, start));
   const started: Promise<ResultOf<Kind> | undefined>[] = [];
   try {
-    for (let count = 0; count < threads; count++) {
-      pool.add(new Worker(new URL("./worker.js", import.meta.url), { resourceLimits: HEAP }));
-    }
     for (const job of jobs) {
       started.push(pool.run(job) as Promise<ResultOf<Kind> | undefined>);
       if (started.length > JOBS_AHEAD) yield await started.shift();

@@ -8,7 +8,7 @@ import type { Options } from "../../model/options.js";
 import type { Source } from "../../model/source.js";
 import { PROBLEMS_SHOWN, SOURCE_COUNTS } from "../../model/source.js";
 import { onThreads, threadCount } from "./pool.js";
-import { type Counted, countRange, type Range } from "./range.js";
+import { type Counted, countRange } from "./range.js";
 
 /** Fixed, so that the result does not depend on the number of cores. */
 const RANGE_BYTES = 8 * 1024 * 1024;
@@ -42,7 +42,7 @@ export async function countInRanges(
   const whole = probe && (await countRange(probe));
   if (!whole || !isNativeAlone(whole) || !whole.idle) return undefined;
 
-  for await (const part of threads === 1 ? inTurn(ranges) : onThreads(ranges, threads)) {
+  for await (const part of onThreads(ranges, threads)) {
     // If the last range did not end idle, a record spans two.
     if (!part || !whole.idle || !isNativeAlone(part) || !mergesExactly(whole.tally, part.tally)) return undefined;
     append(whole, part, options);
@@ -74,10 +74,6 @@ async function lineStarts(path: string, size: number, rangeBytes: number): Promi
     await handle.close();
   }
   return [...cuts.add(size)];
-}
-
-async function* inTurn(ranges: Range[]): AsyncIterable<Counted> {
-  for (const range of ranges) yield await countRange(range);
 }
 
 function append(whole: Counted, part: Counted, options: Options): void {
