@@ -83,3 +83,26 @@ export function seeded(seed) {
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
 }
+
+/**
+ * A Claude Code transcript. A step is `[tool, arguments, result, failed]`, or `{ command, exit, output }` for Bash.
+ */
+export function transcript(sessionId, steps, { cwd = "/home/me/shop", timestamp = "2026-11-09T10:00:00Z" } = {}) {
+  const entry = (role, message) => ({ type: role, sessionId, cwd, timestamp, message: { role, ...message } });
+  const asCall = ({ command, exit = 0, output = "" }) => [
+    "Bash",
+    { command },
+    exit ? `Exit code ${exit}\n${output}` : output,
+    exit !== 0,
+  ];
+  return jsonl(
+    steps.flatMap((step, index) => {
+      const [name, input, content = "done", failed = false] = Array.isArray(step) ? step : asCall(step);
+      const id = `toolu_${sessionId}_${index}`;
+      return [
+        entry("assistant", { id: `msg_${id}`, content: [{ type: "tool_use", id, name, input }] }),
+        entry("user", { content: [{ type: "tool_result", tool_use_id: id, content, is_error: failed }] }),
+      ];
+    }),
+  );
+}

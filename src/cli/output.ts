@@ -2,7 +2,7 @@
 
 import { UserError } from "../model/user-error.js";
 import { printable } from "../present/safe.js";
-import { maskSecrets } from "../present/secrets.js";
+import { maskSecrets } from "../text/secrets.js";
 import type { Host, Stream } from "./host.js";
 
 /** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */

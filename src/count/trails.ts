@@ -50,6 +50,9 @@ function goesOn(trail: Trail, call: Call, isRetry: boolean): boolean {
     follow.worked(call, fixesIn({ failed, topic, worked: call, between }));
     return false;
   }
+  // The model has given up on the rejected call, and the next retry will answer another.
+  if (!isAttempt && call.tool === failed.tool && failed.result.outcome === "args" && failed.command === undefined)
+    return false;
   if (isAttempt) follow.failedAgain?.(call);
   else if (call.result.outcome === "ok") between.push(call);
   const isSameTool = failed.command === undefined ? call.tool === failed.tool : call.command !== undefined;

@@ -4,6 +4,7 @@ import type { Call } from "../model/call.js";
 import { isFailure } from "../model/call.js";
 import { serverOf } from "../model/labels.js";
 import { shorten } from "../text/excerpt.js";
+import { maskSecrets } from "../text/secrets.js";
 import { UNKNOWN_NAME, unknownNameIn } from "./blame.js";
 import { blameOf, causeOf } from "./causes/cause.js";
 import type { Issue } from "./causes/issues.js";
@@ -123,7 +124,10 @@ function ofMessage(call: Call): Topic {
 
 /** The heart of a pattern, short enough to quote in a sentence. */
 export function gistOf({ pattern }: Topic): string {
-  const clauses = pattern.split(/: |\. /).map((clause) => clause.replace(/ \([^)]*\)| (?:in|for|at) <\w+>$/g, ""));
+  // A cut could part a secret from the name that gives it away.
+  const clauses = maskSecrets(pattern)
+    .split(/: |\. /)
+    .map((clause) => clause.replace(/ \([^)]*\)| (?:in|for|at) <\w+>$/g, ""));
   return (
     clauses
       .filter((clause) => clause.includes(" "))

@@ -6,6 +6,7 @@ const LISTS = [
   ["unwrap", "ECHOES"],
   ["mask", "MASKS"],
   ["sentence", "TRIMS"],
+  ["telling-line", "SUMMARIES"],
   ["clauses", "LAYOUTS"],
   ["grammar", "PLACES"],
   ["grammar", "NAMED_KEYS"],

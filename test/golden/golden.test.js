@@ -10,6 +10,8 @@ const RUNS = {
   table: "fixtures/calls.jsonl --min-rate 60 --confident --examples 1",
   trend: "fixtures/before.jsonl fixtures/after.jsonl --tool edit_file --by week --examples 0",
   explain: "explain edit_file fixtures/calls.jsonl --examples 1",
+  mistakes: "mistakes fixtures/calls.jsonl --top 3 --examples 1",
+  replay: "replay fixtures/calls.jsonl --schema fixtures/tools.json --tool edit_file",
   compare: "compare fixtures/reports/version-1.json fixtures/after.jsonl --fail-on-regression",
 };
 
@@ -36,5 +38,5 @@ test.each(readdirSync("fixtures/formats"))("%s, counted and exported", (name) =>
 test("help", () =>
   saved(
     "help",
-    ["--help", "explain --help", "compare --help", "export --help"].map((command) => transcript(command)),
+    ["", "explain ", "mistakes ", "replay ", "compare ", "export "].map((command) => transcript(`${command}--help`)),
   ));

@@ -73,9 +73,12 @@ describe("on a terminal", () => {
     }
   });
 
-  test("unranked tools that never failed are folded, past ten", async () => {
-    const { out } = await cli([], { stdin, columns: 80, env: PLAIN });
-    expect(out).toMatch(/Not ranked.*\nrare .*\n.*\n11 more tools never failed/);
+  test("a long tail of tools with nothing to say is folded, and a tool with five failed calls never is", async () => {
+    const broken = jsonl(tries("broken", 0, 5, { err: "it is down" }));
+    const { out } = await cli([], { stdin: stdin + broken, columns: 80, env: PLAIN });
+    expect(out).toMatch(
+      /Not ranked.*\nbroken .*\n( .*\n)*12 more tools with under 5 failed calls each \(11\/12 together\)/,
+    );
     expect((await cli(["--tool", "fine?"], { stdin, columns: 80, env: PLAIN })).out).toContain("fine9");
   });
 

@@ -1,5 +1,6 @@
 // Replaces the parts of a message that vary from one call to the next. Field names, error codes and statuses stay.
 import { anyWord, regex, rewrite } from "../../text/regex.js";
+import { maskSecrets } from "../../text/secrets.js";
 
 const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
@@ -38,7 +39,7 @@ const THING = anyWord(`
 /** Words that make a sentence, and so are not a name. */
 const GRAMMAR = anyWord(`
   a an the this that it its is are was were be been has have had do does did not no to of in on at by for from with as or
-  and but if when while so such any all can cannot could may must should will would already still also only too name id
+  and but if when while so such any all can cannot could may must should will would already still also only too first again name id
   path data list size limit access error failed found exists? missing required given specified provided requested
   available unknown invalid expired closed denied refused timeout unavailable unauthorized forbidden exceeded
   file directory folder method type key use call called \\w+n't \\w+ly`);
@@ -101,7 +102,8 @@ const ONE_NAME = regex()`^(?!E[A-Z]+$|\w+(?:Error|Exception)$)${NAME}(?::[\w-]+)
 
 /** The second pass, for one line that has had the first. */
 export function maskNames(line: string): string {
-  const masked = rewrite(line, MASKS);
+  // The other masks could part a secret from the name that gives it away.
+  const masked = rewrite(maskSecrets(line), MASKS);
   const colon = masked.lastIndexOf(": ");
   if (colon <= 0) return masked;
   const [lead, last] = [masked.slice(0, colon), masked.slice(colon + 2)];

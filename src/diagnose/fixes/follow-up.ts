@@ -21,9 +21,10 @@ export function isAnotherAttempt(failed: Call, topic: Topic, later: Call, isRetr
   if (topic.kind === "name" && topic.subject === failed.tool) return areAlikeNames(failed.tool, later.tool);
   if (failed.command !== undefined) return later.command !== undefined && stepLike(failed, later) !== undefined;
   if (later.tool !== failed.tool) return false;
+  // Any call that passes validation would look like the fix.
+  if (failed.result.outcome === "args") return isRetry;
   const [target, laterTarget] = [targetOf(failed), targetOf(later)];
-  if (target !== undefined && laterTarget !== undefined && failed.result.outcome !== "args")
-    return target === laterTarget;
+  if (target !== undefined && laterTarget !== undefined) return target === laterTarget;
   const keys = Object.keys(Object(argsOf(failed)));
   return isRetry || (keys.length > 0 && 2 * tellingChanges(failed, later).length <= keys.length);
 }
