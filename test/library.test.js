@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { nativeLine } from "../src/formats/native/keys.ts";
@@ -55,8 +55,8 @@ test.each([
   await expect(analyze(input, options)).rejects.toThrow(message);
 });
 
-test("a saved report of each version opens whole", () => {
-  const saved = JSON.parse(readFileSync("fixtures/reports/version-1.json", "utf8"));
+test.each(readdirSync("fixtures/reports"))("the saved report %s opens whole", (name) => {
+  const saved = JSON.parse(readFileSync(`fixtures/reports/${name}`, "utf8"));
   expect(reportSchema.parse(saved)).toMatchObject(saved);
 });
 

@@ -23,6 +23,7 @@ export function adviceFor(group: Group, fix: Fix | undefined, uses: Uses, showsV
   if (kind === "name") return `There is no ${owner} named ${subject}, so do not call it.`;
   if (kind === "path") return `Do not look for ${subject}: it does not exist.`;
   if (kind === "option") return `${owner} does not accept ${subject?.length === 1 ? "-" : ""}${subject}.`;
+  if (kind === "task") return `${owner} has no command or task named ${subject}.`;
   const [issue, ...others] = issues;
   return issue?.field && others.length === 0 ? aboutArgument(issue, tools) : null;
 }

@@ -17,10 +17,10 @@ export interface Topic {
   pattern: string;
   /** The text that the pattern was made from. */
   text: string;
-  kind: "path" | "program" | "name" | "option" | "glob" | "args" | "other";
+  kind: "path" | "program" | "name" | "option" | "task" | "glob" | "args" | "other";
   /** The path, program, name or option that is wrong. */
   subject?: string;
-  /** What a name is of, or the program that lacks an option. */
+  /** What a name is of, or the program that lacks an option or a task. */
   owner?: string;
   issues?: Issue[];
 }
@@ -71,7 +71,7 @@ function ofCommand(call: Call): Topic | undefined {
     pattern,
     text: byAny ? said : `${program}: ${said.replace(`${base}: `, "")}`,
   };
-  const kind = word && (sign === "option" || sign === "name") ? "option" : "other";
+  const kind = !word ? "other" : sign === "option" ? "option" : sign === "name" ? "task" : "other";
   return { ...topic, kind, ...(word && { subject: word, owner: sign === "name" ? (base ?? program) : program }) };
 }
 

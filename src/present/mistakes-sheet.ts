@@ -33,7 +33,7 @@ export function mistakesSheet(
       ...(mistakes.length === 0 && totals.calls > 0
         ? ["Nothing recurs: no mistake was seen in two conversations or, where the log names none, three times."]
         : []),
-      ...(more > 0 ? [`${plural(more, "more recurs", "more recur")}: --top ${mistakes.length} lists them.`] : []),
+      ...(more > 0 ? [`${plural(more, "more recurs", "more recur")}: --top ${mistakes.length} lists all.`] : []),
       `${number(failures)} of ${plural(totals.calls, "call")}${where} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`,
       ...(at === undefined
         ? []

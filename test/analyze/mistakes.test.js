@@ -140,6 +140,13 @@ describe("fixes", () => {
     expect((await lesson(missing + later))[1]).toBeNull();
   });
 
+  test.each([
+    ["make docs", "make: *** No rule to make target 'docs'.  Stop.", "make has no command or task named docs."],
+    ["rg --colour x", "rg: unrecognized flag --colour", "rg does not accept --colour."],
+  ])("without a fix, %s gets the advice of its kind", async (command, output, advice) => {
+    expect(await lesson(sessions(2, [{ command, exit: 2, output }]))).toEqual([null, advice]);
+  });
+
   test("explain follows a command only into commands like it", async () => {
     const stdin = sessions(3, (index) => [WRAPPED, { command: "git status" }, ...(index ? [PLAIN] : [])]);
     const [cause] = (await json(["explain", "Bash"], { stdin })).tools[0].causes;

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { word } from "../word.js";
 import { BIN, measure } from "./peers.js";
 
-const LIMITED = ["timeout", "60", process.execPath, "--max-old-space-size=512", BIN, "--json"];
+const LIMITED = ["timeout", "60", process.execPath, "--max-old-space-size=512", BIN];
 const MILLION = 1e6;
 
 const line = (fields) => `${JSON.stringify({ tool: "a", ok: true, retry: 0, ...fields })}\n`;
@@ -19,7 +19,29 @@ function writeLines(path, count, lineAt) {
   }
 }
 
-/** An answer is successes/first tries, or the message of exit 2. */
+function span(index) {
+  const nanoseconds = (seconds) => `${1794218400 + seconds}000000000`;
+  const attributes = Object.entries({ "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "a" });
+  return {
+    traceId: "t",
+    spanId: `s${index}`,
+    startTimeUnixNano: nanoseconds(2 * index),
+    endTimeUnixNano: nanoseconds(2 * index + 1),
+    attributes: attributes.map(([key, stringValue]) => ({ key, value: { stringValue } })),
+  };
+}
+
+/** Two transcript lines: a call that writes 10 kB, and its result. */
+function writing(index) {
+  const entry = (type, block) => `${JSON.stringify({ type, sessionId: "s", message: { content: [block] } })}\n`;
+  const input = { file_path: `${index}.txt`, content: word(index).padEnd(10_000, " é") };
+  return (
+    entry("assistant", { type: "tool_use", id: `c${index}`, name: "Write", input }) +
+    entry("user", { type: "tool_result", tool_use_id: `c${index}`, content: "done" })
+  );
+}
+
+/** An answer is successes/first tries, what `read` makes of the output, or the message of exit 2. */
 const CASES = [
   {
     input: "a 900 MB line without a newline",
@@ -52,9 +74,80 @@ const CASES = [
   },
   {
     input: "a million conversations, each with an open failure",
-    options: ["--retries", "after-failure"],
+    args: (path) => ["--json", "--retries", "after-failure", path],
     answer: "0/1000000",
     write: (path) => writeLines(path, MILLION, (index) => line({ ok: false, conversation: `c${index}` })),
+  },
+  {
+    input: "600 lines with 300 null keys",
+    answer: "600/600",
+    write: (path) =>
+      writeLines(path, 600, () => line(Object.fromEntries(Array.from({ length: 300 }, (_, key) => [`k${key}`, null])))),
+  },
+  {
+    input: "one trace of 40,000 calls",
+    answer: "40000/40000",
+    write(path) {
+      const spans = Array.from({ length: 40_000 }, (_, index) => span(index));
+      writeFileSync(path, JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] }));
+    },
+  },
+  {
+    input: "20 messages with 7,000 blank lines each",
+    answer: "0/20",
+    write: (path) =>
+      writeLines(path, 20, (index) => line({ ok: false, err: `${word(index)}${"\n".repeat(7000)}broke` })),
+  },
+  {
+    input: "a tool's name of 500,000 characters, as a table",
+    args: (path) => [path],
+    read: (out) => /\d+\/\d+/.exec(out)[0],
+    answer: "0/1",
+    write: (path) => writeFileSync(path, line({ tool: "a_".repeat(250_000), ok: false, err: "no" })),
+  },
+  {
+    input: "`compare` on counts of 10¹²",
+    args: (path) => ["compare", "--json", path, path],
+    read: (out) => JSON.parse(out).tools[0].change,
+    answer: "unclear",
+    write(path) {
+      const report = JSON.parse(readFileSync("fixtures/reports/version-1.json", "utf8"));
+      Object.assign(report.tools[0], { firstTries: 1e12, successes: 5e11 });
+      writeFileSync(path, JSON.stringify(report));
+    },
+  },
+  {
+    input: "`export` of a 150 MB transcript",
+    args: (path) => ["export", path],
+    read: (out) => `${out.split("\n").length - 1} lines`,
+    answer: "10000 lines",
+    write: (path) => writeLines(path, 10_000, writing),
+  },
+  {
+    input: "`--retries turn` on 400 MB, with 100,000 conversations",
+    args: (path) => ["--json", "--retries", "turn", path],
+    answer: "100000/100000",
+    write: (path) =>
+      writeLines(path, 100_000, (index) =>
+        line({ conversation: `conversation-${index}`, turn: `a-long-turn-id-${index}`, note: "x".repeat(4000) }),
+      ),
+  },
+  {
+    input: "`mistakes` on 200,000 distinct failures",
+    args: (path) => ["mistakes", "--json", path],
+    read: (out) => `${JSON.parse(out).totals.calls} calls`,
+    answer: "200000 calls",
+    write: (path) =>
+      writeLines(path, 200_000, (index) =>
+        line({ ok: false, err: `went ${word(index)} wrong`, conversation: `c${index}`, args: { index } }),
+      ),
+  },
+  {
+    input: "`replay` of a million distinct values",
+    args: (path) => ["replay", "--json", "--schema", "fixtures/tools.json", path],
+    read: (out) => `${JSON.parse(out).tools[0].broken} broken`,
+    answer: "1000000 broken",
+    write: (path) => writeLines(path, MILLION, (index) => line({ tool: "edit_file", args: { path: index } })),
   },
   {
     input: "10,000 small files",
@@ -80,10 +173,13 @@ const CASES = [
   },
 ];
 
-function answerOf({ status, out, err }) {
-  if (status !== 0) return `exit ${status}: ${/^first-try: \S+ ([^(\n]*) /.exec(err)?.[1] ?? err}`;
+function rateIn(out) {
   const { totals, unreadable } = JSON.parse(out);
   return `${totals.successes}/${totals.firstTries}${unreadable > 0 ? `, ${unreadable} unreadable` : ""}`;
+}
+
+function answerOf({ status, out, err }, read) {
+  return status === 0 ? read(out) : `exit ${status}: ${/^first-try: \S+ ([^(\n]*) /.exec(err)?.[1] ?? err}`;
 }
 
 const root = mkdtempSync(join(tmpdir(), "first-try-stress-"));
@@ -91,11 +187,11 @@ process.on("exit", () => rmSync(root, { recursive: true }));
 process.on("SIGINT", () => process.exit(130));
 
 console.log("| input | time | peak memory | answer |\n| --- | --- | --- | --- |");
-for (const { input, options = [], answer, write } of CASES) {
+for (const { input, args = (path) => ["--json", path], read = rateIn, answer, write } of CASES) {
   const path = join(root, "log");
   write(path);
-  const result = measure([...LIMITED, ...options, path]);
-  assert.equal(answerOf(result), answer, `${input}: ${answerOf(result)}`);
+  const result = measure([...LIMITED, ...args(path)]);
+  assert.equal(answerOf(result, read), answer, `${input}: ${answerOf(result, read)}`);
   console.log(`| ${input} | ${result.seconds.toFixed(1)} s | ${Math.round(result.mebibytes)} MiB | ${answer} |`);
   rmSync(path, { recursive: true });
 }

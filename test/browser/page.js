@@ -32,6 +32,9 @@ function hostileLog(name, failing) {
 }
 const [broken, mended] = [hostileLog("broken.jsonl", 30), hostileLog("mended.jsonl", 0)];
 
+const schema = join(root, "tools.json");
+writeFileSync(schema, JSON.stringify([{ name: TOOL, input_schema: { properties: { [TOOL]: { enum: [MODEL] } } } }]));
+
 /** Opens the page with its security policy off, so that the escaping is tested on its own. */
 async function open(args, setting = {}) {
   const { stdout } = spawnSync(process.execPath, ["bin/first-try.js", ...args, "--format", "html"]);
@@ -54,6 +57,8 @@ for (const [name, args, texts] of [
   ["models", [broken, "--by", "model"], [TOOL, MODEL]],
   ["explain", ["explain", TOOL, broken], [TOOL, MESSAGE]],
   ["compare", ["compare", broken, mended], [TOOL]],
+  ["mistakes", ["mistakes", broken], [TOOL]],
+  ["replay", ["replay", broken, "--schema", schema], [TOOL, MESSAGE.slice(0, 30)]],
 ]) {
   test(`${name}: hostile text shows as text, nothing is requested, and it fits a phone`, async () => {
     const { page, requests } = await open(args, { viewport: { width: 360, height: 700 } });

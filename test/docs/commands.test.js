@@ -7,10 +7,10 @@ import { analyze } from "../../src/index.ts";
 import { counts, folder, json, jsonl, tries } from "../support.js";
 import { blocks, installed, PAGES, shell, text } from "./manual.js";
 
-/** A line of three dots stands for any lines. */
+/** Three dots stand for any lines or, at the end of a line, for the rest of it. */
 function asShown(output) {
   const literal = output.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  return new RegExp(`^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*")}$`);
+  return new RegExp(`^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*").replaceAll(/ (\\.){3}$/gm, ".*")}$`);
 }
 
 test.each(PAGES.flatMap((page) => blocks(page, "console").map((block) => [page, block.split("\n")[0], block])))(
@@ -26,8 +26,8 @@ test.each(PAGES.flatMap((page) => blocks(page, "console").map((block) => [page, 
   },
 );
 
-test("the README's log line gives the cause that its table shows", async () => {
-  const { tools } = await json([], { stdin: blocks("README.md", "json")[0] });
+test("the manual's native line gives the cause that the README's table shows", async () => {
+  const { tools } = await json([], { stdin: blocks("docs/own-logs.md", "json")[0] });
   expect(tools[0].causes[0].pattern).toBe("path: expected string, got array");
 });
 
@@ -66,6 +66,30 @@ test.each([
   expect(readFileSync(join(cwd, "summary.md"), "utf8").match(/^\| tool /gm)).toHaveLength(2);
 });
 
+test.each([
+  ["z.union([z.string(), z.array(z.string())])", 0],
+  ["z.array(z.string())", 1],
+])("the recipe for a schema change, where path is %s", (path, code) => {
+  const server = `
+    import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+    import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+    import * as z from "zod";
+    const server = new McpServer({ name: "files", version: "1" });
+    server.registerTool("read", { inputSchema: { path: ${path} } }, () => ({ content: [] }));
+    await server.connect(new StdioServerTransport());`;
+  const cwd = folder({
+    "package.json": '{ "type": "module" }',
+    "server.js": server,
+    "list-tools.mjs": blocks("docs/ci.md", "js")[0],
+    "mcp-logs/1.jsonl": jsonl([{ tool: "read", ok: true, retry: 0, args: { path: "a" } }]),
+  });
+  const type = shell(cwd, { NODE_OPTIONS: "" });
+  for (const name of ["@modelcontextprotocol", "zod"]) {
+    symlinkSync(resolve("node_modules", name), join(cwd, "node_modules", name));
+  }
+  expect(type(blocks("docs/ci.md", "sh")[0])).toEqual({ code, screen: expect.stringMatching(/^read +1\/1/m) });
+});
+
 const SQLITE = `
 import json, sqlite3, sys
 db = sqlite3.connect(":memory:")
@@ -86,8 +110,8 @@ test.runIf(installed("python3"))("the SQL query gives the worked example's rates
 });
 
 test("a format added as architecture.md says is recognised and counted", async () => {
-  const line = { acme: 1, name: "grep", run: "r1" };
-  const cwd = folder({ "acme.jsonl": jsonl([{ ...line, fault: "no match" }, line, line]) });
+  const line = { acme: 1, name: "grep", run: "r1", status: "ok" };
+  const cwd = folder({ "acme.jsonl": jsonl([{ ...line, status: "failed" }, line, line]) });
   const edit = (file, change) => writeFileSync(join(cwd, file), change(readFileSync(file, "utf8")));
   for (const name of ["src", "package.json", "tsconfig.json"]) cpSync(name, join(cwd, name), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));

@@ -65,16 +65,16 @@ test("a TypeScript agent", async () => {
   await expectTheReport(join(cwd, "calls.jsonl"));
 });
 
-test.runIf(installed("python3"))("a Python agent", async () => {
+test.runIf(installed("python3")).each(["def", "async def"])("a Python agent, whose tool is a %s", async (keyword) => {
   const main = `
-import sys
-def read(path):
+import asyncio, sys
+${keyword} read(path):
     if path == "gone":
         raise OSError("no such file")
     return path
 open_failures = []
 for calls in json.loads(sys.argv[1]):
-    run_tools({"read": read}, [(name, json.dumps(args)) for name, args in calls], "c1", open_failures)`;
+    asyncio.run(run_tools({"read": read}, [(name, json.dumps(args)) for name, args in calls], "c1", open_failures))`;
   const cwd = folder({ "main.py": PYTHON + main });
   execFileSync("python3", ["main.py", JSON.stringify(RESPONSES)], { cwd });
   await expectTheReport(join(cwd, "calls.jsonl"));

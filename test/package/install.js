@@ -17,6 +17,15 @@ const GIT_URL = `git+${pathToFileURL(resolve())}`;
 const EXAMPLE = resolve("fixtures/calls.jsonl");
 const EDIT_FILE = /^edit_file +12\/38 +31\.6%/m;
 
+const COMMANDS = [
+  ["calls.jsonl", EDIT_FILE],
+  ["explain edit_file calls.jsonl --format html", /path: array → string/],
+  ["mistakes sessions.jsonl --format markdown", /Run deno directly/],
+  ["replay calls.jsonl --schema tools.json --format csv", /^edit_file,38,12,21,0,33/m],
+  ["compare before.jsonl after.jsonl", /^edit_file .* better/m],
+  ["export sessions.jsonl", /"blame":"mistake"/],
+];
+
 const USER_CODE = `
 import { analyze, compare, gate, type NativeRecord, type Report } from "first-try";
 const records: NativeRecord[] = [{ tool: "a", ok: true, retry: 0 }];
@@ -33,12 +42,15 @@ for (const [name, source] of [
   ["a tarball", () => pack(resolve())],
   ["a git URL", () => GIT_URL],
 ]) {
-  test(`installed from ${name}, the command, the library, its types and the schemas work`, () => {
+  test(`installed from ${name}, each command, the library, its types and the schemas work`, () => {
     const project = join(root, name.replaceAll(" ", "-"));
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{ "type": "module" }');
     run(project, "npm", "install", "--no-audit", source());
-    assert.match(run(project, join(project, "node_modules/.bin/first-try"), EXAMPLE), EDIT_FILE);
+    for (const [command, output] of COMMANDS) {
+      const fixtures = join(project, "node_modules/first-try/fixtures");
+      assert.match(run(fixtures, join(project, "node_modules/.bin/first-try"), ...command.split(" ")), output);
+    }
 
     writeFileSync(join(project, "use.ts"), USER_CODE);
     run(project, resolve("node_modules/.bin/tsc"), "use.ts", "--strict", "--module", "nodenext", "--target", "es2022");
