@@ -10,6 +10,8 @@ import { own } from "../text/excerpt.js";
 /** The next command is another attempt only half the time, and one much later is more likely new work. */
 const CALLS_OF_ITS_TOOL = 3;
 const CALLS_OF_ANY_TOOL = 10;
+/** A log does not say when a conversation has ended. Past this many with an open trail, the older half are taken to have. */
+const MAX_CONVERSATIONS = 10_000;
 
 export interface Follow {
   /** Another attempt failed. The trail goes on. */
@@ -24,9 +26,10 @@ interface Trail extends Omit<Recovery, "worked"> {
 }
 
 export class Trails {
-  private readonly open = new Map<string, Trail[]>();
+  private open = new Map<string, Trail[]>();
 
   start(failed: Call, topic: Topic, follow: Follow): void {
+    if (this.open.size >= MAX_CONVERSATIONS) this.open = new Map([...this.open].slice(MAX_CONVERSATIONS / 2));
     const key = conversationKey(failed);
     const trails = this.open.get(key)?.slice(-CALLS_OF_ANY_TOOL) ?? [];
     this.open.set(own(key), [...trails, { failed, topic, between: [], follow, seen: 0, seenOfTool: 0 }]);

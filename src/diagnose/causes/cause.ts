@@ -91,10 +91,15 @@ const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
 /** A no-break space would split a cause, and a long run of blanks makes every pattern slow. */
 const ODD_SPACE = /\s{40,}|[\xa0\u2000-\u200a\u202f]/g;
 
+function withPlainSpaces(text: string): string {
+  // Most have none, and a search finds that out faster than a replacement.
+  return text.search(ODD_SPACE) < 0 ? text : text.replace(ODD_SPACE, (space) => (space.includes("\n") ? "\n\n" : " "));
+}
+
 /** Undefined for a failure without a message. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
-  const plain = bothEnds(message).replace(ODD_SPACE, (space) => (space.includes("\n") ? "\n\n" : " "));
+  const plain = withPlainSpaces(bothEnds(message));
   if (kind === "args") return rejected(plain.replace(NUMBER_SENT, "0"));
   const text = unwrap(plain);
   const masked = maskNumbersAndPaths(text);

@@ -161,9 +161,10 @@ export function namesOfKey(name: string): string[] {
   return [name, ...(KEY_ENTRIES.find(([key]) => key === name)?.[1].aliases ?? [])];
 }
 
-/** Has every key, since where key order varies, looking up an absent one is most of the cost of validation. */
+/** Has every native key and no other, since where key order varies, looking up an absent one is most of the cost of validation. */
 export function withNativeNames(record: Record<string, unknown>): Record<string, unknown> {
-  const line: Record<string, unknown> = { ...BLANK_LINE, ...record };
+  const line: Record<string, unknown> = { ...BLANK_LINE };
+  for (const key in record) if (Object.hasOwn(BLANK_LINE, key)) line[key] = record[key];
   for (const [alias, name] of ALIASES) line[name] ??= record[alias];
   return line;
 }
