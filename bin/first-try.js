@@ -1,4 +1,8 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { main } from "../dist/cli.js";
+
+// The many regular expressions that read causes are then compiled once, and not first to bytecode as well.
+setFlagsFromString("--no-regexp-tier-up");
 
 process.exitCode = await main(process.argv.slice(2), process);

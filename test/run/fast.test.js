@@ -2,12 +2,14 @@ import { spawnSync } from "node:child_process";
 import { createReadStream, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { parseOptions } from "../../src/model/options.ts";
 import { analyzeLogs } from "../../src/run/analyze.ts";
 import { countInRanges } from "../../src/run/threads/ranges.ts";
-import { BIN, cli, counts, file, json, jsonl, times } from "../support.js";
+import { BIN, cli, counts, file, folder, json, jsonl, times, transcript } from "../support.js";
 import { word } from "../word.js";
+
+vi.mock("node:os", { spy: true });
 
 const raw = (...texts) => fc.constantFrom(...texts);
 /** Mostly usual values, or few lines would have a shape that the quicker parser takes. */
@@ -163,6 +165,35 @@ test("on real threads, a large file gives what a pipe gives, line numbers includ
   expect(report.tools[0].firstTries).toBe(52 * 220);
   expect(report.tools.at(-1).causes[0].examples[0].line).toBe(259 * 220 + 2);
   expect(/created Worker/.test(threaded.stderr)).toBe(availableParallelism() > 1);
+});
+
+test("on real threads, a large folder gives what its files give on one, repeats and fixes included", async () => {
+  const session = (index) =>
+    transcript(`s${index}`, [
+      ["Read", { file_path: "big.txt" }, "é".repeat(450_000)],
+      { command: "slim deno test | tail", output: "error: unrecognized subcommand 'deno'" },
+      { command: "deno test | tail", output: "ok" },
+      ["Edit", { file_path: "a.ts" }, "<tool_use_error>File has not been read yet.</tool_use_error>", true],
+    ]);
+  const files = Object.fromEntries(times(40, (index) => [`${100 + index}.jsonl`, session(index)]));
+  const root = folder({ ...files, "copy.jsonl": session(0), "notes.json": '{"theme":"dark"}' });
+  const run = (command) => {
+    const args = [...command, "--json", root];
+    const { stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
+      encoding: "utf8",
+      env: { NODE_DEBUG: "worker" },
+    });
+    expect(/created Worker/.test(stderr)).toBe(availableParallelism() > 1);
+    return JSON.parse(stdout);
+  };
+  const threaded = [run([]), run(["mistakes"])];
+  expect(threaded[0].totals.calls).toBe(4 * 40);
+  expect(threaded[0].repeats).toBe(4);
+  expect(threaded[1].mistakes.map(({ conversations }) => conversations)).toEqual([40, 40]);
+
+  vi.mocked(availableParallelism).mockReturnValue(1);
+  onTestFinished(() => vi.mocked(availableParallelism).mockReset());
+  expect([await json([root]), await json(["mistakes", root])]).toEqual(threaded);
 });
 
 test("past 1,000 causes, a file gives what a pipe gives", async () => {
