@@ -56,10 +56,14 @@ export const oursTable = peer(
   (log) => node(BIN, log),
   (out) => fromLines(out, /^(\S+) +(\d+)\/(\d+) /gm),
 );
-export const oursCalls = peer(
+const callsIn = (out) => JSON.parse(out).totals.calls;
+const uncounted = () => undefined;
+export const oursCalls = peer("first-try", (log) => node(BIN, "--json", log), callsIn);
+export const oursMistakes = peer("first-try mistakes", (log) => node(BIN, "mistakes", "--json", log), callsIn);
+export const oursOnTerminal = peer(
   "first-try",
-  (log) => node(BIN, "--json", log),
-  (out) => JSON.parse(out).totals.calls,
+  (log) => node("--require", `./${HERE}/terminal.cjs`, BIN, log),
+  uncounted,
 );
 
 export const python = peer(
@@ -81,8 +85,4 @@ export const portableSql = peer(
   fromSql,
 );
 export const parseLoop = peer("the parse loop", (log) => node(`${HERE}/parse-loop.js`, log), Number);
-export const emptyNode = peer(
-  "node",
-  () => node("-e", "0"),
-  () => undefined,
-);
+export const emptyNode = peer("node", () => node("-e", "0"), uncounted);

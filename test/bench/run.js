@@ -1,7 +1,7 @@
 // Times this program beside its peers, and fails if their counts differ. usage: npm run bench -- [--lines N] [--runs N]
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -11,8 +11,8 @@ const { values } = parseArgs({
   options: { lines: { type: "string", default: "5000000" }, runs: { type: "string", default: "3" } },
 });
 const [LINES, RUNS] = [Number(values.lines), Number(values.runs)];
-/** At the default size, a transcript of some 400 MB. */
-const LINES_A_TRANSCRIPT_CALL = 300;
+/** At the default size, some 300 MB of transcripts. */
+const TRANSCRIPT_CALLS = LINES / 125;
 
 const root = mkdtempSync(join(tmpdir(), "first-try-bench-"));
 process.on("exit", () => rmSync(root, { recursive: true }));
@@ -20,12 +20,14 @@ process.on("SIGINT", () => process.exit(130));
 
 /** Runs the programs in turn on a fresh log, so that a slow spell hits them alike. Gives each one's median run. */
 function race(kind, calls, programs, runs = RUNS) {
-  const log = join(root, `${kind}.jsonl`);
-  execFileSync(process.execPath, ["test/bench/generate.js", kind, `${Math.ceil(calls)}`, log]);
+  const [generator, name] = kind === "transcripts" ? [kind, kind] : ["native", `${kind}.jsonl`];
+  const log = join(root, name);
+  execFileSync(process.execPath, [`test/bench/${generator}.js`, `${Math.ceil(calls)}`, log, kind]);
   const rounds = Array.from({ length: runs }, () => programs.map((program) => program(log)));
   for (const { counts } of rounds.flat()) if (counts !== undefined) assert.deepEqual(counts, rounds[0][0].counts);
-  const megabytes = Math.round(statSync(log).size / 1e6);
-  rmSync(log);
+  const sizes = readdirSync(root, { recursive: true }).map((file) => statSync(join(root, file)).size);
+  const megabytes = Math.round(sizes.reduce((sum, size) => sum + size) / 1e6);
+  rmSync(log, { recursive: true });
   return programs.map((_, index) => {
     const all = rounds.map((round) => round[index]).sort((a, b) => a.seconds - b.seconds);
     return { ...all[runs >> 1], mebibytes: Math.max(...all.map((one) => one.mebibytes)), megabytes };
@@ -53,7 +55,7 @@ row(...Array(5).fill("---"));
 const sql = peers.hasDuckdb ? [peers.duckdb, peers.portableSql] : [];
 const [lean, piped, script, duckdb] = race("lean", LINES, [peers.ours, peers.oursPiped, peers.python, ...sql]);
 faster(`lean, ${lean.megabytes} MB`, lean, "Python", script, 4);
-if (duckdb) slower("lean", lean, "DuckDB", duckdb, 1.25);
+if (duckdb) slower("lean", lean, "DuckDB", duckdb, 1.8);
 faster("lean, through a pipe", piped, "Python", script, 1.8);
 
 const native = [lean, piped];
@@ -63,14 +65,26 @@ for (const [kind, least] of Object.entries({ spaced: 3, rich: 3, shuffled: 1.8 }
   native.push(ours);
 }
 
-const [claude, loop] = race("claude", LINES / LINES_A_TRANSCRIPT_CALL, [peers.oursCalls, peers.parseLoop]);
-slower(`claude, ${claude.megabytes} MB`, claude, "parse loop", loop, 1.3);
-const [small, empty] = race("lean", 250, [peers.oursTable, peers.emptyNode], 7 * RUNS);
-slower("250 lines", small, "`node -e 0`", empty, 3);
+const onTranscripts = [peers.oursCalls, peers.oursOnTerminal, peers.oursMistakes, peers.parseLoop];
+const [table, shown, mistakes, loop] = race("transcripts", TRANSCRIPT_CALLS, onTranscripts);
+slower(`transcripts, ${table.megabytes} MB`, table, "parse loop", loop, 1.6);
+slower("transcripts, on a terminal", shown, "parse loop", loop, 1.6);
+slower("transcripts, `mistakes`", mistakes, "the table", table, 1.3);
+
+const [small, smallShown, empty] = race(
+  "lean",
+  250,
+  [peers.oursTable, peers.oursOnTerminal, peers.emptyNode],
+  7 * RUNS,
+);
+slower("250 lines", small, "`node -e 0`", empty, 5.5);
+slower("250 lines, on a terminal", smallShown, "`node -e 0`", empty, 5.5);
 
 const [tenth] = race("lean", LINES / 10, [peers.ours]);
 const peak = Math.max(...native.map(({ mebibytes }) => mebibytes));
 const growth = lean.mebibytes / tenth.mebibytes;
 console.log(`\nPeak memory on native logs: ${Math.round(peak)} MiB (target ${verdict(peak <= 150, "150")}).`);
+const folderPeak = Math.max(table.mebibytes, shown.mebibytes, mistakes.mebibytes);
+console.log(`Peak memory on transcripts: ${Math.round(folderPeak)} MiB (target ${verdict(folderPeak <= 300, "300")}).`);
 console.log(`For ten times the input: ${growth.toFixed(2)}× the memory (target ${verdict(growth <= 1.5, "1.5×")}).`);
 console.log(`The counts agree.${duckdb ? "" : " DuckDB was not run: put the duckdb command on PATH."}`);

@@ -1,23 +1,13 @@
-// Seeded benchmark logs. usage: node generate.js lean|spaced|rich|shuffled|claude CALLS OUT [SEED]
+// A log of native lines. usage: node native.js CALLS OUT lean|spaced|rich|shuffled
 import { closeSync, openSync, writeSync } from "node:fs";
+import { below, hex, now, path, pick, random, WORDS } from "./random.js";
 
-const [kind, calls, out, seed = "1"] = process.argv.slice(2);
-
-let state = Number(seed);
-function random() {
-  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-  return state / 2 ** 32;
-}
-const below = (n) => Math.floor(random() * n);
-const pick = (items) => items[below(items.length)];
-const hex = (length) => Array.from({ length }, () => below(16).toString(16)).join("");
+const [calls, out, kind] = process.argv.slice(2);
 
 const TOOLS =
   "search_code run_test read_log edit_file query_db read_file write_file list_dir bash web_fetch git_diff git_commit lint grep mcp__jira__create_issue".split(
     " ",
   );
-const WORDS = "auth user api core util db cache index router model view parser config server client worker".split(" ");
-const path = () => `/srv/app/src/${pick(WORDS)}/${pick(WORDS)}_${below(500)}.${pick(["ts", "py", "go"])}`;
 const BAD_ARGUMENTS = [
   () => `missing field: ${pick(["cwd", "path", "query", "pattern"])}`,
   () => 'invalid type for "path": expected string, got array',
@@ -37,11 +27,6 @@ const ERRORS = [
 
 let last = { turn: 0, ok: true };
 let conversation = hex(12);
-let clock = Date.UTC(2026, 10, 1);
-function now() {
-  clock += below(4000);
-  return new Date(clock).toISOString();
-}
 const args = () => ({ path: path(), range: { start: below(500), end: 500 + below(500) }, globs: ["*.ts"] });
 
 function nextCall() {
@@ -57,18 +42,6 @@ function nextCall() {
 
 const escaped = (value) =>
   JSON.stringify(value).replace(/[^\0-~]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
-const source = Array.from(
-  { length: 8000 },
-  (_, line) => `${line}\tconst ${pick(WORDS)} = load("${pick(WORDS)}");${line % 250 ? "" : " // 检查"}\n`,
-).join("");
-const entry = (type, message) =>
-  JSON.stringify({
-    sessionId: conversation,
-    type,
-    message: { role: type, ...message },
-    uuid: hex(32),
-    timestamp: now(),
-  });
 
 const render = {
   lean: JSON.stringify,
@@ -86,18 +59,6 @@ const render = {
       args: args(),
     }),
   shuffled: (call) => JSON.stringify(Object.fromEntries(Object.entries(call).sort(() => random() - 0.5))),
-  claude(call) {
-    const id = `toolu_${hex(20)}`;
-    const content = call.err ?? source.slice(0, Math.floor(1000 * 200 ** (random() ** 1.5)));
-    return [
-      entry("assistant", {
-        id: `msg_${hex(20)}`,
-        model: "large-2",
-        content: [{ type: "tool_use", id, name: call.tool, input: args() }],
-      }),
-      entry("user", { content: [{ type: "tool_result", tool_use_id: id, content, is_error: !call.ok }] }),
-    ].join("\n");
-  },
 }[kind];
 
 const file = openSync(out, "w");
