@@ -4,5 +4,7 @@ import { main } from "../dist/cli.js";
 
 // The many regular expressions that read causes are then compiled once, and not first to bytecode as well.
 setFlagsFromString("--no-regexp-tier-up");
+// Little of what is read stays alive, so collecting early is cheap, and spares memory.
+setFlagsFromString("--heap-growing-percent=40");
 
 process.exitCode = await main(process.argv.slice(2), process);
