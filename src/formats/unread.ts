@@ -6,7 +6,7 @@ import { argsOf, NO_RESULT } from "../model/call.js";
 import type { UnreadType } from "../model/source.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
-import { asText, firstOf, isObject, toName } from "../text/json.js";
+import { asText, firstOf, hasAnyKey, isObject, toName } from "../text/json.js";
 
 const TYPE_KEYS = ["type", "part_kind", "kind", "run_type", "event", "method"];
 const TOOL_KEYS = ["tool", "tool_name", "toolName", "function_name"];
@@ -122,7 +122,8 @@ export class UnreadCalls {
   private mayHoldCalls(part: Record<string, unknown>, key: string, line: number): boolean {
     const type = toName(part.type ?? firstOf(part, ...TYPE_KEYS)) ?? "";
     if (HOSTED_TYPE.test(type)) return false;
-    if (NOTICE_TYPE.test(type) || !(hasClue(part) || CALL_HOLDER.test(key) || CALL_TYPE.test(type))) return true;
+    if (NOTICE_TYPE.test(type) || !(hasAnyKey(part, CLUES) || CALL_HOLDER.test(key) || CALL_TYPE.test(type)))
+      return true;
     const callId = toName(firstOf(part, ...CALL_ID_KEYS));
     const id = callId ?? toName(part.id);
     const call = id === undefined ? undefined : this.unanswered.get(id);
@@ -142,12 +143,6 @@ export class UnreadCalls {
     else if (id !== undefined && !this.knownIds.has(id) && !this.suspects.has(id)) this.suspects.set(id, suspect);
     return false;
   }
-}
-
-/** Most parts have none, and looking at the keys that they have is quicker than asking for each that they lack. */
-function hasClue(part: object): boolean {
-  for (const key in part) if (CLUES.has(key)) return true;
-  return false;
 }
 
 function looksLikeCall(

@@ -47,6 +47,12 @@ export function firstOf(value: unknown, ...keys: string[]): unknown {
   return undefined;
 }
 
+/** Most objects have none, and looking at the keys that they have is quicker than asking for each that they lack. */
+export function hasAnyKey(value: object, keys: { has(key: string): boolean }): boolean {
+  for (const key in value) if (keys.has(key)) return true;
+  return false;
+}
+
 /** A JSON value without the depth that would overflow the stack of whatever walks it. */
 export function shallow(value: unknown, depth: number = MAX_DEPTH): unknown {
   if (typeof value === "bigint") return String(value);

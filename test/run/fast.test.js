@@ -116,6 +116,20 @@ test("the fast and plain paths give the same report for any split, key order, es
   expect(QUICK.skimmed).toBeGreaterThan(500);
 });
 
+test("lines whose keys keep no order are read quickly, and as the plain path reads them", async () => {
+  const keys = ["tool", "ok", "retry", "args_ok", "err", "conversation", "ts", "team"];
+  const line = fc
+    .tuple(fc.shuffledSubarray(keys, { minLength: 7 }), fc.record(VALUES), fc.nat(DAMAGE.length - 1), fc.nat())
+    .map(([order, values, damage, at]) => DAMAGE[damage](`{${order.map((key) => `"${key}":${values[key]}`)}}`, at));
+  const quoting = '{"ok":true,"tool":"a","retry":0,"err":"\\"ok\\":false,\\"tool\\":\\"z\\"}"}';
+  const path = file([...fc.sample(line, { numRuns: 5000, seed: 1 }), quoting, ""].join("\n"));
+  const options = parseOptions({ by: "team" });
+  QUICK.skimmed = 0;
+  const quick = await report(path, options, { quick: true });
+  expect(QUICK.skimmed).toBeGreaterThan(1000);
+  expect(quick).toEqual(await report(path, options, { quick: false }));
+});
+
 test("a label survives ranges, a pipe and export alike", async () => {
   const label = fc.constantFrom("red", "a b", "蓝", 'q"', 7, true, undefined);
   await fc.assert(

@@ -4,7 +4,7 @@ import { blameOf } from "../../diagnose/causes/cause.js";
 import type { Call, Role } from "../../model/call.js";
 import { argsOf, BLAME_NAMES } from "../../model/call.js";
 import { labelOf } from "../../model/labels.js";
-import { shallow, toName } from "../../text/json.js";
+import { hasAnyKey, shallow, toName } from "../../text/json.js";
 import { isoTime, parseTime } from "../../text/time.js";
 
 /** What a key's value may be. `kind` tells the fast path how its usual values are written. */
@@ -164,8 +164,8 @@ export function namesOfKey(name: string): string[] {
 /** Has every native key and no other, since where key order varies, looking up an absent one is most of the cost of validation. */
 export function withNativeNames(record: Record<string, unknown>): Record<string, unknown> {
   const line: Record<string, unknown> = { ...BLANK_LINE };
-  for (const key in record) if (Object.hasOwn(BLANK_LINE, key)) line[key] = record[key];
-  for (const [alias, name] of ALIASES) line[name] ??= record[alias];
+  for (const key in record) if (Object.hasOwn(KEYS, key)) line[key] = record[key];
+  if (hasAnyKey(record, ALIASES)) for (const [alias, name] of ALIASES) line[name] ??= record[alias];
   return line;
 }
 

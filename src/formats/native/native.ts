@@ -4,7 +4,7 @@ import type { Place, Skimmer } from "../../input/found.js";
 import type { Result } from "../../model/call.js";
 import { NO_RESULT, OK } from "../../model/call.js";
 import { countUnreadable } from "../../model/source.js";
-import { asText, firstOf, isObject, toName } from "../../text/json.js";
+import { asText, firstOf, hasAnyKey, isObject, toName } from "../../text/json.js";
 import type { Format, Reader } from "../format.js";
 import { sureIf } from "../format.js";
 import { failedAs, failure, succeeded } from "../kit/results.js";
@@ -22,6 +22,9 @@ export const NATIVE_EXAMPLE = '{"tool":"run_test","ok":false,"retry":0,"args_ok"
 const LINES_BEFORE_COMPILING = 5000;
 let schema: z.ZodType<NativeLine> = nativeLine;
 let linesChecked = 0;
+
+/** Another event with the same id tells of the same call. */
+const ID_KEYS = new Set(["call_id", "tool_call_id", "id"]);
 
 type Line = Record<string, unknown>;
 
@@ -75,7 +78,7 @@ class Lines implements Reader {
       const fields = mapped(record, this.mappings, source.mappedPaths);
       const id = this.started && toName(fields.id);
       if (has(fields, "tool") || this.started?.has(id ?? "") || (has(fields, "ok") && this.mappings.length === 0)) {
-        this.log.know(record, toName(firstOf(record, "call_id", "tool_call_id", "id")));
+        this.log.know(record, hasAnyKey(record, ID_KEYS) ? toName(firstOf(record, ...ID_KEYS)) : undefined);
         if (id === undefined) this.readLine(fields, line);
         else this.join(id, fields, line);
       } else source.otherEvents++;

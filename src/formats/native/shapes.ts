@@ -13,9 +13,13 @@ import { KEY_ENTRIES, namesOfKey } from "./keys.js";
 
 const MAX_SHAPES = 3;
 const MAX_LESSONS = 12;
+/** If this many lines have fitted no shape, the logger is taken to keep no order. */
+const ORDERED_LESSONS = 6;
 /** A pattern takes longer to compile than a file of wide lines takes to parse. */
 const MAX_KEYS = 32;
 const MAX_NESTED = 3;
+/** Each key may double the time that a line without an order takes to fail. */
+const MAX_UNORDERED_KEYS = 12;
 /** A regular expression keeps a stack that grows with the line. */
 const MAX_BLOCK = 256 * 1024;
 
@@ -89,22 +93,46 @@ interface Shape {
   toLine(groups: RegExpExecArray): NativeLine;
 }
 
+/** A key, and the pattern of the key with its value. */
+interface Member {
+  key: string;
+  pattern: string;
+  isRead: boolean;
+}
+
 /** Every key but `tool` and `ok` may be absent, so a shape also fits lines that have only some of its keys. */
-function learn(record: unknown, wanted: Field[]): Shape | undefined {
+function inOrder(members: Member[]): string {
+  const parts = members.map(({ key, pattern }, index) => {
+    if (index === 0) return pattern;
+    return key === "tool" || key === "ok" ? `, ?${pattern}` : `(?:, ?${pattern})?`;
+  });
+  return parts.join("");
+}
+
+/** Slower, and only for lines without nesting. A repeated group keeps no captures, so each value is looked ahead for. */
+function inAnyOrder(members: Member[]): string {
+  const values = members.filter(({ isRead }) => isRead).map(({ pattern }) => `(?=.*${pattern}[,}]|)`);
+  const anyMember = members.map(({ pattern }) => pattern).join("|");
+  return `${values.join("")}(?:(?:${anyMember})(?:, ?(?!\\})|(?=\\}))){1,${members.length}}`;
+}
+
+function learn(record: unknown, wanted: Field[], keepsOrder: boolean): Shape | undefined {
   if (!isObject(record) || !("tool" in record && "ok" in record)) return undefined;
   const keys = Object.keys(record);
   const nested = keys.filter((key) => typeof record[key] === "object" && record[key] !== null);
   if (keys.length > MAX_KEYS || nested.length > MAX_NESTED || !keys.every((key) => /^\w+$/.test(key))) return undefined;
   const fields = keys.flatMap((key) => wanted.filter(({ spellings }) => spellings.includes(key)));
   if (new Set(fields).size < fields.length) return undefined;
-  const members = keys.map((key, index) => {
+  const members = keys.map((key): Member => {
     const kind = fields.find(({ spellings }) => spellings.includes(key))?.kind;
-    const member = `${index > 0 ? ", ?" : ""}"${key}": ?(?:${kind ? VALUES[kind] : anyValue(nested.includes(key) ? 3 : 0)})`;
-    return index === 0 || key === "tool" || key === "ok" ? member : `(?:${member})?`;
+    const value = kind ? VALUES[kind] : anyValue(nested.includes(key) ? 3 : 0);
+    return { key, pattern: `"${key}": ?(?:${value})`, isRead: kind !== undefined };
   });
+  const isPlain = nested.length === 0 && keys.length <= MAX_UNORDERED_KEYS;
+  const body = keepsOrder || !isPlain ? inOrder(members) : inAnyOrder(members);
   return {
     keys,
-    pattern: new RegExp(String.raw`\{${members.join("")}\}\r?\n`, "y"),
+    pattern: new RegExp(String.raw`\{${body}\}\r?\n`, "y"),
     hasArgs: keys.includes("args"),
     toLine: builderOf(fields),
   };
@@ -159,7 +187,7 @@ export function skimmer(plan: Plan): Skimmer | undefined {
       if (skimmed) return shape.hasArgs && needsArgs(plan, skimmed) ? undefined : skimmed;
     }
     if (lessons++ >= MAX_LESSONS) return undefined;
-    const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted);
+    const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted, lessons <= ORDERED_LESSONS);
     if (shape && match(shape, text, start, line)) {
       const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
       shapes = [...shapes.filter((known) => !covered(known)), shape].slice(-MAX_SHAPES);
