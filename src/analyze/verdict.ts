@@ -7,7 +7,7 @@ import type { ArgumentProblem, ReportedCause, Row, Verdict } from "../model/repo
 import { alphabetical, number, someOf } from "../text/words.js";
 import { wilson } from "./stats.js";
 
-export const LEADS: Record<Verdict, string | null> = {
+const LEADS: Record<Verdict, string | null> = {
   schema: "fix the schema or the description",
   "one-cause": "fix the interface if callers can avoid it, else the environment",
   scattered: "no single fix: see the top causes before suspecting the model",

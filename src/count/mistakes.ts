@@ -20,7 +20,7 @@ import { exampleOf } from "./tally.js";
 import { Trails } from "./trails.js";
 import { Uses } from "./uses.js";
 
-/** Past this many, the topics that were seen once are forgotten. */
+/** Past this many, the rarer half are forgotten. */
 const MAX_TOPICS = 20_000;
 
 export interface Group extends Spread {

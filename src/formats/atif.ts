@@ -44,7 +44,7 @@ function readTrajectory(log: Log, document: unknown, line: number): void {
       line,
       conversation,
       turn,
-      batch: `${line} ${index}`,
+      batch: `${log.record} ${index}`,
       time: parseTime(step.timestamp),
       directory,
       labels,

@@ -107,7 +107,7 @@ class Transcript implements Reader {
         conversation,
         // Each run of a stream starts with a prompt that the stream does not show.
         turn: this.runs + (this.turns.get(conversation) ?? 0),
-        batch: response ?? line,
+        batch: response ?? this.log.record,
         time: parseTime(entry.timestamp),
         directory,
         labels: { model: toName(message.model) },

@@ -48,7 +48,7 @@ function open(log: Log): Reader {
       } else if (type === "tool.execution_complete" && id)
         log.answer(event, id, refused.delete(id) ? DENIED : resultOf(data));
       else if (type === "assistant.message") {
-        const response = toName(data.messageId) ?? `${line}`;
+        const response = toName(data.messageId) ?? `${log.record}`;
         const conversation = data.parentToolCallId ? `${session.id}/${data.parentToolCallId}` : session.id;
         const context = {
           line,

@@ -76,7 +76,7 @@ function open(log: Log): Reader {
         if (message.type === "user" && !isAnswer) spoken.add(`${session}/${response ?? spoken.size}`);
         if (message.type !== "gemini") continue;
         const labels = { model: toName(message.model), project };
-        const context = { line, conversation: session, turn: spoken.size, batch: response ?? line, labels };
+        const context = { line, conversation: session, turn: spoken.size, batch: response ?? log.record, labels };
         for (const node of listAt(message, "toolCalls").filter(isObject)) {
           const time = parseTime(node.timestamp ?? message.timestamp);
           const repeats = { response, salt: session };

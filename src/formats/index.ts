@@ -19,7 +19,7 @@ import { pi } from "./pi.js";
 import { qwen } from "./qwen.js";
 
 /** In the order they are tried. `messages` is last because other formats hold messages too. */
-export const FORMATS: Format[] = [
+const FORMATS: Format[] = [
   native,
   qwen,
   claude,

@@ -33,6 +33,8 @@ export interface FileState {
   take(call: Call): void;
   /** Whether some format has been sure of a record. */
   recognised: boolean;
+  /** How many records have been handed to a reader. */
+  records: number;
 }
 
 /** Enough to suggest a key for one that was misspelt. */
@@ -56,6 +58,11 @@ export class Log {
 
   get recognised(): boolean {
     return this.file.recognised;
+  }
+
+  /** Tells the record being read from every other in its file. Its line does not: several may share one. */
+  get record(): number {
+    return this.file.records;
   }
 
   /** Takes `node`, a part of the record, as a call. Undefined if it has no name, or is a copy of one long past. */

@@ -7,7 +7,7 @@ import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
 import type { Markers } from "./kit/results.js";
-import { byStatus, exited, failedAs, flagged, marked, unflagged } from "./kit/results.js";
+import { byStatus, exited, failedAs, flagged, marked, toExitCode, unflagged } from "./kit/results.js";
 import type { Draft, Log } from "./log.js";
 
 export const OPENCODE_MARKERS: Markers = [
@@ -18,10 +18,11 @@ export const OPENCODE_MARKERS: Markers = [
 
 function resultOf({ status, output, error, metadata }: Record<string, unknown>): Result {
   const text = asText(error ?? output);
-  const code = dig(metadata, "exit");
+  const exit = dig(metadata, "exit");
+  const code = toExitCode(exit);
   // A command is `completed` whatever its exit code. It has none if it was stopped.
   const stopped = /User aborted the command/.test(text.slice(-300)) ? CANCELLED : failedAs("error", text);
-  const completed = code === null ? stopped : typeof code === "number" ? exited(code, text) : unflagged(text);
+  const completed = exit === null ? stopped : code === undefined ? unflagged(text) : exited(code, text);
   return (status === "error" ? marked(OPENCODE_MARKERS, text) : undefined) ?? byStatus(status, text, () => completed);
 }
 
@@ -70,7 +71,7 @@ function readExport(log: Log, document: unknown, line: number): void {
     for (const part of listAt(message, "parts").filter(isToolPart)) {
       readPart(log, part, {
         ...context,
-        repeats: { response: toName(part.messageID) ?? `${conversation} ${index}`, part: line },
+        repeats: { response: toName(part.messageID) ?? `${conversation} ${index}`, part: log.record },
       });
     }
   }

@@ -43,12 +43,12 @@ function open(log: Log): Reader {
         ...session,
         line,
         turn,
-        batch: line,
+        batch: log.record,
         time: parseTime(entry.timestamp),
         labels: { model: toName(message.model) },
       };
       // A branch that is saved as a session of its own starts with copies of its parent's entries.
-      const repeats = { response: toName(entry.id ?? entry.timestamp) ?? `${line}` };
+      const repeats = { response: toName(entry.id ?? entry.timestamp) ?? `${log.record}` };
       for (const block of listAt(message, "content").filter(isObject)) {
         if (block.type === "toolCall")
           log.ask(block, { ...context, id: toName(block.id), tool: block.name, args: block.arguments, repeats });

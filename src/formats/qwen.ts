@@ -40,14 +40,14 @@ function open(log: Log): Reader {
         line,
         conversation,
         turn,
-        batch: line,
+        batch: log.record,
         time: parseTime(entry.timestamp),
         directory: directories.get(session),
       };
       for (const part of listAt(entry, "message", "parts")) {
         const [call, response] = [dig(part, "functionCall"), dig(part, "functionResponse")];
         const [id, name] = [nameAt(call ?? response, "id"), nameAt(call ?? response, "name")];
-        const [labels, repeats] = [{ model: toName(entry.model) }, { response: toName(entry.uuid) ?? `${line}` }];
+        const [labels, repeats] = [{ model: toName(entry.model) }, { response: toName(entry.uuid) ?? `${log.record}` }];
         if (call) log.ask(part, { ...context, id: id ?? name, tool: name, args: dig(call, "args"), labels, repeats });
         else if (response) log.answer(entry, id ?? name ?? "", resultOf(response, entry.toolCallResult));
       }

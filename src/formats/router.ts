@@ -34,7 +34,7 @@ export class Router {
   private hasStderr = false;
 
   constructor(name: string, plan: Plan, take: (call: Call) => void) {
-    this.file = { source: emptySource(name), plan, unread: new UnreadCalls(), take, recognised: false };
+    this.file = { source: emptySource(name), plan, unread: new UnreadCalls(), take, recognised: false, records: 0 };
     this.candidates = formatsFor(plan);
   }
 
@@ -111,6 +111,7 @@ export class Router {
       else source.otherEvents++;
     } else if (found.prefixed && this.hasStderr && !format.recognise(found.value, plan)) source.otherEvents++;
     else {
+      this.file.records++;
       reader.read(found.value, found);
       unread.search(found.value, found.line);
     }

@@ -6,8 +6,8 @@ import { bound, expression, keyed, listOf, oneOf, someName, threshold, wholeNumb
 
 export type CommandName = "table" | "explain" | "mistakes" | "replay" | "compare" | "export";
 
-export const SORTS = ["calls", "rate", "failures", "name"] as const;
-export const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
+const SORTS = ["calls", "rate", "failures", "name"] as const;
+const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
 export type Sort = (typeof SORTS)[number];
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 

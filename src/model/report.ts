@@ -6,7 +6,7 @@ import { RULE_SHAPE } from "./options.js";
 export const VERSION = 1;
 
 /** What a validator can find wrong with an argument. */
-export const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
+const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
 export type ArgumentProblem = (typeof PROBLEMS)[number];
 
 const count = z.int().min(0);

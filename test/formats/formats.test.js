@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parseJson } from "../../src/text/json.ts";
 import { cli, counts, folder, json, jsonl } from "../support.js";
 
 const at = (path) => `fixtures/formats/${path}`;
@@ -234,4 +235,27 @@ test("logs that name their sessions give the same rows in one stream, in any ord
 test("a file that is named twice repeats its calls, unanswered ones too", async () => {
   const report = await json([at("claude/outcomes.jsonl"), at("claude/outcomes.jsonl")]);
   expect([report.totals.calls, report.excluded.noResult, report.repeats]).toEqual([9, 1, 9]);
+});
+
+const JSON_LINES = readdirSync("fixtures/formats", { recursive: true })
+  .filter((path) => path.endsWith(".jsonl"))
+  .map((path) => [path, readFileSync(at(path), "utf8").split("\n").map(parseJson).filter(Boolean)]);
+
+test.each(JSON_LINES)("%s gives the same rows with all its records on one line", async (_, records) => {
+  const rows = async (stdin) => counts(await json([], { stdin }));
+  expect(await rows(records.map((record) => JSON.stringify(record)).join("\r"))).toEqual(await rows(jsonl(records)));
+});
+
+test.each([
+  "opencode/export.json",
+  "langfuse/trace.json",
+  "messages/pydantic.json",
+  "codex/exec.jsonl",
+  "codex/outcomes.jsonl",
+])("%s fails a command whose exit code is written as text", async (path) => {
+  const text = readFileSync(at(path), "utf8");
+  const stdin = text.replace(/(\\?")(exit|exit_code|returncode)\1: ?(\d+)/g, "$1$2$1:$1$3$1");
+  expect(stdin).not.toBe(text);
+  const failures = ({ tools }) => tools.map(({ tool, failures }) => [tool, failures]);
+  expect(failures(await json([], { stdin }))).toEqual(failures(await json([at(path)])));
 });

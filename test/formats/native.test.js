@@ -46,6 +46,7 @@ test.each(
       retry: retry?.toFixed(1),
       args_ok: `${args_ok}`,
     })),
+    "with a spreadsheet's exponents": respelled(({ retry }) => ({ retry: retry?.toExponential(2).toUpperCase() })),
     "with flags as numbers": respelled(({ ok, retry, args_ok }) => ({
       ok: +ok,
       retry: retry === undefined ? null : retry > 0,

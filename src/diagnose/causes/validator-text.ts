@@ -26,7 +26,7 @@ const WORDING = regex("im")`
   |缺少.{0,4}(参数|字段)|(参数|字段).{0,40}(不能为空|必填|必须|类型|格式|无效|不合法)|未知的?(参数|字段)|无效输入`;
 
 /** The markers that SDKs put on a validator's message. Narrow, since a tool's own errors pass through it too. */
-export function holdsValidatorText(message: string): boolean {
+function holdsValidatorText(message: string): boolean {
   return (
     (MARKER.test(message) || (ISSUE_PATH.test(message) && ISSUE_KIND.test(message))) && !OUTPUT_CHECK.test(message)
   );

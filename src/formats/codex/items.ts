@@ -3,7 +3,7 @@
 import type { Result } from "../../model/call.js";
 import { DENIED } from "../../model/call.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../text/json.js";
-import { byStatus, exited, failure, flagged, succeeded, textOf, unflagged } from "../kit/results.js";
+import { byStatus, exited, failure, flagged, succeeded, textOf, toExitCode, unflagged } from "../kit/results.js";
 
 export interface Item {
   id: string;
@@ -28,13 +28,14 @@ export function mcpTool(invocation: unknown): string {
 /** Undefined for an item that is no call, or of a type that is not known. */
 export function itemOf(item: unknown): Item | undefined {
   if (!isObject(item)) return undefined;
-  const { status, exit_code: code, changes } = item;
+  const { status, changes } = item;
+  const code = toExitCode(item.exit_code);
   const id = asText(item.id);
   const output = asText(firstOf(item, "aggregated_output", "stderr"));
   switch (asText(item.type).replaceAll("_", "").toLowerCase()) {
     case "commandexecution": {
       // -1 is a process that Codex killed as it shut down.
-      const ran = typeof code === "number" && status !== "declined" && (code !== 0 || status !== "failed");
+      const ran = code !== undefined && status !== "declined" && (code !== 0 || status !== "failed");
       const result = ran ? exited(code === -1 ? 0 : code, output) : byStatus(status, output, succeeded);
       return { id, tool: "exec_command", args: { command: item.command }, result };
     }

@@ -6,7 +6,7 @@ import { argsOf, OK } from "../../model/call.js";
 import { bothEnds } from "../../text/excerpt.js";
 import { asText, dig, nameAt, parseJson } from "../../text/json.js";
 import type { Markers } from "../kit/results.js";
-import { exited, failure, marked, resultByText, unflagged } from "../kit/results.js";
+import { exited, failure, marked, resultByText, toExitCode, unflagged } from "../kit/results.js";
 import type { Log } from "../log.js";
 
 export const CODEX_MARKERS: Markers = [
@@ -36,8 +36,8 @@ interface Wrapped {
 /** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
 function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
   const json = text.startsWith("{") ? parseJson(text) : undefined;
-  const code = dig(json, "metadata", "exit_code");
-  if (typeof code === "number") return { exitCode: code, session: undefined, output: asText(dig(json, "output")) };
+  const code = toExitCode(dig(json, "metadata", "exit_code"));
+  if (code !== undefined) return { exitCode: code, session: undefined, output: asText(dig(json, "output")) };
   const start = (isProcess ? HEADER_AFTER_COMMAND.exec(text)?.index : undefined) ?? (HEADER.test(text) ? 0 : -1);
   if (start < 0) return undefined;
   const divider = /^Output:\s?/m.exec(text.slice(start));

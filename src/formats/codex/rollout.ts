@@ -38,7 +38,7 @@ export class Rollouts implements Reader {
   read(record: unknown, place: Place): void {
     const meta = dig(record, "type") === "session_meta" ? dig(record, "payload") : undefined;
     // In a fork or a subagent, the parent's header directly follows the child's.
-    if (!this.session || (meta && !this.afterHeader)) this.session = new Session(this.log, meta, place.line);
+    if (!this.session || (meta && !this.afterHeader)) this.session = new Session(this.log, meta);
     this.afterHeader = meta !== undefined;
     if (meta)
       this.session.family.push(
@@ -67,10 +67,9 @@ class Session implements Reader {
   constructor(
     private readonly log: Log,
     meta: unknown,
-    line: number,
   ) {
     this.outputs = new Outputs(log);
-    const repeats = { part: line, family: meta ? this.family : undefined };
+    const repeats = { part: log.record, family: meta ? this.family : undefined };
     this.context = { conversation: nameAt(meta, "id") ?? log.source.file, directory: nameAt(meta, "cwd"), repeats };
     this.replayEnd = Number(dig(meta, "subagent_history_start_ordinal"));
   }

@@ -29,6 +29,12 @@ export function failure(text: string): Result {
   return failedAs(readsLikeValidator(text) ? "args" : "error", text);
 }
 
+/** Exporters that keep only text write it as `"2"`. */
+export function toExitCode(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  return typeof value === "string" && /^-?\d+$/.test(value) ? Number(value) : undefined;
+}
+
 /** A command that ran to its end, worded alike in every format. */
 export function exited(code: number, output: string): Result {
   return code === 0 ? succeeded(output) : { outcome: "useful", message: `Exit code ${code}\n${output}` };
@@ -133,8 +139,8 @@ function failureInJson(text: string): Result | undefined {
   if (isFilled(value.validationErrors)) return failedAs("args", asText(value.message) || text);
   const saysNo = value.isError === true || value.status === "error" || value.success === false || value.ok === false;
   if (saysNo || isFilled(value.error)) return failure(text);
-  const code = firstOf(value, "exit_code", "exitCode", "returncode");
-  if (typeof code !== "number" || code === 0) return undefined;
+  const code = toExitCode(firstOf(value, "exit_code", "exitCode", "returncode"));
+  if (!code) return undefined;
   return exited(code, [value.output, value.stdout, value.stderr].map(asText).join("\n").trim());
 }
 

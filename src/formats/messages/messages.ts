@@ -72,7 +72,7 @@ class Histories implements Reader {
       if (index < (continued?.known ?? 0)) continue;
       const salt = message.calls.every(({ id = "" }) => id.length >= MIN_UNIQUE_ID) ? "" : prompt;
       // A call that this file saw being made is no copy of another file's.
-      const response = index >= history.length || continued ? `${this.log.source.file}:${line}` : undefined;
+      const response = index >= history.length || continued ? `${this.log.source.file}:${this.log.record}` : undefined;
       const calls = conversation.add(message, {
         ...setting,
         repeats: inFiles ? { salt, response, part: 0 } : undefined,

@@ -4,7 +4,16 @@ import type { Result } from "../../model/call.js";
 import { DENIED } from "../../model/call.js";
 import { asText, dig, firstOf, isFilled, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { claudeMarked } from "../claude.js";
-import { byStatus, exited, failedAs, flagged, notUnderstood, resultByText, textOf } from "../kit/results.js";
+import {
+  byStatus,
+  exited,
+  failedAs,
+  flagged,
+  notUnderstood,
+  resultByText,
+  textOf,
+  toExitCode,
+} from "../kit/results.js";
 
 export interface PartCall {
   /** The object that it was read from. */
@@ -133,8 +142,8 @@ function resultOf(body: Record<string, unknown>): Result {
     const message = said ? asText(said) : text;
     return claudeMarked(message) ?? flagged(message);
   }
-  const code = dig(extra, "returncode");
-  if (typeof code === "number") return exited(code, asText(dig(extra, "raw_output")) || text);
+  const code = toExitCode(dig(extra, "returncode"));
+  if (code !== undefined) return exited(code, asText(dig(extra, "raw_output")) || text);
   if (body.type === "shell_call_output") return commandsResult(listAt(output));
   const status = body.status ?? body.outcome;
   return status === undefined || status === null ? resultByText(text) : byStatus(status, text, resultByText);
@@ -142,14 +151,16 @@ function resultOf(body: Record<string, unknown>): Result {
 
 /** One shell call of the Responses API runs several commands. */
 function commandsResult(runs: unknown[]): Result {
-  const failed = runs.find((run) => (dig(run, "outcome", "exit_code") ?? dig(run, "outcome", "exitCode")) !== 0);
+  const codeOf = (run: unknown): number | undefined =>
+    toExitCode(firstOf(dig(run, "outcome"), "exit_code", "exitCode"));
+  const failed = runs.find((run) => codeOf(run) !== 0);
   const output = (failed ? [failed] : runs)
     .flatMap((run) => [dig(run, "stdout"), dig(run, "stderr")])
     .map(asText)
     .filter(Boolean)
     .join("\n");
-  const code = failed ? firstOf(dig(failed, "outcome"), "exit_code", "exitCode") : 0;
-  return typeof code === "number"
+  const code = failed ? codeOf(failed) : 0;
+  return code !== undefined
     ? exited(code, output)
     : failedAs("error", `${nameAt(failed, "outcome", "type")}\n${output}`);
 }

@@ -28,7 +28,9 @@ const FLAG_WORDS = new Map([
 function toNumber(value: unknown): unknown {
   if (typeof value === "boolean") return Number(value);
   if (typeof value !== "string") return value;
-  return /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : (FLAG_WORDS.get(value.trim().toLowerCase()) ?? value);
+  return /^\s*\d+(\.\d+)?(e[+-]?\d+)?\s*$/i.test(value)
+    ? Number(value)
+    : (FLAG_WORDS.get(value.trim().toLowerCase()) ?? value);
 }
 
 export function toFlag(value: unknown): unknown {
@@ -152,7 +154,7 @@ export const nativeLine = z.object(
 export type NativeLine = z.output<typeof nativeLine>;
 
 /** A line with every key and no value. Lines that are made from it have one shape, which keeps their readers fast. */
-export const BLANK_LINE = Object.fromEntries(KEY_ENTRIES.map(([name]) => [name, undefined]));
+const BLANK_LINE = Object.fromEntries(KEY_ENTRIES.map(([name]) => [name, undefined]));
 
 const ALIASES = new Map(KEY_ENTRIES.flatMap(([name, { aliases = [] }]) => aliases.map((alias) => [alias, name])));
 
