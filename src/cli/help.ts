@@ -10,7 +10,7 @@ ${NATIVE_EXAMPLE.replace('"args_ok":false,', "")}`;
 const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   table: [
     ["calls.jsonl", "rank the tools"],
-    ["mistakes --local", "what your coding agents repeat"],
+    ["mistakes --local", "what to tell your agents"],
     ["explain edit_file calls.jsonl", "why it fails, what fixed it"],
     ["compare old.jsonl new.jsonl", "did the fix help?"],
     ["calls.jsonl --min-rate 80 --confident", "gate CI"],

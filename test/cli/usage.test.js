@@ -33,7 +33,7 @@ test.each([
   [[EXAMPLE, "--since", "yesterday"], "14d"],
   [[EXAMPLE, "--since", "2026-02-01", "--until", "2026-01-01"], "Swap"],
   [[EXAMPLE, "--error-pattern", "("], "regular expression"],
-  [[EXAMPLE, "--fail-on-regression"], "the table does not take --fail-on-regression. It is for: compare."],
+  [[EXAMPLE, "--fail-on-regression"], "the table does not take --fail-on-regression. It is for: compare, replay."],
   [["compare", EXAMPLE, EXAMPLE, "--min-rate", "80"], "It is for: the table, explain."],
   [["export", EXAMPLE, "--json"], "export does not take --json"],
   [["--min-rate", "80", "compare", EXAMPLE, EXAMPLE], "compare does not take --min-rate"],

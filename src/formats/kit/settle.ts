@@ -1,7 +1,7 @@
 // What the plan does to every call and result, whatever their format.
 import { stripVTControlCharacters } from "node:util";
 import { echoesIn } from "../../diagnose/echoes.js";
-import { commandOf } from "../../diagnose/shell/command.js";
+import { commandOf, isShellTool } from "../../diagnose/shell/command.js";
 import { diagnoseFailure, diagnoseSuccess } from "../../diagnose/shell/diagnosis.js";
 import { mainStep, stepsOf } from "../../diagnose/shell/steps.js";
 import type { Call, Result } from "../../model/call.js";
@@ -32,7 +32,7 @@ export function prepare(call: Call, { labels, toolFrom }: Plan): void {
 export function settled(call: Call, result: Result, plan: Plan): Result {
   const { outcome, message } = result;
   if (message === undefined) return result;
-  if (outcome === "args" && result.mayBeOutput && call.command !== undefined)
+  if (outcome === "args" && result.mayBeOutput && isShellTool(call.tool))
     return settled(call, failedAs("error", message), plan);
   if (outcome === "ok" && plan.errorPatterns.some((pattern) => pattern.test(message))) {
     return settled(call, { ...result, ...failure(message), hidden: undefined }, plan);
