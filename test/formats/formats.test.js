@@ -259,3 +259,16 @@ test.each([
   const failures = ({ tools }) => tools.map(({ tool, failures }) => [tool, failures]);
   expect(failures(await json([], { stdin }))).toEqual(failures(await json([at(path)])));
 });
+
+test.each([-1, "-1"])("a cancelled process that Codex kills as it shuts down (%j) is no success", async (code) => {
+  const response = (payload) => ({ type: "response_item", payload: { call_id: "a", ...payload } });
+  const item = { type: "CommandExecution", id: "a", command: ["make"], status: "failed", exit_code: code };
+  const stdin = jsonl([
+    { type: "session_meta", payload: { id: "c1" } },
+    response({ type: "function_call", name: "exec_command", arguments: '{"cmd":"make"}' }),
+    response({ type: "function_call_output", output: "aborted by user after 2.0s" }),
+    { type: "event_msg", payload: { type: "item_completed", item } },
+  ]);
+  const { excluded, totals } = await json([], { stdin });
+  expect([excluded.cancelled, totals.successes]).toEqual([1, 0]);
+});

@@ -25,6 +25,11 @@ export function mcpTool(invocation: unknown): string {
   return `mcp__${nameAt(invocation, "server")}__${nameAt(invocation, "tool")}`;
 }
 
+/** Whether Codex killed the item's process as it shut down, which is no failure. */
+export function wasKilled(item: unknown): boolean {
+  return toExitCode(dig(item, "exit_code")) === -1;
+}
+
 /** Undefined for an item that is no call, or of a type that is not known. */
 export function itemOf(item: unknown): Item | undefined {
   if (!isObject(item)) return undefined;
@@ -34,9 +39,8 @@ export function itemOf(item: unknown): Item | undefined {
   const output = asText(firstOf(item, "aggregated_output", "stderr"));
   switch (asText(item.type).replaceAll("_", "").toLowerCase()) {
     case "commandexecution": {
-      // -1 is a process that Codex killed as it shut down.
       const ran = code !== undefined && status !== "declined" && (code !== 0 || status !== "failed");
-      const result = ran ? exited(code === -1 ? 0 : code, output) : byStatus(status, output, succeeded);
+      const result = ran ? exited(wasKilled(item) ? 0 : code, output) : byStatus(status, output, succeeded);
       return { id, tool: "exec_command", args: { command: item.command }, result };
     }
     case "filechange": {

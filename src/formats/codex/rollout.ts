@@ -11,7 +11,7 @@ import { failure, marked, notUnderstood, textOf, unflagged } from "../kit/result
 import type { Draft, Log } from "../log.js";
 import { qualifiedName } from "../messages/parts.js";
 import type { Item } from "./items.js";
-import { itemOf, mcpResult, mcpTool } from "./items.js";
+import { itemOf, mcpResult, mcpTool, wasKilled } from "./items.js";
 import type { Asked } from "./outputs.js";
 import { asked, CODEX_MARKERS, Outputs } from "./outputs.js";
 
@@ -180,7 +180,7 @@ class Session implements Reader {
     if (!item) return;
     const entry = this.calls.get(item.id);
     if (!entry) this.addItem(node, item, this.scriptThatRan(item));
-    else if (entry.polls !== undefined || dig(node, "exit_code") === -1) this.log.know(node);
+    else if (entry.polls !== undefined || wasKilled(node)) this.log.know(node);
     else {
       entry.settled = true;
       this.log.answer(node, item.id, item.result);
