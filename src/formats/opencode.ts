@@ -16,14 +16,17 @@ export const OPENCODE_MARKERS: Markers = [
   ["args", /^(Error: )?The \S+ tool was called with invalid arguments/],
 ];
 
+/** A command is `completed` whatever its exit code. It has none if it was stopped. */
+function completed(text: string, exit: unknown): Result {
+  if (exit === null) return /User aborted the command/.test(text.slice(-300)) ? CANCELLED : failedAs("error", text);
+  const code = toExitCode(exit);
+  return code === undefined ? unflagged(text) : exited(code, text);
+}
+
 function resultOf({ status, output, error, metadata }: Record<string, unknown>): Result {
   const text = asText(error ?? output);
-  const exit = dig(metadata, "exit");
-  const code = toExitCode(exit);
-  // A command is `completed` whatever its exit code. It has none if it was stopped.
-  const stopped = /User aborted the command/.test(text.slice(-300)) ? CANCELLED : failedAs("error", text);
-  const completed = exit === null ? stopped : code === undefined ? unflagged(text) : exited(code, text);
-  return (status === "error" ? marked(OPENCODE_MARKERS, text) : undefined) ?? byStatus(status, text, () => completed);
+  const decided = status === "error" ? marked(OPENCODE_MARKERS, text) : undefined;
+  return decided ?? byStatus(status, text, () => completed(text, dig(metadata, "exit")));
 }
 
 /** Broken JSON and an unknown tool are logged as a completed call of a tool named `invalid`. */
