@@ -4,11 +4,13 @@ import type { RowTally, Tally } from "../count/tally.js";
 import { sum } from "../model/counts.js";
 import { isPeriod } from "../model/labels.js";
 import type { Options } from "../model/options.js";
-import type { Ledger } from "../model/source.js";
+import type { BlindSpot, Ledger } from "../model/source.js";
 import { PROBLEMS_SHOWN, totalOf, unreadIn } from "../model/source.js";
 import { alphabetical, number } from "../text/words.js";
 
 export type WarningKind =
+  | BlindSpot
+  | "storeSkipped"
   | "unreadable"
   | "moreUnreadable"
   | "unread"
@@ -70,6 +72,7 @@ export function warningsOf(tally: Tally, ledger: Ledger, options: Options): Warn
 function aboutFiles(ledger: Ledger): Warning[] {
   const { sources, passedOver, readTwice } = ledger;
   const productive = new Set(sources.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
+  const blindSpots = new Set(sources.flatMap((source) => [...source.blindSpots]));
   const empty = sources
     .filter(
       ({ calls, unread, formats }) =>
@@ -81,9 +84,18 @@ function aboutFiles(ledger: Ledger): Warning[] {
     ...naming("notSearched", ledger.notSearched),
     ...naming("localMisses", ledger.localMisses),
     ...when("lone", totalOf(ledger, "lone")),
+    ...[...blindSpots].flatMap((kind) =>
+      naming(
+        kind,
+        sources.filter((source) => source.blindSpots.has(kind)).map(({ file }) => file),
+      ),
+    ),
+    ...passedOver.flatMap(({ file, refusal }) =>
+      refusal?.isStore ? when("storeSkipped", 1, [file, refusal.reason, ...refusal.advice]) : [],
+    ),
     ...naming(
       "passedOver",
-      passedOver.map(({ file, refusal }) => `${file}: ${refusal?.reason}`),
+      passedOver.flatMap(({ file, refusal }) => (refusal?.isStore ? [] : `${file}: ${refusal?.reason}`)),
     ),
     // A coding agent leaves many sessions without a call, which is no news beside those that have one.
     ...naming("noCalls", empty),

@@ -1,36 +1,40 @@
 // ATIF, Harbor's trajectories. A result is the wrapped agent's own text, so that agent's rules judge it.
 
-import type { Result } from "../model/call.js";
+import type { Call, Result } from "../model/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
-import { claudeMarked } from "./claude.js";
+import { claudeMarked, claudeResult } from "./claude.js";
 import type { Asked } from "./codex/outputs.js";
-import { asked, Outputs } from "./codex/outputs.js";
+import { asked, codexResult } from "./codex/outputs.js";
 import type { Format } from "./format.js";
 import { sureIf } from "./format.js";
 import { shellResult } from "./gemini.js";
-import { flagged, resultByText, textOf, unflagged } from "./kit/results.js";
+import { hearNotifications } from "./kit/processes.js";
+import { flagged, resultByText } from "./kit/results.js";
+import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
 const CLAUDE_FAILED = "[error] tool reported failure";
 
-function resultOf(agent: string, outputs: Outputs, call: Asked, node: unknown): Result {
+function resultOf(agent: string, { processes }: Log, call: Asked, node: unknown): Result {
   const text = textOf(dig(node, "content"));
   if (text.includes(CLAUDE_FAILED) || firstOf(dig(node, "extra"), "is_error", "tool_result_is_error") === true) {
     const [message = ""] = text.split(CLAUDE_FAILED);
     return claudeMarked(message.trimEnd()) ?? flagged(message.trimEnd());
   }
-  if (agent.includes("codex")) return outputs.resultOf(call, text);
-  if (agent.includes("claude")) return unflagged(text);
+  if (agent.includes("codex")) return codexResult(call, text, processes);
+  if (agent.includes("claude")) return claudeResult(text, false);
   return call.tool === "run_shell_command" ? shellResult(text) : resultByText(text);
 }
 
-function readTrajectory(log: Log, document: unknown, line: number): void {
+/** Returns the name of its conversation. */
+function readTrajectory(log: Log, document: unknown, line: number, parent?: string): string {
   const agent = asText(dig(document, "agent", "name")).toLowerCase();
-  const conversation = nameAt(document, "session_id") ?? `${log.source.file}:${line}`;
+  const session = nameAt(document, "session_id") ?? `${log.source.file}:${line}`;
+  // A subagent may share its parent's session.
+  const conversation = parent ? `${parent}/${nameAt(document, "trajectory_id") ?? session}` : session;
   const directory = nameAt(document, "agent", "extra", "cwd");
-  const outputs = new Outputs(log);
-  const calls = new Map<string | undefined, Asked>();
+  const calls = new Map<string | undefined, Asked & { call: Call | undefined }>();
   let turn = 0;
   for (const [index, step] of listAt(document, "steps").filter(isObject).entries()) {
     // The hosted search has no result, and is no call of a tool of the agent's.
@@ -39,6 +43,7 @@ function readTrajectory(log: Log, document: unknown, line: number): void {
     if (step.is_copied_context) log.source.repeats += nodes.length;
     if (step.is_copied_context) continue;
     if (step.source === "user") turn++;
+    hearNotifications(log.processes, textOf(step.message));
     const labels = { model: toName(step.model_name) ?? nameAt(document, "agent", "model_name") };
     const context = {
       line,
@@ -51,7 +56,7 @@ function readTrajectory(log: Log, document: unknown, line: number): void {
     };
     const made = nodes.map((node) => {
       const [id, tool, args] = [nameAt(node, "tool_call_id"), nameAt(node, "function_name"), dig(node, "arguments")];
-      const call = asked(log.ask(node, { ...context, id, tool, args }), tool ?? "", args);
+      const call = { ...asked(tool ?? "", args), call: log.ask(node, { ...context, id, tool, args }) };
       calls.set(id, call);
       return call;
     });
@@ -65,19 +70,25 @@ function readTrajectory(log: Log, document: unknown, line: number): void {
         (results.length === made.length && new Set(results.map((one) => dig(one, "source_call_id"))).size === 1)
           ? unnamed
           : [calls.get(id) ?? []].flat();
-      for (const call of answered) log.settle(call.call, resultOf(agent, outputs, call, node));
+      for (const call of answered) log.settle(call.call, resultOf(agent, log, call, node));
       if (answered.length === 0 && id !== undefined) log.source.orphans++;
       log.know(node);
     }
+  }
+  return conversation;
+}
+
+function readWithSubagents(log: Log, root: unknown, line: number): void {
+  const waiting: { document: unknown; parent?: string }[] = [{ document: root }];
+  for (const { document, parent } of waiting) {
+    const conversation = readTrajectory(log, document, line, parent);
+    for (const child of listAt(document, "subagent_trajectories"))
+      waiting.push({ document: child, parent: conversation });
   }
 }
 
 export const atif: Format = {
   name: "atif",
   recognise: (record) => sureIf(nameAt(record, "schema_version")?.startsWith("ATIF-")),
-  open: (log) => ({
-    read(record, { line }) {
-      for (const document of [record, ...listAt(record, "subagent_trajectories")]) readTrajectory(log, document, line);
-    },
-  }),
+  open: (log) => ({ read: (record, { line }) => readWithSubagents(log, record, line) }),
 };

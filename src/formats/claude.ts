@@ -9,8 +9,10 @@ import { dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js"
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
+import { exitInSummary, hearNotifications, running, taggedIn, taskNews } from "./kit/processes.js";
 import type { Markers } from "./kit/results.js";
-import { failure, marked, textOf, unflagged } from "./kit/results.js";
+import { failure, marked, unflagged } from "./kit/results.js";
+import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
 const NOT_A_PERSON = /^\s*(<local-command-|<bash-|<task-notification|\[Request interrupted)/;
@@ -42,12 +44,25 @@ function notRun(entry: unknown, id: string): Result | undefined {
   return dig(entry, "permissionDecision", "decision") === "reject" ? DENIED : undefined;
 }
 
-function resultOf(entry: unknown, block: Record<string, unknown>, id: string): Result {
-  const text = textOf(block.content);
-  if (!block.is_error) return notRun(entry, id) ?? unflagged(text);
+/** A command that is told to, or that outruns its timeout, goes on in the background. */
+const IN_BACKGROUND = /^Command [^\n]{0,100}background (?:with |\()ID: ([\w-]+)/;
+
+export function claudeResult(text: string, isError: boolean): Result {
   // Versions up to 2.0.5 do not mark a command's exit, so a validator's words may be what the command printed.
-  return notRun(entry, id) ?? claudeMarked(text) ?? { ...failure(text), mayBeOutput: true };
+  if (isError) return claudeMarked(text) ?? { ...failure(text), mayBeOutput: true };
+  const task = IN_BACKGROUND.exec(text)?.[1];
+  return task ? running(task) : unflagged(text);
 }
+
+/** How an agent that writes this layout words its results, and names its calls. */
+export interface Dialect {
+  resultOf(text: string, isError: boolean, tool: string | undefined): Result;
+  callOf(name: unknown, input: unknown): { tool: unknown; args: unknown };
+  /** If not, each call has a message id of its own, and a batch lasts until a line that is not the model's. */
+  idsNameResponses: boolean;
+}
+
+const CLAUDE: Dialect = { resultOf: claudeResult, callOf: (tool, args) => ({ tool, args }), idsNameResponses: true };
 
 /** What the line around a message says of it. */
 interface Setting {
@@ -56,13 +71,19 @@ interface Setting {
   directory: string | undefined;
 }
 
-class Transcript implements Reader {
+export class Transcript implements Reader {
   private readonly turns = new Map<string, number>();
   /** By session: where it began. */
   private readonly directories = new Map<string, string | undefined>();
+  /** By the id of a call that has not been answered. */
+  private readonly tools = new Map<unknown, string | undefined>();
   private runs = 0;
+  private userLines = 0;
 
-  constructor(private readonly log: Log) {}
+  constructor(
+    private readonly log: Log,
+    private readonly dialect: Dialect,
+  ) {}
 
   read(record: unknown, { line }: Place): void {
     if (!isObject(record)) return;
@@ -84,11 +105,31 @@ class Transcript implements Reader {
     if (record.type === "stream_event") this.log.know(record);
     this.log.know(dig(record, "data", "normalizedMessages"));
     this.log.know(entry.toolUseResult ?? entry.tool_use_result);
+    this.readNotice(entry);
 
     if (entry.type !== "assistant" && entry.type !== "user") return;
     if (!isObject(entry.message)) countUnreadable(this.log.source, line, '"message" has an unexpected type or value');
     else if (entry.type === "assistant") this.readCalls(entry, entry.message, setting);
     else this.readUser(entry, entry.message, setting);
+  }
+
+  /** The end of a background command is told in a stream's own line, or in a text that is queued for the model. */
+  private readNotice(entry: Record<string, unknown>): void {
+    const { processes } = this.log;
+    if (!processes.anyRunning) return;
+    if (entry.subtype === "task_notification")
+      processes.hear(toName(entry.task_id), taskNews(toName(entry.status), exitInSummary(toName(entry.summary))));
+    const said =
+      entry.type === "user" ? dig(entry, "message", "content") : (entry.content ?? dig(entry, "attachment", "prompt"));
+    hearNotifications(processes, textOf(said));
+  }
+
+  /** The tools `TaskOutput` and `BashOutput` poll a background command. */
+  private readPoll(entry: Record<string, unknown>, text: string): void {
+    const tag = (name: string): string | undefined => taggedIn(text, name);
+    const task = tag("task_id") ?? nameAt(entry, "toolUseResult", "shellId");
+    const output = ["output", "stdout", "stderr"].flatMap((name) => tag(name) ?? []).join("\n");
+    this.log.processes.hear(task, { ...taskNews(tag("status"), tag("exit_code")), output });
   }
 
   private readCalls(
@@ -98,16 +139,18 @@ class Transcript implements Reader {
   ): void {
     for (const block of blocksOf(message, "tool_use")) {
       const response = toName(message.id);
+      const { tool, args } = this.dialect.callOf(block.name, block.input);
+      this.tools.set(block.id, toName(tool));
       this.log.ask(block, {
-        tool: block.name,
-        args: block.input,
+        tool,
+        args,
         id: toName(block.id),
         repeats: { response },
         line,
         conversation,
         // Each run of a stream starts with a prompt that the stream does not show.
         turn: this.runs + (this.turns.get(conversation) ?? 0),
-        batch: response ?? this.log.record,
+        batch: this.dialect.idsNameResponses ? (response ?? this.log.record) : this.userLines,
         time: parseTime(entry.timestamp),
         directory,
         labels: { model: toName(message.model) },
@@ -116,10 +159,15 @@ class Transcript implements Reader {
   }
 
   private readUser(entry: Record<string, unknown>, message: Record<string, unknown>, { conversation }: Setting): void {
+    this.userLines++;
     const blocks = blocksOf(message, "tool_result");
     for (const block of blocks) {
-      const id = toName(block.tool_use_id);
-      if (id) this.log.answer(block, id, resultOf(entry, block, id));
+      const [id, text] = [toName(block.tool_use_id), textOf(block.content)];
+      if (!id) continue;
+      const tool = this.tools.get(id);
+      this.tools.delete(id);
+      if (tool === "TaskOutput" || tool === "BashOutput") this.readPoll(entry, text);
+      this.log.answer(block, id, notRun(entry, id) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool));
     }
     if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary || NOT_A_PERSON.test(textOf(message.content)))
       return;
@@ -135,7 +183,7 @@ export const claude: Format = {
   name: "claude",
   homes: (home, env) => [
     join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
-    join(home, ".config", "claude", "projects"),
+    join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude", "projects"),
   ],
   sidecars: /(\.meta|sessions-index)\.json$/,
   recognise(record) {
@@ -147,5 +195,5 @@ export const claude: Format = {
     if (type === "progress") return sureIf(dig(record, "data", "message"));
     return sureIf((type === "user" || type === "assistant") && dig(record, "message", "content") !== undefined);
   },
-  open: (log) => new Transcript(log),
+  open: (log) => new Transcript(log, CLAUDE),
 };

@@ -1,79 +1,122 @@
 // GitHub Copilot CLI's events.
 
 import { join } from "node:path";
+import type { Place } from "../input/found.js";
 import type { Result } from "../model/call.js";
-import { DENIED } from "../model/call.js";
-import { asText, dig, isObject, listAt, nameAt, toName } from "../text/json.js";
+import { DENIED, OK } from "../model/call.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
-import { exited, flagged, notUnderstood, unflagged } from "./kit/results.js";
+import type { Processes } from "./kit/processes.js";
+import { running } from "./kit/processes.js";
+import type { Markers } from "./kit/results.js";
+import { exited, flagged, marked, notUnderstood, toExitCode, unflagged } from "./kit/results.js";
 import type { Log } from "./log.js";
 
-/** A command is a success whatever its exit code. */
-const COPILOT_EXIT = /<[^<>\n]*with exit code (-?\d+)>$/;
+/** The note that ends a command's result, which is a success whatever its exit code. */
+const NOTE = /<[^<>\n]*>$/;
+const NOTE_LENGTH = 400;
+/** These ask about a command that an earlier call started. */
+const POLL = /^(read|write|stop)_(bash|powershell)$/;
+/** These events tell of a call again. */
+const ECHO = /^(hook\.|permission\.|subagent\.|tool\.execution_start)/;
 
-function resultOf({ success, result, error }: Record<string, unknown>): Result {
+export const COPILOT_MARKERS: Markers = [
+  ["denied", /^The user rejected this tool call/],
+  // Arguments that are not JSON get the parser's own message.
+  ["args", /^(Expected|Unexpected|Unterminated|Bad) .*\bJSON\b/],
+];
+
+/** `polls` is the shell that the call asked about, if it is a poll. */
+function resultOf(
+  { success, result, error }: Record<string, unknown>,
+  polls: string | undefined,
+  processes: Processes,
+): Result {
   const text = asText(dig(error, "message") ?? error ?? dig(result, "content")).trim();
   if (typeof success !== "boolean") return notUnderstood("a result without `success`");
   if (!success)
-    return /^(denied|rejected)$/.test(asText(dig(error, "code"))) || text.startsWith("The user rejected this tool call")
+    return /^(denied|rejected)$/.test(asText(dig(error, "code")))
       ? DENIED
-      : flagged(text);
-  const exit = COPILOT_EXIT.exec(text.slice(-200));
-  return exit ? exited(Number(exit[1]), text.slice(0, -exit[0].length)) : unflagged(text);
+      : (marked(COPILOT_MARKERS, text) ?? flagged(text));
+  const note = NOTE.exec(text.slice(-NOTE_LENGTH))?.[0] ?? "";
+  const output = text.slice(0, text.length - note.length);
+  const exit = toExitCode(/with exit code (-?\d+)>$/.exec(note)?.[1]);
+  if (polls !== undefined) {
+    processes.hear(polls, { exit, output });
+    return OK;
+  }
+  if (exit !== undefined) return exited(exit, output);
+  const shell = /^<command .*(?:shell|session)Id: ([^\s>,]+)/.exec(note)?.[1];
+  return shell ? running(shell, output) : unflagged(text);
 }
 
-function open(log: Log): Reader {
-  let session = { id: log.source.file, directory: undefined as string | undefined };
-  let model: string | undefined;
-  let turn = 0;
+class Events implements Reader {
+  private session: string;
+  private directory: string | undefined;
+  private model: string | undefined;
+  private turn = 0;
   /** A permission's answer may name its call through its request alone. */
-  const requests = new Map<unknown, string | undefined>();
-  const refused = new Set<string | undefined>();
-  return {
-    read(event, { line }) {
-      const [type, data] = [dig(event, "type"), dig(event, "data")];
-      if (!isObject(data)) return;
-      const id = toName(data.toolCallId) ?? requests.get(data.requestId);
-      model = toName(data.newModel ?? data.selectedModel) ?? model;
-      if (type === "session.start")
-        session = { id: toName(data.sessionId) ?? session.id, directory: nameAt(data, "context", "cwd") };
-      else if (type === "user.message") turn++;
-      else if (type === "permission.requested")
-        requests.set(data.requestId, nameAt(data, "permissionRequest", "toolCallId"));
-      else if (type === "permission.completed" && id && asText(dig(data, "result", "kind")).startsWith("denied")) {
-        refused.add(id);
-        log.answer(event, id, DENIED);
-      } else if (type === "tool.execution_complete" && id)
-        log.answer(event, id, refused.delete(id) ? DENIED : resultOf(data));
-      else if (type === "assistant.message") {
-        const response = toName(data.messageId) ?? `${log.record}`;
-        const conversation = data.parentToolCallId ? `${session.id}/${data.parentToolCallId}` : session.id;
-        const context = {
-          line,
-          conversation,
-          turn,
-          batch: response,
-          repeats: { response },
-          directory: session.directory,
-        };
-        const [time, labels] = [parseTime(dig(event, "timestamp")), { model: toName(data.model) ?? model }];
-        for (const request of listAt(data, "toolRequests").filter(isObject)) {
-          log.ask(request, {
-            ...context,
-            time,
-            labels,
-            id: toName(request.toolCallId),
-            tool: request.name,
-            args: request.arguments,
-          });
-        }
-      }
-      // These tell of a call again.
-      if (/^(hook\.|permission\.|subagent\.|tool\.execution_start)/.test(asText(type))) log.know(event);
-    },
-  };
+  private readonly requests = new Map<unknown, string | undefined>();
+  private readonly refused = new Set<string>();
+  /** By the id of a poll: its shell. */
+  private readonly polls = new Map<unknown, string>();
+  private lastNotice: unknown;
+
+  constructor(private readonly log: Log) {
+    this.session = log.source.file;
+  }
+
+  read(event: unknown, { line }: Place): void {
+    const [type, data] = [asText(dig(event, "type")), dig(event, "data")];
+    if (!isObject(data)) return;
+    const { log } = this;
+    const id = toName(data.toolCallId) ?? this.requests.get(data.requestId);
+    this.model = toName(data.newModel ?? data.selectedModel) ?? this.model;
+    if (ECHO.test(type)) log.know(event);
+
+    if (type === "session.start") {
+      this.session = toName(data.sessionId) ?? this.session;
+      this.directory = nameAt(data, "context", "cwd");
+    } else if (type === "user.message") this.turn++;
+    else if (type === "assistant.message") this.readCalls(event, data, line);
+    else if (type === "permission.requested")
+      this.requests.set(data.requestId, nameAt(data, "permissionRequest", "toolCallId"));
+    else if (type === "permission.completed" && id && asText(dig(data, "result", "kind")).startsWith("denied")) {
+      this.refused.add(id);
+      log.answer(event, id, DENIED);
+    } else if (type === "tool.execution_complete" && id) {
+      log.answer(event, id, this.refused.delete(id) ? DENIED : resultOf(data, this.polls.get(id), log.processes));
+    } else if (type === "system.notification") {
+      this.lastNotice = dig(event, "id");
+      log.processes.hear(nameAt(data, "kind", "shellId"), { exit: toExitCode(dig(data, "kind", "exitCode")) });
+    }
+  }
+
+  private readCalls(event: unknown, data: Record<string, unknown>, line: number): void {
+    const response = toName(data.messageId) ?? `${this.log.record}`;
+    // After a notice, Copilot itself reads the command's output, in the model's name.
+    const isCopilots = this.lastNotice !== undefined && dig(event, "parentId") === this.lastNotice && !data.model;
+    for (const request of listAt(data, "toolRequests").filter(isObject)) {
+      const isPoll = POLL.test(asText(request.name));
+      if (isPoll) this.polls.set(request.toolCallId, asText(firstOf(request.arguments, "shellId", "sessionId")));
+      const call = this.log.ask(request, {
+        tool: request.name,
+        args: request.arguments,
+        id: toName(request.toolCallId),
+        repeats: { response },
+        line,
+        conversation: data.parentToolCallId ? `${this.session}/${data.parentToolCallId}` : this.session,
+        turn: this.turn,
+        batch: response,
+        time: parseTime(dig(event, "timestamp")),
+        directory: this.directory,
+        labels: { model: toName(data.model) ?? this.model, server: toName(request.mcpServerName) },
+      });
+      if (isPoll && isCopilots) this.log.drop(call);
+    }
+  }
 }
 
 export const copilot: Format = {
@@ -86,5 +129,5 @@ export const copilot: Format = {
         (type === "assistant.message" && isObject(dig(record, "data"))),
     );
   },
-  open,
+  open: (log) => new Events(log),
 };

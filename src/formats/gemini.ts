@@ -7,6 +7,8 @@ import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
+import type { Processes } from "./kit/processes.js";
+import { running } from "./kit/processes.js";
 import type { Markers } from "./kit/results.js";
 import { byStatus, exited, failedAs, marked, unflagged } from "./kit/results.js";
 import type { Log } from "./log.js";
@@ -21,6 +23,10 @@ export const GEMINI_MARKERS: Markers = [
 /** The lines that close a command's result. One that other text follows is part of the command's output. */
 const TRAILER = /(?:^|\n)((?:(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*(?:\n|$))+)$/;
 const TRAILER_LENGTH = 2000;
+const IN_BACKGROUND =
+  /^(?:Command (?:moved to|is running in) background\W+PID:|Background shell(?: started\.\nid:)?) (\w+)/;
+/** A line of the tool `list_background_processes`. Nothing else in a chat gives a background command's exit. */
+const LISTED_EXIT = /^- \[PID (\d+)\] .*\(Exit Code: (-?\d+)\)/gm;
 
 /** A command's result has the status `success` whatever became of it. Qwen Code words it the same way. */
 export function shellResult(wrapped: string): Result {
@@ -28,6 +34,8 @@ export function shellResult(wrapped: string): Result {
   const text = body.replace(/<\/?untrusted_context>/g, "").trim();
   if (text.startsWith("Command was automatically cancelled")) return failedAs("error", text);
   if (text.startsWith("Command was cancelled by user")) return CANCELLED;
+  const process = IN_BACKGROUND.exec(text)?.[1];
+  if (process) return running(process);
   const trailer = TRAILER.exec(text.slice(-TRAILER_LENGTH))?.[1] ?? "";
   const last = (name: string): string | undefined =>
     [...trailer.matchAll(new RegExp(`^${name}: (\\w+|-\\d+)`, "gm"))].at(-1)?.[1];
@@ -48,10 +56,12 @@ export function responseText(response: unknown): string {
   return asText(firstOf(dig(response, "response"), "error", "output"));
 }
 
-function resultOf({ id, name, status, result }: Record<string, unknown>): Result {
+function resultOf({ id, name, status, result }: Record<string, unknown>, processes: Processes): Result {
   // The responses of parallel calls are listed too.
   const responses = [result].flat().map((part) => dig(part, "functionResponse"));
   const text = responseText(responses.find((one) => dig(one, "id") === id) ?? responses.find((one) => !dig(one, "id")));
+  if (name === "list_background_processes")
+    for (const [, process, code] of text.matchAll(LISTED_EXIT)) processes.hear(process, { exit: Number(code) });
   const worded = status === "success" ? undefined : marked(GEMINI_MARKERS, text);
   return worded ?? byStatus(status, text, name === "run_shell_command" ? shellResult : unflagged);
 }
@@ -68,6 +78,8 @@ function open(log: Log): Reader {
   return {
     read(record, { line }) {
       session = nameAt(record, "sessionId") ?? session;
+      // After a resume, a patch echoes calls that the chat already has.
+      log.know(dig(record, "$patch"));
       for (const message of [record, ...listAt(record, "messages"), ...listAt(record, "$set", "messages")].filter(
         isObject,
       )) {
@@ -82,10 +94,13 @@ function open(log: Log): Reader {
           const repeats = { response, salt: session };
           log.settle(
             log.ask(node, { ...context, id: toName(node.id), tool: node.name, args: node.args, time, repeats }),
-            resultOf(node),
+            resultOf(node, log.processes),
           );
         }
       }
+    },
+    end() {
+      if (log.processes.anyRunning) log.cannotShow("background");
     },
   };
 }

@@ -1,6 +1,7 @@
 // The formats that are read.
 
 import { homedir } from "node:os";
+import { basename } from "node:path";
 import type { Plan } from "../model/plan.js";
 import { UserError } from "../model/user-error.js";
 import { atif } from "./atif.js";
@@ -46,7 +47,15 @@ export function formatsFor({ from }: Plan): Format[] {
 
 /** Where the coding agents keep their logs. */
 export function localHomes(env: NodeJS.ProcessEnv): string[] {
-  return [...new Set(FORMATS.flatMap(({ homes }) => homes?.(env.HOME || homedir(), env) ?? []))];
+  const home = env.HOME || homedir();
+  const paths = FORMATS.flatMap(({ homes }) => homes?.(home, env) ?? []);
+  // A variable that was set in a settings file has not been through a shell.
+  return [...new Set(paths.map((path) => path.replace(/^~(?=[\\/])/, () => home)))];
+}
+
+/** The format whose database a file is, by its name. */
+export function storeAt(path: string): Format | undefined {
+  return FORMATS.find(({ store }) => store?.name.test(basename(path)));
 }
 
 export function isSidecar(path: string): boolean {

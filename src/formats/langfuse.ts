@@ -2,18 +2,18 @@
 
 import type { Result } from "../model/call.js";
 import { NO_RESULT } from "../model/call.js";
-import { asText, dig, isObject, listAt, nameAt, toName } from "../text/json.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
 import type { Timed } from "./kit/overlap.js";
 import { inBatches } from "./kit/overlap.js";
-import { textOf } from "./kit/results.js";
+import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 import { spanFailure, spanOutput } from "./otlp/spans.js";
 
 const isObservation = (value: unknown): boolean =>
-  Boolean(nameAt(value, "traceId") && nameAt(value, "startTime") && nameAt(value, "type"));
+  Boolean(firstOf(value, "traceId", "trace_id") && firstOf(value, "startTime", "start_time") && nameAt(value, "type"));
 
 function observationsIn(record: unknown): Record<string, unknown>[] {
   const all = [
@@ -23,6 +23,23 @@ function observationsIn(record: unknown): Record<string, unknown>[] {
     ...listAt(record, "data"),
   ];
   return all.filter(isObject).filter(isObservation);
+}
+
+/** The scheduled export has its keys in snake case, and its times in UTC without an offset. */
+function asInApi(node: Record<string, unknown>): Record<string, unknown> {
+  if (node.trace_id === undefined) return node;
+  const inUtc = (time: unknown): unknown => (/[T ][\d:.]+$/.test(asText(time)) ? `${time}Z` : time);
+  const { trace_id: traceId, session_id: sessionId, status_message: statusMessage } = node;
+  const model = toName(node.model ?? node.provided_model_name);
+  return {
+    ...node,
+    traceId,
+    sessionId,
+    statusMessage,
+    model,
+    startTime: inUtc(node.start_time),
+    endTime: inUtc(node.end_time),
+  };
 }
 
 function resultOf({ level, statusMessage, output, endTime }: Record<string, unknown>): Result {
@@ -42,7 +59,7 @@ function open(log: Log): Reader {
       // Where tools have observations of their own, the rest only repeat them. A lone one may be among such.
       if (hasTools || observations[0] === record) log.know(record);
       else log.expectExtras();
-      for (const node of observations) {
+      for (const node of observations.map(asInApi)) {
         const { traceId, name, model } = node;
         const id = `${traceId}/${node.id}`;
         if (typeof model === "string" && !models.has(traceId)) models.set(traceId, model);

@@ -3,10 +3,11 @@
 import type { Call, Copy, Labels, Result } from "../model/call.js";
 import { argsOf, NO_RESULT } from "../model/call.js";
 import type { Plan } from "../model/plan.js";
-import type { Source } from "../model/source.js";
+import type { BlindSpot, Source } from "../model/source.js";
 import { countUnreadable } from "../model/source.js";
 import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
 import { Pairing } from "./kit/pairing.js";
+import { Processes } from "./kit/processes.js";
 import { complete, prepare, settled, trimArgs } from "./kit/settle.js";
 import { toolsIn } from "./kit/tool-list.js";
 import type { UnreadCalls } from "./unread.js";
@@ -44,6 +45,7 @@ export class Log {
   readonly source: Source;
   readonly plan: Plan;
   calls = 0;
+  readonly processes = new Processes((call, result) => this.settle(call, result));
   private readonly pairing = new Pairing((call) => this.emit(call));
   private readonly schemas = new Map<string, unknown>();
   private sampled = 0;
@@ -86,6 +88,9 @@ export class Log {
   /** Gives a call its result, in place of any that it had. */
   settle(call: Call | undefined, result: Result): void {
     if (!call) return;
+    // A log may give a call's first result again, after its process has ended.
+    if (result.running !== undefined && call.result.outcome === "useful") return;
+    if (result.running !== undefined) this.processes.follow(result.running, call, result.message ?? "");
     call.result = settled(call, result, this.plan);
     trimArgs(call, this.plan);
     this.pairing.wake(call);
@@ -112,6 +117,11 @@ export class Log {
   /** Says that the record holds more than a log, so that a name and arguments alone are no call in it. */
   expectExtras(): void {
     this.file.unread.expectExtras();
+  }
+
+  /** Says that some failures cannot be seen in this log, so that the report can say so. */
+  cannotShow(blindSpot: BlindSpot): void {
+    this.source.blindSpots.add(blindSpot);
   }
 
   /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */

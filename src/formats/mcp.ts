@@ -8,26 +8,28 @@ import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
 import { Overlaps } from "./kit/overlap.js";
-import { byStatus, failure, flagged, notUnderstood, textOf, unflagged } from "./kit/results.js";
+import { byStatus, failedAs, failure, flagged, notUnderstood, unflagged } from "./kit/results.js";
+import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
 /** Methods that are known not to call a tool, though their parameters may look as if they did. */
 const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
 /** A log of this many conversations, each with one call, is probably a stateless server's. */
 const MIN_LONE = 5;
+const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
 /** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
 function resultOf(error: unknown, result: unknown): Result {
   if (error) return failure([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
   const text = textOf(dig(result, "content")) || asText(dig(result, "structuredContent"));
-  if (dig(result, "isError") === true) return flagged(text);
+  if (/^true$/i.test(asText(firstOf(result, "isError", "is_error")))) return flagged(text);
   return isToolResult(result) || !isFilled(result)
     ? unflagged(text)
     : notUnderstood("a tools/call result without content");
 }
 
 function isToolResult(result: unknown): boolean {
-  return firstOf(result, "content", "structuredContent", "isError", "toolResult") !== undefined;
+  return firstOf(result, "content", "structuredContent", "isError", "is_error", "toolResult") !== undefined;
 }
 
 /** A request that has not been answered. */
@@ -66,18 +68,29 @@ class Traffic implements Reader {
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {
     const { id, params } = message;
     if (OTHER_METHOD.test(method)) this.log.know(message);
-    if (method === "initialize") {
+    // From the revision of 2026-07-28 a connection has no `initialize`, and may start by asking what the server is.
+    if (method === "initialize" || (method === "server/discover" && this.outstanding.size === 0)) {
       this.overlaps.end();
       this.outstanding.clear();
       this.tasks.clear();
       this.sizes.push(0);
     }
-    if (method === "notifications/cancelled")
-      this.overlaps.finish(this.take(dig(params, "requestId"), true)?.call, CANCELLED);
+    if (method === "notifications/cancelled") this.cancel(dig(params, "requestId"), asText(dig(params, "reason")));
     if (method.startsWith("notifications/tasks")) this.readTask(params);
     if (id === undefined && method !== "tools/call") return;
     const call = method === "tools/call" ? this.readCall(message, line) : this.tasks.get(dig(params, "taskId"));
     if (!this.outstanding.get(id)?.push({ method, call })) this.outstanding.set(id, [{ method, call }]);
+  }
+
+  /** A client that gives up waiting cancels its call, which has then failed. The server may still answer. */
+  private cancel(id: unknown, reason: string): void {
+    const request = this.outstanding.get(id)?.findLast(({ call }) => call);
+    if (!request) return;
+    this.overlaps.finish(
+      request.call,
+      /timed?[ _-]?out|deadline/i.test(reason) ? failedAs("error", reason) : CANCELLED,
+    );
+    request.call = undefined;
   }
 
   private readCall(message: Record<string, unknown>, line: number): Call | undefined {
@@ -99,11 +112,12 @@ class Traffic implements Reader {
     const { id, result, error } = message;
     this.log.know(message);
     this.log.list(dig(result, "tools"));
-    this.server = nameAt(result, "serverInfo", "name") ?? this.server;
+    this.server = nameAt(dig(result, "serverInfo") ?? dig(result, "_meta", SERVER_INFO), "name") ?? this.server;
     const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
     const { method, call } = this.take(id, isForCall) ?? {};
     if (!method && isToolResult(result)) this.log.source.orphans++;
     if (!call) return;
+    call.labels = { server: this.server ?? call.labels?.server };
     const task = dig(result, "task") ?? (dig(result, "resultType") === "task" ? result : undefined);
     if (task) this.tasks.set(dig(task, "taskId"), call);
     if (task || method === "tasks/get" || method === "tasks/cancel") this.readTask(task ?? result);

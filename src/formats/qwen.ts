@@ -1,15 +1,40 @@
-// Qwen Code: Claude Code's envelope around Gemini's parts.
+// Qwen Code. Its chats have Claude Code's envelope around Gemini's parts, and its stream has Claude Code's layout.
 
 import { join } from "node:path";
+import type { Place } from "../input/found.js";
 import type { Result } from "../model/call.js";
-import { DENIED } from "../model/call.js";
+import { argsOf, DENIED } from "../model/call.js";
 import { dig, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
+import { Transcript } from "./claude.js";
 import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
-import { byStatus, failedAs, marked, unflagged } from "./kit/results.js";
+import { hearNotifications } from "./kit/processes.js";
+import type { Markers } from "./kit/results.js";
+import { byStatus, exited, failedAs, marked, unflagged } from "./kit/results.js";
+import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
+
+/** A stream and a subagent's chat have only the words for these. */
+export const QWEN_MARKERS: Markers = [
+  ["denied", /^(This "\S+" invocation was denied|Qwen Code requires permission)/],
+  ["cancelled", /^\[Operation Cancelled\](?! Reason: User d)/],
+];
+
+function resultByStatus(status: unknown, text: string, tool: string | undefined): Result {
+  // Some versions call a non-zero exit a success, and others an error.
+  const command = tool === "run_shell_command" && status !== "cancelled" ? commandResult(text) : undefined;
+  if (command && (status === "success" || command.outcome === "useful")) return command;
+  const worded = status === "success" ? undefined : (marked(QWEN_MARKERS, text) ?? marked(GEMINI_MARKERS, text));
+  return worded ?? byStatus(status, text, unflagged);
+}
+
+/** A stream shows what a person would see, which for a command without output may be this line alone. */
+function commandResult(text: string): Result {
+  const code = /^Command exited with code: (-?\d+)$/.exec(text.trim())?.[1];
+  return code ? exited(Number(code), "") : shellResult(text);
+}
 
 function resultOf(response: unknown, outcome: unknown): Result {
   const text = responseText(response);
@@ -17,48 +42,90 @@ function resultOf(response: unknown, outcome: unknown): Result {
   if (kind === "execution_denied") return DENIED;
   if (kind === "invalid_tool_params") return failedAs("args", text);
   const status = dig(outcome, "status") ?? (dig(response, "response", "error") ? "error" : "success");
-  // Some versions call a non-zero exit a success, and others an error.
-  const command =
-    dig(response, "name") === "run_shell_command" && status !== "cancelled" ? shellResult(text) : undefined;
-  if (command && (status === "success" || command.outcome === "useful")) return command;
-  return (status === "success" ? undefined : marked(GEMINI_MARKERS, text)) ?? byStatus(status, text, unflagged);
+  return resultByStatus(status, text, nameAt(response, "name"));
 }
 
-function open(log: Log): Reader {
-  const directories = new Map<string, string | undefined>();
-  let turn = 0;
-  return {
-    read(entry, { line }) {
-      if (!isObject(entry)) return;
-      const session = toName(entry.sessionId) ?? log.source.file;
-      if (!directories.get(session)) directories.set(session, toName(entry.cwd));
-      // System lines describe the calls again.
-      log.know(entry.systemPayload);
-      if (entry.type === "user") turn++;
-      const conversation = entry.agentId ? `${session}/${entry.agentId}` : session;
-      const context = {
+/** A tool whose schema the model is not shown is called through `tool_call`. */
+function callOf(name: unknown, args: unknown): { tool: unknown; args: unknown } {
+  const deferred = name === "tool_call" ? nameAt(argsOf({ args }), "name") : undefined;
+  return deferred ? { tool: deferred, args: dig(argsOf({ args }), "arguments") } : { tool: name, args };
+}
+
+const startsStream = (record: unknown): boolean => nameAt(record, "qwen_code_version") !== undefined;
+
+class Chats implements Reader {
+  private readonly stream: Transcript;
+  private readonly streamed = new Set<unknown>();
+  private readonly directories = new Map<string, string | undefined>();
+  private turn = 0;
+  /** A subagent's chat has a line for each call, so a batch lasts until a line that is not the model's. */
+  private batch = 0;
+
+  constructor(private readonly log: Log) {
+    this.stream = new Transcript(log, {
+      callOf,
+      idsNameResponses: false,
+      resultOf: (text, isError, tool) => resultByStatus(isError ? "error" : "success", text, tool),
+    });
+  }
+
+  continuesWith(record: unknown): boolean {
+    return this.streamed.has(dig(record, "session_id"));
+  }
+
+  read(record: unknown, place: Place): void {
+    if (!isObject(record)) return;
+    if (startsStream(record) && record.session_id) this.streamed.add(record.session_id);
+    if (this.continuesWith(record)) this.stream.read(record, place);
+    else this.readEntry(record, place.line);
+  }
+
+  end(): void {
+    if (this.log.processes.anyRunning) this.log.cannotShow("background");
+  }
+
+  private readEntry(entry: Record<string, unknown>, line: number): void {
+    const { log } = this;
+    const parts = listAt(entry, "message", "parts");
+    const session = toName(entry.sessionId) ?? log.source.file;
+    if (!this.directories.get(session)) this.directories.set(session, toName(entry.cwd));
+    // System lines describe the calls again.
+    log.know(entry.systemPayload);
+    if (entry.type === "user") this.turn++;
+    if (entry.type === "user") hearNotifications(log.processes, textOf(parts));
+    if (entry.type === "user" || entry.type === "tool_result") this.batch++;
+    for (const part of parts) {
+      const [call, response] = [dig(part, "functionCall"), dig(part, "functionResponse")];
+      const name = nameAt(call ?? response, "name");
+      const id = nameAt(call ?? response, "id") ?? name;
+      if (response) log.answer(entry, id ?? "", resultOf(response, entry.toolCallResult));
+      if (!call) continue;
+      log.ask(part, {
+        ...callOf(name, dig(call, "args")),
+        id,
         line,
-        conversation,
-        turn,
-        batch: log.record,
+        conversation: entry.agentId ? `${session}/${entry.agentId}` : session,
+        turn: this.turn,
+        batch: this.batch,
         time: parseTime(entry.timestamp),
-        directory: directories.get(session),
-      };
-      for (const part of listAt(entry, "message", "parts")) {
-        const [call, response] = [dig(part, "functionCall"), dig(part, "functionResponse")];
-        const [id, name] = [nameAt(call ?? response, "id"), nameAt(call ?? response, "name")];
-        const [labels, repeats] = [{ model: toName(entry.model) }, { response: toName(entry.uuid) ?? `${log.record}` }];
-        if (call) log.ask(part, { ...context, id: id ?? name, tool: name, args: dig(call, "args"), labels, repeats });
-        else if (response) log.answer(entry, id ?? name ?? "", resultOf(response, entry.toolCallResult));
-      }
-    },
-  };
+        directory: this.directories.get(session),
+        labels: { model: toName(entry.model) },
+        repeats: { response: toName(entry.uuid) ?? `${log.record}` },
+      });
+    }
+  }
 }
 
 export const qwen: Format = {
   name: "qwen",
-  homes: (home) => [join(home, ".qwen", "projects", "*", "chats")],
+  homes: (home, env) =>
+    ["chats", "subagents"].map((name) =>
+      join(env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(home, ".qwen"), "projects", "*", name),
+    ),
   recognise: (record) =>
-    sureIf(nameAt(record, "sessionId") && nameAt(record, "type") && Array.isArray(dig(record, "message", "parts"))),
-  open,
+    sureIf(
+      startsStream(record) ||
+        (nameAt(record, "sessionId") && nameAt(record, "type") && Array.isArray(dig(record, "message", "parts"))),
+    ),
+  open: (log) => new Chats(log),
 };

@@ -5,9 +5,12 @@ import { lineBlocks, peek, uncompressed } from "../input/bytes.js";
 import { csvRecords, showsHeader } from "../input/csv.js";
 import type { Found } from "../input/found.js";
 import { RecordSplitter } from "../input/records.js";
+import { readStore, StoreError } from "../input/store.js";
 import type { Call } from "../model/call.js";
 import type { Plan } from "../model/plan.js";
 import type { Source } from "../model/source.js";
+import { emptySource } from "../model/source.js";
+import type { Store } from "./format.js";
 import { nativeHeader } from "./native/mapping.js";
 import { Router } from "./router.js";
 
@@ -45,8 +48,9 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, taker: Taker
   return { source: { ...source, bytes: size }, lines: splitter.line - 1, idle };
 }
 
-/** Native records that the caller already holds. */
+/** Records that are values already: a caller's, or a store's. Each has its number for a line. */
 export function readRecords(
+  name: string,
   records: Iterable<unknown> | AsyncIterable<unknown>,
   plan: Plan,
   taker: Taker,
@@ -55,7 +59,23 @@ export function readRecords(
     let line = 0;
     for await (const value of records) yield [{ value, line: ++line, array: 0 }];
   }
-  return readAll(numbered(), new Router("<records>", { ...plan, from: "native" }, taker.take), Buffer.alloc(0), taker);
+  return readAll(numbered(), new Router(name, plan, taker.take), Buffer.alloc(0), taker);
+}
+
+export async function readAgentStore(
+  path: string,
+  from: string,
+  store: Store,
+  plan: Plan,
+  taker: Taker,
+): Promise<Source> {
+  try {
+    return await readRecords(path, readStore(path, store.recordsIn), { ...plan, from }, taker);
+  } catch (error) {
+    if (!(error instanceof StoreError)) throw error;
+    const advice = store.otherwise ? [store.otherwise] : [];
+    return { ...emptySource(path), refusal: { reason: error.message, advice, isStore: true } };
+  }
 }
 
 async function readAll(runs: Runs, router: Router, head: Buffer, taker: Taker): Promise<Source> {

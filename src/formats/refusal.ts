@@ -18,7 +18,7 @@ const SIGNS: [sign: RegExp, reason: string, advice: string][] = [
   [
     /^SQLite format/,
     "it is an SQLite database",
-    "Export its calls as JSON or CSV. For OpenCode: opencode export > FILE",
+    "Export its calls as JSON or CSV. The databases of OpenCode and OpenClaw are read under their own names.",
   ],
   [
     /^PK[^ -~]{2}/,

@@ -43,7 +43,9 @@ export class Router {
   }
 
   read(found: Found): void {
-    if ("value" in found && !(found instanceof SkimmedLine)) this.recognise(found);
+    // The skimmer that a block began with goes on finding native lines after another format's.
+    if (found instanceof SkimmedLine) this.open(native);
+    else if ("value" in found && !this.current?.reader.continuesWith?.(found.value)) this.recognise(found);
     if (this.current) this.hand(found, this.current);
     else if ("damaged" in found && !found.damaged) this.file.source.otherEvents++;
     else if (this.waiting.push(found) > MAX_WAITING) this.guess();
@@ -80,7 +82,7 @@ export class Router {
     if (format) {
       this.hasStderr = format.hasStderr?.(value) ?? false;
       this.file.recognised = true;
-      if (format !== this.current?.format) this.open(format);
+      this.open(format);
     }
     if (!this.current?.log.calls && (this.current?.format ?? native) === native) this.samples.offer(value);
   }
@@ -95,6 +97,7 @@ export class Router {
   }
 
   private open(format: Format): void {
+    if (format === this.current?.format) return;
     const log = this.opened.get(format)?.log ?? new Log(format.name, this.file);
     const opened = this.opened.get(format) ?? { format, log, reader: format.open(log) };
     this.opened.set(format, opened);

@@ -6,7 +6,7 @@ import { argsOf, NO_RESULT } from "../model/call.js";
 import type { UnreadType } from "../model/source.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
-import { asText, firstOf, hasAnyKey, isObject, toName } from "../text/json.js";
+import { asText, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";
 
 const TYPE_KEYS = ["type", "part_kind", "kind", "run_type", "event", "method"];
 const TOOL_KEYS = ["tool", "tool_name", "toolName", "function_name"];
@@ -26,10 +26,11 @@ const CALL_ID_KEYS = [
 
 const CLUES = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
 
-const CALL_TYPE = /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|file_?change/i;
+const CALL_TYPE =
+  /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|(^|\.)file_?change$/i;
 const RESULT_TYPE = /result|output|response|return/i;
 /** These tell of a call that is logged elsewhere, or of one that the model's host ran. */
-const NOTICE_TYPE = /progress|start|begin|delta|chunk|approval|permission|hook|system/i;
+const NOTICE_TYPE = /progress|start|begin|delta|chunk|streaming|approval|permission|hook|system/i;
 const HOSTED_TYPE = /(web|file|tool)_?search|code_interpreter|image_generation|server_tool|hosted_tool/i;
 /** What stands under one of these keys is a call. */
 const CALL_HOLDER = /^(tool|function)_?(calls?|uses?|requests|invocations?)$/i;
@@ -124,7 +125,7 @@ export class UnreadCalls {
     if (HOSTED_TYPE.test(type)) return false;
     if (NOTICE_TYPE.test(type) || !(hasAnyKey(part, CLUES) || CALL_HOLDER.test(key) || CALL_TYPE.test(type)))
       return true;
-    const callId = toName(firstOf(part, ...CALL_ID_KEYS));
+    const callId = toName(firstOf(part, ...CALL_ID_KEYS)) ?? (CALL_TYPE.test(type) ? wrappedIdIn(part) : undefined);
     const id = callId ?? toName(part.id);
     const call = id === undefined ? undefined : this.unanswered.get(id);
     const isCall = looksLikeCall(part, type, key, callId);
@@ -133,7 +134,7 @@ export class UnreadCalls {
     const mayAnswer =
       callId === undefined
         ? RESULT_TYPE.test(type) || "result" in part
-        : firstOf(part, ...ARGS_KEYS) === undefined || RESULT_TYPE.test(type);
+        : firstOf(part, ...ARGS_KEYS, "command") === undefined || "exit_code" in part || RESULT_TYPE.test(type);
     if (id !== undefined && call?.result === NO_RESULT && mayAnswer) this.answers.set(id, { ...suspect, call });
     if (!isCall || (this.hasExtras && !suspect.sure)) return callId === undefined || !RESULT_TYPE.test(type);
 
@@ -145,13 +146,28 @@ export class UnreadCalls {
   }
 }
 
+/** A part may have the type, and the object inside it the call. */
+function wrappedIdIn(part: Record<string, unknown>): string | undefined {
+  return Object.values(part)
+    .map((inner) => toName(firstOf(inner, ...CALL_ID_KEYS)))
+    .find(Boolean);
+}
+
+/** A list of names or a counter tells of no single call: it has no key of one, and no object with text in it. */
+function isSummary(part: Record<string, unknown>): boolean {
+  const holdsText = (value: unknown): boolean => leavesOf(value, 4).some(([, leaf]) => typeof leaf === "string");
+  const ofOneCall = firstOf(part, ...CLUES, ...ARGS_KEYS, "command", "function");
+  return ofOneCall === undefined && !Object.values(part).some((value) => [value].flat().some(holdsText));
+}
+
 function looksLikeCall(
   part: Record<string, unknown>,
   type: string,
   key: string,
   callId: string | undefined,
 ): "sure" | "maybe" | undefined {
-  if (CALL_HOLDER.test(key) || (CALL_TYPE.test(type) && !RESULT_TYPE.test(type))) return "sure";
+  if (CALL_HOLDER.test(key) || (CALL_TYPE.test(type) && !RESULT_TYPE.test(type)))
+    return isSummary(part) ? undefined : "sure";
   if (typeof part.key === "string" && TOOL_ATTRIBUTE.test(part.key)) return "sure";
   if ("command" in part && firstOf(part, "exit_code", "exitCode") !== undefined && "id" in part) return "sure";
   if (key === "item" && "status" in part && !("content" in part)) return "sure";

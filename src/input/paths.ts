@@ -1,6 +1,6 @@
 // Paths as given -> the files to read, in order.
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { UserError } from "../model/user-error.js";
 import { alphabetical } from "../text/words.js";
 
@@ -84,14 +84,20 @@ function statUnlessDangling(path: string): Stats | undefined {
   }
 }
 
-/** The paths that exist, where a `*` in the pattern stands for any one folder. */
+/** The paths that exist, where a `*` in the pattern stands for any part of one name. */
 export function existing(pattern: string): string[] {
-  const [folder = "", rest] = pattern.split(`${sep}*${sep}`);
-  if (!existsSync(folder)) return [];
-  if (rest === undefined) return [folder];
-  return readdirSync(folder)
-    .sort(alphabetical)
-    .map((name) => join(folder, name, rest))
+  if (!pattern.includes("*")) return existsSync(pattern) ? [pattern] : [];
+  const [start = "", end] = basename(pattern).split("*");
+  const fits = (name: string): boolean =>
+    end === undefined ? name === start : name.startsWith(start) && name.endsWith(end);
+  return existing(dirname(pattern))
+    .filter((folder) => statUnlessDangling(folder)?.isDirectory())
+    .flatMap((folder) =>
+      readdirSync(folder)
+        .filter(fits)
+        .sort(alphabetical)
+        .map((name) => join(folder, name)),
+    )
     .filter((path) => existsSync(path));
 }
 

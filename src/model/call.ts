@@ -41,8 +41,8 @@ export interface Result {
   readonly shell?: ShellFailure;
   /** Under `--examples 0`: what the message repeats of the arguments. */
   readonly echoes?: string[] | undefined;
-  /** An `ok` so far: its process goes on, and a later record may give its exit code. */
-  readonly running?: boolean | undefined;
+  /** An `ok` so far: the handle of its process, which goes on. A later record may give its exit code. */
+  readonly running?: string | undefined;
   /** An `args` by its wording, which is no validator's if the tool ran a command. */
   readonly mayBeOutput?: boolean;
 }

@@ -34,6 +34,10 @@ export const SOURCE_COUNTS = [
 ] as const;
 export type SourceCount = (typeof SOURCE_COUNTS)[number];
 
+/** A way in which a log cannot show every failure. */
+export type BlindSpot =
+  "codexStream" | "codexScripts" | "sanitized" | "subagents" | "background" | "mcpErrors" | "toolSpans";
+
 /** One file. */
 export interface Source extends Record<SourceCount, number> {
   file: string;
@@ -48,6 +52,7 @@ export interface Source extends Record<SourceCount, number> {
   mappedPaths: Set<string>;
   /** The tools whose schemas it lists, if the plan needs them. */
   listedTools: Set<string>;
+  blindSpots: Set<BlindSpot>;
   /** Set if no format knew the file. */
   refusal?: Refusal;
 }
@@ -57,6 +62,8 @@ export interface Refusal {
   advice: string[];
   /** What the file holds, if it is a saved report. A pipe could not be read again for it. */
   savedReport?: unknown;
+  /** It is an agent's database, so it is named with its advice even when it is passed over. */
+  isStore?: boolean;
 }
 
 /** The files of a run. */
@@ -78,7 +85,7 @@ export interface Ledger {
 export function emptySource(file: string): Source {
   const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, 0])) as Record<SourceCount, number>;
   const names = { labelKeys: new Set<string>(), mappedPaths: new Set<string>(), listedTools: new Set<string>() };
-  return { ...counts, ...names, file, formats: [], problems: [], unread: [] };
+  return { ...counts, ...names, file, formats: [], problems: [], unread: [], blindSpots: new Set() };
 }
 
 export function countUnreadable(source: Source, line: number, reason: string): void {

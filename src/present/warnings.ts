@@ -6,7 +6,31 @@ import { number, plural, someOf } from "../text/words.js";
 
 const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
 
+/** A blind spot, after the logs that have it. */
+const inLogs =
+  (text: string) =>
+  ({ count, about: [first] }: Warning): string =>
+    `${first}${count > 1 ? ` and ${plural(count - 1, "more log")}` : ""}: ${text}`;
+
 const WORDS: Record<WarningKind, (warning: Warning) => string> = {
+  codexStream: inLogs(
+    "codex exec --json leaves out rejected arguments, unknown tools, refusals and failed patches, so its rates are too high. The rollout, which --local finds, has them.",
+  ),
+  codexScripts: inLogs(
+    "this Codex logs a command's exit code only if its script printed it, so the rates of exec_command and exec are too high. Rollouts of Codex 0.147 and later have them all.",
+  ),
+  sanitized: inLogs(
+    "a sanitised export has no exit codes, so its commands are left out. Export it without --sanitize.",
+  ),
+  subagents: inLogs("the calls of OpenCode's subagents are not in it. Its database, which --local finds, has them."),
+  background: inLogs("a command went on in the background and its exit was not logged, so it counts as a success."),
+  mcpErrors: inLogs(
+    "the framework dropped MCP's isError, so a server's own errors may count as successes. The server's traffic has them.",
+  ),
+  toolSpans: inLogs(
+    "the AI SDK writes no span for rejected arguments or an unknown tool, so the rates are too high. Traces that record the model's messages have them.",
+  ),
+  storeSkipped: ({ about: [file, reason, ...advice] }) => [`skipped ${file}: ${reason}.`, ...advice].join(" "),
   unreadable: ({ about }) => about.join(": "),
   moreUnreadable: ({ count }) => `and ${plural(count, "more unreadable line")}`,
   unread: ({ count, about: [place, type] }) =>

@@ -4,6 +4,8 @@ import type { Call, Copy, Outcome } from "../model/call.js";
 interface Seen {
   call: Call | undefined;
   outcome: Outcome;
+  /** Its process had not ended, so a copy may have another outcome. */
+  isRunning: boolean;
   response: string | undefined;
   family: string[] | undefined;
   /** The parts that have shown it. A part that shows it again holds two calls that look alike. */
@@ -28,6 +30,7 @@ export class Repeats {
   /** `held`: it has no result, and `end` returns it unless a copy with one turns up. */
   judge(call: Call, { key, response, family, part }: Copy): "new" | "repeat" | "held" {
     const { outcome } = call.result;
+    const isRunning = call.result.running !== undefined;
     const here = `${this.file} ${part ?? call.conversation}`;
     const alike = this.seen.get(key) ?? [];
     this.seen.set(key, alike);
@@ -38,9 +41,18 @@ export class Repeats {
         (!seen.family || !family || seen.family.some((member) => family.includes(member))),
     );
     const waiting = copies.findLast((seen) => seen.outcome === "noResult");
-    const copy = waiting ?? copies.find((seen) => outcome === "noResult" || seen.outcome === outcome);
+    const copy =
+      waiting ??
+      copies.find((seen) => outcome === "noResult" || seen.outcome === outcome || isRunning || seen.isRunning);
     if (!copy) {
-      const seen = { call: outcome === "noResult" ? call : undefined, outcome, response, family, parts: [here] };
+      const seen = {
+        call: outcome === "noResult" ? call : undefined,
+        outcome,
+        isRunning,
+        response,
+        family,
+        parts: [here],
+      };
       if (alike.push(seen) > MAX_ALIKE) alike.shift();
       if (seen.call) this.unanswered.add(seen);
       return seen.call ? "held" : "new";

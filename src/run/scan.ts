@@ -1,9 +1,9 @@
 // Paths -> calls with their roles, file by file, into a collector. Every command starts here.
 
 import type { Collector } from "../count/collector.js";
-import { isSidecar, localHomes } from "../formats/index.js";
+import { isSidecar, localHomes, storeAt } from "../formats/index.js";
 import type { Taker } from "../formats/read.js";
-import { readLog, readRecords } from "../formats/read.js";
+import { readAgentStore, readLog, readRecords } from "../formats/read.js";
 import type { Bytes } from "../input/bytes.js";
 import { openBytes } from "../input/bytes.js";
 import type { LogFile } from "../input/paths.js";
@@ -44,6 +44,8 @@ export async function scan(input: Input, options: Options, collector: Collector)
     }
     const name = displayName(file.path);
     if (file.unreachable) return { ...emptySource(name), refusal: { reason: file.unreachable, advice: [] } };
+    const format = storeAt(file.path);
+    if (format?.store) return readAgentStore(name, format.name, format.store, plan, taker);
     const counted = collector.tally && (await countInRanges(file, collector.tally, options, input));
     return counted ?? (await readLog(name, openBytes(file, input.host, input.progress), plan, taker)).source;
   };
@@ -56,7 +58,7 @@ export async function scan(input: Input, options: Options, collector: Collector)
   };
 
   input.progress?.expect(files.reduce((total, { size }) => total + (size ?? Number.NaN), 0) || undefined);
-  if (input.records) enter(await readRecords(input.records, plan, taker), false);
+  if (input.records) enter(await readRecords("<records>", input.records, { ...plan, from: "native" }, taker), false);
   try {
     for (const file of files) {
       roles.repeats.nextFile();

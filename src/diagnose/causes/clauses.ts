@@ -1,8 +1,9 @@
 // A validator's message -> one clause for each issue. Layouts differ much more than wording does, so each layout is
 // first rewritten as lines of "field: what is wrong".
+
+import { STRING, unquote } from "../../text/literals.js";
 import { anyWord, regex, rewrite } from "../../text/regex.js";
 import { fromException } from "./telling-line.js";
-import { STRING, unquote } from "./unwrap.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
 export const FIELD = /(?:#?\/|\$?\.)?(?:[A-Za-z_$][\w$-]*|\[['"][\w$-]+['"]\])(?:[./][\w$-]+|\[['"]?[\w$-]*['"]?\])*/;
@@ -77,6 +78,7 @@ const HEADING = regex("i")`
   ^(?:[^\w"'\x60/$#.[{<一-鿿]|\d+\. )+
   |^(?:[\w.]*(?:Error|Exception)|json|\w+ failed due to [\w ]+)(?::|$)
   |^(?!(?:invalid|wrong|bad) type\b)${HEADING_WORD}(?: ${HEADING_WORD})+(?: (?:for|in|of) (?!field|param|arg|prop|["'\x60])(?:tool )?\S+?)?(?::|$)
+  |^Tool '[^']+' parameter validation failed:
   |^(?:参数|请求|输入)?(?:校验|验证)?(?:错误|失败)[:：]`;
 
 export function clauses(message: string): string[] {

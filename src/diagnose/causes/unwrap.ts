@@ -1,9 +1,7 @@
 // Takes a message out of the layers that SDKs, gateways and APIs put around it.
 import { stripVTControlCharacters } from "node:util";
+import { STRING, unquote } from "../../text/literals.js";
 import { regex, rewrite } from "../../text/regex.js";
-
-/** A JSON or Python string, which may be cut off. Messages are often cut, so they are matched and not parsed. */
-export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
 
 /** Python prints an MCP result as `meta=None content=[TextContent(type='text', text='…')]`. */
 const PRINTED_RESULT = /^[\w=[(', ]{0,80}\btext=["']/;
@@ -25,16 +23,6 @@ const WRAPPER = regex("gi")`
   </?(?:tool_use_error|error|stderr|stdout)>|MCP error -?\d+:
   |(?:Error|An error occurred while) (?:executing|calling|invoking|running) (?:the )?tool(?: \S{1,80}?)?(?::|\. Please try again\. Error:)`;
 const MAX_LAYERS = 4;
-
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
-
-export function unquote(literal: string): string {
-  return literal
-    .slice(1, literal.length > 1 && literal.endsWith(literal.charAt(0)) ? -1 : undefined)
-    .replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, hex?: string, char = "") =>
-      hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[char] ?? char),
-    );
-}
 
 /** Most messages have no layer, and this is much quicker than looking for each. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.

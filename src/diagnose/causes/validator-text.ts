@@ -3,7 +3,7 @@ import { bothEnds } from "../../text/excerpt.js";
 import { regex } from "../../text/regex.js";
 
 /** The server's own fault, though a validator words it. */
-const OUTPUT_CHECK = /Output validation error|Invalid structured content/;
+const OUTPUT_CHECK = /Output validation error|Invalid structured content|Structured content does not match/;
 
 const MARKER =
   /\d validation errors?\b|Input validation error|[Ii]nvalid arguments|did not match expected schema|is a required property|must have required property|missing field/;

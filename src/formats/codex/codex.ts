@@ -24,7 +24,10 @@ export const codex: Format = {
     const [rollouts, stream] = [new Rollouts(log), new ExecStream(log)];
     return {
       read: (record, place) => (isStreamed(record) ? stream : rollouts).read(record, place),
-      end: () => stream.end(),
+      end() {
+        rollouts.end();
+        stream.end();
+      },
     };
   },
 };

@@ -3,13 +3,16 @@
 import type { Result } from "../../model/call.js";
 import { DENIED } from "../../model/call.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../text/json.js";
-import { byStatus, exited, failure, flagged, succeeded, textOf, toExitCode, unflagged } from "../kit/results.js";
+import { byStatus, exited, failedAs, failure, flagged, succeeded, toExitCode, unflagged } from "../kit/results.js";
+import { textOf } from "../kit/wrapping.js";
 
 export interface Item {
   id: string;
   tool: string;
   args: unknown;
   result: Result;
+  /** What it printed or answered. */
+  output?: string;
 }
 
 /** Codex's own words for an MCP call that it did not send. A server's error is in `result`, and is not tested. */
@@ -25,32 +28,40 @@ export function mcpTool(invocation: unknown): string {
   return `mcp__${nameAt(invocation, "server")}__${nameAt(invocation, "tool")}`;
 }
 
-/** Whether Codex killed the item's process as it shut down, which is no failure. */
+const neverStarted = (item: unknown): boolean => asText(dig(item, "aggregated_output")).startsWith("Failed to create");
+
+/** Whether Codex killed the item's process as it shut down, which is no failure. One that never started has that code too. */
 export function wasKilled(item: unknown): boolean {
-  return toExitCode(dig(item, "exit_code")) === -1;
+  return toExitCode(dig(item, "exit_code")) === -1 && !neverStarted(item);
+}
+
+function commandResult(item: Record<string, unknown>, output: string): Result {
+  const [code, { status }] = [toExitCode(item.exit_code), item];
+  if (code === undefined || status === "declined" || (code === 0 && status === "failed"))
+    return byStatus(status, output, succeeded);
+  if (code === -1) return wasKilled(item) ? succeeded(output) : failedAs("error", output);
+  return exited(code, output);
 }
 
 /** Undefined for an item that is no call, or of a type that is not known. */
 export function itemOf(item: unknown): Item | undefined {
   if (!isObject(item)) return undefined;
   const { status, changes } = item;
-  const code = toExitCode(item.exit_code);
   const id = asText(item.id);
   const output = asText(firstOf(item, "aggregated_output", "stderr"));
   switch (asText(item.type).replaceAll("_", "").toLowerCase()) {
-    case "commandexecution": {
-      const ran = code !== undefined && status !== "declined" && (code !== 0 || status !== "failed");
-      const result = ran ? exited(wasKilled(item) ? 0 : code, output) : byStatus(status, output, succeeded);
-      return { id, tool: "exec_command", args: { command: item.command }, result };
-    }
+    case "commandexecution":
+      return { id, tool: "exec_command", args: { command: item.command }, result: commandResult(item, output), output };
     case "filechange": {
       const files = Array.isArray(changes)
         ? changes.map((change) => dig(change, "path"))
         : Object.keys(Object(changes));
-      return { id, tool: "apply_patch", args: { files }, result: byStatus(status, output, succeeded) };
+      return { id, tool: "apply_patch", args: { files }, result: byStatus(status, output, succeeded), output };
     }
-    case "mcptoolcall":
-      return { id, tool: mcpTool(item), args: item.arguments, result: mcpResult(item.error, item.result, status) };
+    case "mcptoolcall": {
+      const result = mcpResult(item.error, item.result, status);
+      return { id, tool: mcpTool(item), args: item.arguments, result, output: result.message };
+    }
     case "collabtoolcall":
       return { id, tool: asText(item.tool), args: undefined, result: byStatus(status, "", succeeded) };
     default:

@@ -1,13 +1,13 @@
 // What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
 // So for Codex's own tools it goes by the marks of success, and any other text is a failure.
 
-import type { Call, Result } from "../../model/call.js";
+import type { Result } from "../../model/call.js";
 import { argsOf, OK } from "../../model/call.js";
-import { bothEnds } from "../../text/excerpt.js";
 import { asText, dig, nameAt, parseJson } from "../../text/json.js";
+import type { Processes } from "../kit/processes.js";
+import { running } from "../kit/processes.js";
 import type { Markers } from "../kit/results.js";
 import { exited, failure, marked, resultByText, toExitCode, unflagged } from "../kit/results.js";
-import type { Log } from "../log.js";
 
 export const CODEX_MARKERS: Markers = [
   ["args", /^failed to parse function arguments/],
@@ -27,7 +27,7 @@ const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
 const HEADER_AFTER_COMMAND = /^Chunk ID: \w+\nWall time:/m;
 
 interface Wrapped {
-  exitCode: number | undefined;
+  exit: number | undefined;
   /** Set while the process is still running. */
   session: string | undefined;
   output: string;
@@ -37,7 +37,7 @@ interface Wrapped {
 function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
   const json = text.startsWith("{") ? parseJson(text) : undefined;
   const code = toExitCode(dig(json, "metadata", "exit_code"));
-  if (code !== undefined) return { exitCode: code, session: undefined, output: asText(dig(json, "output")) };
+  if (code !== undefined) return { exit: code, session: undefined, output: asText(dig(json, "output")) };
   const start = (isProcess ? HEADER_AFTER_COMMAND.exec(text)?.index : undefined) ?? (HEADER.test(text) ? 0 : -1);
   if (start < 0) return undefined;
   const divider = /^Output:\s?/m.exec(text.slice(start));
@@ -46,7 +46,7 @@ function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
   const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
   return {
-    exitCode: exit ? Number(exit) : undefined,
+    exit: exit ? Number(exit) : undefined,
     session,
     output: text.slice(start + divider.index + divider[0].length),
   };
@@ -58,46 +58,27 @@ function resultOfText(tool: string, text: string): Result {
   return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
 }
 
-/** A call, with the name and the arguments that it had in the log. */
+/** A call's name, and for a poll the process that it asks about. */
 export interface Asked {
-  call: Call | undefined;
   tool: string;
-  /** For a poll: the process that it asks about. */
   polls: string | undefined;
 }
 
-export function asked(call: Call | undefined, tool: string, args: unknown): Asked {
-  return { call, tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
+export function asked(tool: string, args: unknown): Asked {
+  return { tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
 }
 
-/** The outputs of one session. An exit that only a later poll shows belongs to the call that started the process. */
-export class Outputs {
-  private readonly running = new Map<string, { call: Call | undefined; output: string }>();
-
-  constructor(private readonly log: Log) {}
-
-  resultOf({ call, tool, polls }: Asked, text: string): Result {
-    const decided = marked(CODEX_MARKERS, text);
-    const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));
-    if (!wrapped) return decided ?? resultOfText(tool, text);
-    const { exitCode, session, output } = wrapped;
-    if (polls !== undefined) {
-      this.poll(polls, wrapped);
-      return OK;
-    }
-    if (exitCode !== undefined) return exited(exitCode, output);
-    if (session === undefined)
-      return output.startsWith("err: ") ? failure(output.slice("err: ".length)) : unflagged(output);
-    this.running.set(session, { call, output: bothEnds(output) });
-    return { outcome: "ok", running: true };
+/** What a poll shows is told to `processes`, and the poll itself has done its job. */
+export function codexResult({ tool, polls }: Asked, text: string, processes: Processes): Result {
+  const decided = marked(CODEX_MARKERS, text);
+  const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));
+  if (!wrapped) return decided ?? resultOfText(tool, text);
+  const { exit, session, output } = wrapped;
+  if (polls !== undefined) {
+    processes.hear(polls, wrapped);
+    return OK;
   }
-
-  private poll(session: string, { exitCode, output }: Wrapped): void {
-    const process = this.running.get(session);
-    if (!process) return;
-    process.output = bothEnds(process.output + output);
-    if (exitCode === undefined) return;
-    this.log.settle(process.call, exited(exitCode, process.output));
-    this.running.delete(session);
-  }
+  if (exit !== undefined) return exited(exit, output);
+  if (session !== undefined) return running(session, output);
+  return output.startsWith("err: ") ? failure(output.slice("err: ".length)) : unflagged(output);
 }

@@ -1,32 +1,25 @@
-// Codex's rollouts. In script mode every call is a script that says "completed" whatever happened in it, so the
-// commands, patches and MCP calls that it ran are counted in its place.
+// Codex's rollouts: calls, their outputs, and the events that tell of both.
 
 import type { Place } from "../../input/found.js";
-import type { Call, Result } from "../../model/call.js";
+import type { Call } from "../../model/call.js";
 import { argsOf, OK } from "../../model/call.js";
 import { asText, dig, firstOf, isObject, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { Reader } from "../format.js";
-import { failure, marked, notUnderstood, textOf, unflagged } from "../kit/results.js";
+import { failure, notUnderstood, unflagged } from "../kit/results.js";
+import { textOf } from "../kit/wrapping.js";
 import type { Draft, Log } from "../log.js";
 import { qualifiedName } from "../messages/parts.js";
 import type { Item } from "./items.js";
 import { itemOf, mcpResult, mcpTool, wasKilled } from "./items.js";
 import type { Asked } from "./outputs.js";
-import { asked, CODEX_MARKERS, Outputs } from "./outputs.js";
+import { asked, codexResult } from "./outputs.js";
+import type { Script } from "./scripts.js";
+import { Scripts } from "./scripts.js";
 
-/** An item that comes late is matched with one of the latest scripts. */
-const SCRIPTS_KEPT = 20;
-const PATCH_IN_SCRIPT = /^Script error:\s*(apply_patch verification failed[\s\S]*)/m;
+const SCRIPT_OUTPUT = /^Script (completed|running|failed)/;
 /** These describe a call again. */
 const ECHOES = new Set<unknown>(["exec_command_end", "patch_apply_end", "dynamic_tool_call_request"]);
-
-interface Script {
-  call: Call | undefined;
-  id: string;
-  source: string;
-  batch: number;
-}
 
 /** One file may hold several sessions, one after another. */
 export class Rollouts implements Reader {
@@ -38,7 +31,10 @@ export class Rollouts implements Reader {
   read(record: unknown, place: Place): void {
     const meta = dig(record, "type") === "session_meta" ? dig(record, "payload") : undefined;
     // In a fork or a subagent, the parent's header directly follows the child's.
-    if (!this.session || (meta && !this.afterHeader)) this.session = new Session(this.log, meta);
+    if (!this.session || (meta && !this.afterHeader)) {
+      this.end();
+      this.session = new Session(this.log, meta);
+    }
     this.afterHeader = meta !== undefined;
     if (meta)
       this.session.family.push(
@@ -46,15 +42,25 @@ export class Rollouts implements Reader {
       );
     else this.session.read(record, place);
   }
+
+  end(): void {
+    if (this.session?.scripts.hidesExits) this.log.cannotShow("codexScripts");
+  }
+}
+
+interface Known extends Asked {
+  /** An item has given its result, which outranks the output's text. */
+  settled?: boolean;
+  /** The script that it is, or that it waits for. */
+  script?: Script | undefined;
 }
 
 class Session implements Reader {
   /** Only sessions of one family repeat each other. */
   readonly family: string[] = [];
-  private readonly outputs: Outputs;
-  /** By id. `settled`: an item has given the result, which outranks the output's text. */
-  private readonly calls = new Map<string, Asked & { settled?: boolean; waitsFor?: Script | undefined }>();
-  private scripts: Script[] = [];
+  readonly scripts: Scripts;
+  /** By id. */
+  private readonly calls = new Map<string, Known>();
   /** By cell: the scripts that are still running. */
   private readonly cells = new Map<string | undefined, Script | undefined>();
   private readonly context: Pick<Draft, "conversation" | "directory" | "repeats">;
@@ -68,7 +74,7 @@ class Session implements Reader {
     private readonly log: Log,
     meta: unknown,
   ) {
-    this.outputs = new Outputs(log);
+    this.scripts = new Scripts(log, (...call) => this.ask(...call));
     const repeats = { part: log.record, family: meta ? this.family : undefined };
     this.context = { conversation: nameAt(meta, "id") ?? log.source.file, directory: nameAt(meta, "cwd"), repeats };
     this.replayEnd = Number(dig(meta, "subagent_history_start_ordinal"));
@@ -113,40 +119,30 @@ class Session implements Reader {
     const tool = payload.type === "local_shell_call" ? "shell" : qualifiedName(payload);
     const args = firstOf(payload, "arguments", "input", "action");
     const call = this.ask(payload, id, tool, args);
-    const waitsFor = tool === "wait" ? this.cells.get(nameAt(argsOf({ args }), "cell_id")) : undefined;
-    this.calls.set(id, Object.assign(asked(call, tool ?? "", args), { waitsFor }));
+    const known: Known = asked(tool ?? "", args);
+    this.calls.set(id, known);
+    if (tool === "wait") known.script = this.cells.get(nameAt(argsOf({ args }), "cell_id"));
     if (tool !== "exec" || payload.type !== "custom_tool_call") return;
-    this.scripts = [...this.scripts.slice(-SCRIPTS_KEPT), { call, id, source: asText(args), batch: this.batch }];
-    if (!this.now.isReplay) return;
-    // A replayed script comes without its items, so only the parent's file can say what it did.
-    this.log.drop(call);
-    this.log.source.repeats++;
+    if (this.now.isReplay) {
+      // A replayed script comes without its items, so only the parent's file can say what it did.
+      this.log.drop(call);
+      this.log.source.repeats++;
+    } else known.script = this.scripts.start(id, asText(args), this.batch, call);
   }
 
   private readOutput(payload: Record<string, unknown>): void {
     const [id, text] = [asText(payload.call_id), textOf(payload.output)];
-    const entry = this.calls.get(id) ?? asked(undefined, "", undefined);
-    const { settled, waitsFor } = this.calls.get(id) ?? {};
-    const script = waitsFor ?? this.scripts.findLast((one) => one.id === id);
-    const result = this.outputs.resultOf(entry, text);
-    if (script) this.readScriptOutput(script, text, result);
-    if (settled && result.outcome !== "denied" && result.outcome !== "cancelled") this.log.know(payload);
-    // Like a poll, a wait has done its job even if the script failed.
-    else this.log.answer(payload, id, waitsFor && text.startsWith("Script") ? OK : result);
-    // Only a process that is still running will be heard of again.
-    if (!result.running) entry.call = undefined;
-    this.batch++;
-  }
-
-  private readScriptOutput(script: Script, text: string, result: Result): void {
+    const known: Known = this.calls.get(id) ?? asked("", undefined);
+    const script = SCRIPT_OUTPUT.test(text) ? known.script : undefined;
+    // A script's own result is set below. Like a poll, a wait has done its job even if the script failed.
+    const result = script ? OK : codexResult(known, text, this.log.processes);
+    if (known.settled && result.outcome !== "denied" && result.outcome !== "cancelled") this.log.know(payload);
+    else this.log.answer(payload, id, result);
+    if (script) this.scripts.readOutput(script, text);
     const cell = /^Script running with cell ID (\S+)/.exec(text)?.[1];
     if (cell) this.cells.set(cell, script);
-    if (text.startsWith("Script failed")) this.log.settle(script.call, result);
-    // A patch that fails verification writes no item.
-    const patch = text.startsWith("Script failed") && !this.now.isReplay ? PATCH_IN_SCRIPT.exec(text)?.[1] : undefined;
-    if (!patch) return;
-    const failed = marked(CODEX_MARKERS, patch) ?? failure(patch);
-    this.addItem(undefined, { id: `${script.id}/patch`, tool: "apply_patch", args: undefined, result: failed }, script);
+    known.script = undefined;
+    this.batch++;
   }
 
   private readEvent(payload: Record<string, unknown>): void {
@@ -179,7 +175,7 @@ class Session implements Reader {
   private readItem(node: unknown, item: Item | undefined): void {
     if (!item) return;
     const entry = this.calls.get(item.id);
-    if (!entry) this.addItem(node, item, this.scriptThatRan(item));
+    if (!entry) this.addItem(node, item);
     else if (entry.polls !== undefined || wasKilled(node)) this.log.know(node);
     else {
       entry.settled = true;
@@ -187,15 +183,9 @@ class Session implements Reader {
     }
   }
 
-  private scriptThatRan({ args }: Item): Script | undefined {
-    const command = JSON.stringify([dig(args, "command") ?? ""].flat().at(-1) ?? "").slice(1, -1);
-    return this.scripts.findLast(({ source }) => source.includes(command)) ?? this.scripts.at(-1);
-  }
-
-  /** The items of one script are a batch. */
-  private addItem(node: unknown, { id, tool, args, result }: Item, script: Script | undefined): void {
-    this.log.drop(script?.call);
-    this.log.settle(this.ask(node, id, tool, args, script?.batch ?? this.batch++), result);
-    this.calls.set(id, { ...asked(undefined, tool, args), settled: true });
+  private addItem(node: unknown, item: Item): void {
+    const { id, tool, args, result } = item;
+    if (!this.scripts.addItem(node, item)) this.log.settle(this.ask(node, id, tool, args, this.batch++), result);
+    this.calls.set(id, { ...asked(tool, args), settled: true });
   }
 }

@@ -27,6 +27,7 @@ export class ExecStream implements Reader {
       this.conversation = nameAt(record, "thread_id") ?? `${this.log.source.file}:${line}`;
       this.turn++;
     }
+    this.log.cannotShow("codexStream");
     const item = itemOf(node);
     if (!item) return;
     const { id, tool, args, result } = item;

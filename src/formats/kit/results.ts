@@ -4,17 +4,8 @@ import { readsLikeValidator } from "../../diagnose/causes/validator-text.js";
 import type { Outcome, Result } from "../../model/call.js";
 import { DENIED } from "../../model/call.js";
 import { shorten } from "../../text/excerpt.js";
-import { asText, dig, firstOf, isFilled, isObject, parseJson } from "../../text/json.js";
-
-/** The text of a result, given as a string, as content blocks or as any other value. */
-export function textOf(content: unknown): string {
-  const blocks = dig(content, "type") === "text" ? [content] : content;
-  const isBlock = (block: unknown): boolean =>
-    typeof block === "string" || (isObject(block) && ("type" in block || Object.keys(block).length === 1));
-  if (!Array.isArray(blocks) || !blocks.every(isBlock)) return asText(content);
-  const texts = blocks.map((block) => (typeof block === "string" ? block : asText(firstOf(block, "text", "json"))));
-  return texts.filter(Boolean).join("\n");
-}
+import { asText, firstOf, isFilled, isObject, parseJson } from "../../text/json.js";
+import { layersOf } from "./wrapping.js";
 
 export function succeeded(text: string): Result {
   return { outcome: "ok", message: text };
@@ -78,12 +69,19 @@ export function flagged(text: string): Result {
 
 /** For formats whose results may fail without a flag: the text decides. */
 export function resultByText(text: string): Result {
-  return { ...(failureInText(text) ?? { ...succeeded(text), looksFailed: looksFailed(text) }), byText: true };
+  return {
+    ...(failureInText(text) ?? { ...succeeded(text), looksFailed: layersOf(text).some(looksFailed) }),
+    byText: true,
+  };
 }
 
 /** For formats that flag every failure: an unflagged result stays a success, but is marked if it reads otherwise. */
 export function unflagged(text: string): Result {
-  return { outcome: "ok", message: text, looksFailed: failureInText(text) !== undefined || holdsFailure(text) };
+  return {
+    outcome: "ok",
+    message: text,
+    looksFailed: failureInText(text) !== undefined || layersOf(text).some(holdsFailure),
+  };
 }
 
 // Only narrow rules are safe: most results that hold the word "error" did not fail.
@@ -93,7 +91,13 @@ export const FRAMEWORK_MARKERS: Markers = [
     /^(An error occurred while parsing tool arguments|Error validating tool|Invalid input for tool|AI_InvalidToolInputError)/,
   ],
   ["args", /^(Error invoking tool|The tool execution failed[\s\S]{0,60}Missing value for required parameter)/],
-  ["denied", /^(Tool execution was not approved|The user denied this operation)/],
+  ["denied", /^(Tool execution was not approved|Tool call execution denied|The user denied this operation)/],
+  ["denied", /^(User rejected the tool call|\{"error": ?"This tool call is rejected)/],
+  ["cancelled", /^\{"error": ?"This tool call requires confirmation/],
+  [
+    "error",
+    /^(MCP error -\d+:|(Input|Output) validation error|Error (calling|running) tool|Tool \S+ not found in agent)/,
+  ],
   [
     "error",
     /^(Error:|Error executing tool|An error occurred while running the tool|Invalid tool_call:|The tool execution failed)/,
@@ -104,20 +108,23 @@ export const FRAMEWORK_MARKERS: Markers = [
   ],
 ];
 const PYDANTIC_END = "Fix the errors and try again.";
-/** Cline puts this before every result. */
-const RESULT_HEADER = /^\[\w+[^\n]*\] Result:\s*/;
 
 /** How Claude Code, Codex, Roo, mini-swe-agent and OpenHands give a command's exit code. */
 const EXIT_AT_START =
   /^(?:Exit code:? |Command executed in terminal[^\n]*?Exit code: |<returncode>)(-?\d+)(?:<\/returncode>|$)/;
 const EXIT_AT_END = /\[(?:Command finished|The command completed) with exit code (\d+)\.?\]/;
+/** Anywhere else, such a line may be part of a file that the tool shows. */
+const RETURN_CODE = /(?:^|(?:^|\n)(?:[=#*-]{2}[^\n]*)\n|\n(?=[^\n]*$))Return code: (-?\d+)\r?(?:\n|$)/;
 const REACH = 300;
 
 /** The outcome that a text shows by itself, if it is not a success. */
 export function failureInText(whole: string): Result | undefined {
-  const text = whole.trim().replace(RESULT_HEADER, "");
-  if (text.endsWith(PYDANTIC_END)) return failure(text);
-  return marked(FRAMEWORK_MARKERS, text) ?? exitInText(text) ?? failureInJson(text);
+  for (const text of layersOf(whole)) {
+    if (text.endsWith(PYDANTIC_END)) return failure(text);
+    const found = marked(FRAMEWORK_MARKERS, text) ?? exitInText(text) ?? failureInJson(text);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function exitInText(text: string): Result | undefined {
@@ -125,7 +132,9 @@ function exitInText(text: string): Result | undefined {
   const atStart = Number(EXIT_AT_START.exec(firstLine)?.[1]);
   if (atStart) return exited(atStart, text.slice(firstLine.length + 1));
   const atEnd = Number(EXIT_AT_END.exec(text.slice(-REACH))?.[1]);
-  return atEnd ? exited(atEnd, text.slice(0, text.search(EXIT_AT_END))) : undefined;
+  if (atEnd) return exited(atEnd, text.slice(0, text.search(EXIT_AT_END)));
+  const returned = text.includes("Return code: ") ? Number(RETURN_CODE.exec(text)?.[1]) : 0;
+  return returned ? exited(returned, text.replace(RETURN_CODE, "\n").trim()) : undefined;
 }
 
 function objectIn(text: string): Record<string, unknown> {

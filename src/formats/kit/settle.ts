@@ -12,6 +12,7 @@ import { bothEnds, own } from "../../text/excerpt.js";
 import { hashOf } from "../../text/hash.js";
 import { dig, isObject, shallow } from "../../text/json.js";
 import { failedAs, failure } from "./results.js";
+import { layersOf } from "./wrapping.js";
 
 /** Enough of a value to show it, and to tell whether it changed. */
 const BRIEF = 160;
@@ -34,7 +35,10 @@ export function settled(call: Call, result: Result, plan: Plan): Result {
   if (message === undefined) return result;
   if (outcome === "args" && result.mayBeOutput && isShellTool(call.tool))
     return settled(call, failedAs("error", message), plan);
-  if (outcome === "ok" && plan.errorPatterns.some((pattern) => pattern.test(message))) {
+  if (
+    outcome === "ok" &&
+    plan.errorPatterns.some((pattern) => [message, ...layersOf(message)].some((text) => pattern.test(text)))
+  ) {
     return settled(call, { ...result, ...failure(message), hidden: undefined }, plan);
   }
   const kept = call.command === undefined ? result : withDiagnosis(call.command, result);

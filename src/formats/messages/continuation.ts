@@ -4,7 +4,7 @@
 import type { Call } from "../../model/call.js";
 import { argsOf } from "../../model/call.js";
 import { digestOf } from "../../text/hash.js";
-import { textOf } from "../kit/results.js";
+import { textOf } from "../kit/wrapping.js";
 import { signatureOf } from "../unread.js";
 import type { Conversation } from "./conversation.js";
 import type { Message } from "./dialects.js";

@@ -15,6 +15,9 @@ export interface Setting extends Pick<Draft, "line" | "time" | "repeats"> {
 /** A shorter id may be a counter that starts again in every run. */
 export const MIN_UNIQUE_ID = 16;
 
+/** ADK asks a person for a confirmation or a credential by a call that the model did not make. */
+const isTools = ({ name }: { name: string | undefined }): boolean => !name?.startsWith("adk_request_");
+
 export class Conversation {
   private turn = 0;
   private batch = 0;
@@ -38,8 +41,12 @@ export class Conversation {
     this.inResponse = joins;
 
     // In some benchmarks the simulated person has tools too.
-    const calls = role === "assistant" ? message.calls.flatMap((call) => this.ask(call, message, setting) ?? []) : [];
-    for (const { node, id, name, result } of message.results) {
+    const calls =
+      role === "assistant"
+        ? message.calls.filter(isTools).flatMap((call) => this.ask(call, message, setting) ?? [])
+        : [];
+    for (const { node, id, name, result, lostFlag } of message.results.filter(isTools)) {
+      if (lostFlag) this.log.cannotShow("mcpErrors");
       if (id !== undefined) this.log.answer(node, id, result, this.name);
       else if (!this.settleLatest((tool) => name === undefined || name === tool, result)) this.log.source.orphans++;
     }

@@ -1,6 +1,7 @@
 // A message of any dialect in one shape. Message histories and traces both hold them.
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
+import { failedAs } from "../kit/results.js";
 import type { Part } from "./parts.js";
 import { callIn, readPart, resultsIn } from "./parts.js";
 
@@ -98,6 +99,9 @@ export function readMessages(value: unknown): Message[] {
     ...(body.function_call ? [body.function_call] : []),
   ];
   if (listed.length > 0) message.calls = listed.map((call) => callIn(call));
+  // LangChain gives arguments that it could not parse an error of their own, and no answer.
+  for (const node of listAt(body, "invalid_tool_calls").filter((call) => dig(call, "error")))
+    message.results.push({ ...callIn(node), result: failedAs("args", asText(dig(node, "error"))) });
   if ("finishReason" in body) recoverErrors(message, listAt(body, "response", "messages"));
   return steps;
 }
@@ -111,7 +115,9 @@ function readItem(value: Record<string, unknown>, body: Record<string, unknown>)
   if (complaint) return [{ ...nothing, role: "tool", form: "message", complaint }];
   // Other programs' logs have lines of these types too, with other keys.
   const part =
-    firstOf(body, "call_id", "callId", "toolCallId", "server_label") === undefined ? undefined : readPart(body);
+    firstOf(body, "call_id", "callId", "toolCallId", "toolCall", "server_label") === undefined
+      ? undefined
+      : readPart(body);
   if (!part || part.calls.some(({ name }) => name === undefined)) return [];
   const withNode = <Found extends { node: unknown }>(found: Found): Found => ({ ...found, node: value });
   const role = part.calls.length > 0 ? "assistant" : "tool";

@@ -3,11 +3,13 @@
 
 import { sum } from "../../model/counts.js";
 import { isObject } from "../../text/json.js";
-import { textOf } from "../kit/results.js";
+import { textOf } from "../kit/wrapping.js";
 import type { Message } from "./dialects.js";
 import { readMessages } from "./dialects.js";
 
 const MAX_DEPTH = 6;
+/** In a result of the AI SDK, the messages that come before its steps. */
+export const OPENING = "initialResponseMessages";
 
 /** What one request, or one saved run, holds. */
 export interface Exchange {
@@ -73,12 +75,16 @@ function exchangesOf(record: unknown, lists: List[]): Exchange[] {
     for (const call of list.calls) if (!byCall.has(call)) byCall.set(call, list);
   }
   const reply = [...kept].find(isReply)?.messages ?? [];
-  const others = lists.filter((list) => kept.has(list) && !isReply(list));
+  const opening = lists.find(({ path }) => path.at(-1) === OPENING);
+  const others = lists.filter((list) => kept.has(list) && !isReply(list) && list !== opening);
   const withCalls = others.filter(({ calls }) => calls.size > 0);
   // Without a call, the history is the list in which a person speaks or a tool answers.
   const prompt =
     others.find(({ messages }) => messages.some(({ role }) => role === "user" || role === "tool")) ?? others[0];
-  const histories = (withCalls.length > 0 ? withCalls : [prompt]).map((list) => list?.messages ?? []);
+  const histories = (withCalls.length > 0 ? withCalls : [prompt]).map((list) => [
+    ...(opening?.messages ?? []),
+    ...(list?.messages ?? []),
+  ]);
   return lists.length === 0
     ? []
     : histories.map((history, index) => ({ record, history, reply: index === 0 ? reply : [] }));

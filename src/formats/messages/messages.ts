@@ -2,7 +2,7 @@
 
 import type { Place } from "../../input/found.js";
 import type { Call } from "../../model/call.js";
-import { dig, firstOf, nameAt, toName } from "../../text/json.js";
+import { dig, firstOf, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { Format, Reader } from "../format.js";
 import type { Log } from "../log.js";
@@ -12,11 +12,11 @@ import { Conversation, MIN_UNIQUE_ID } from "./conversation.js";
 import type { Message } from "./dialects.js";
 import { readMessages } from "./dialects.js";
 import type { Exchange } from "./lists.js";
-import { callsIn, exchangesIn } from "./lists.js";
+import { callsIn, exchangesIn, OPENING } from "./lists.js";
 
 class Histories implements Reader {
   private readonly continuations = new Continuations();
-  /** By the id of a response, or of a conversation that the server keeps. */
+  /** By the id of a response, of a conversation that the server keeps, or of a call that waits for approval. */
   private readonly chained = new Map<string | undefined, Conversation>();
   /** The conversation whose messages are the records themselves, and the top-level array that holds them. */
   private bare: { conversation: Conversation; array: number } | undefined;
@@ -31,6 +31,11 @@ class Histories implements Reader {
       if (this.bare?.array !== array) this.bare = { conversation: this.newConversation(), array };
       for (const message of messages) this.bare.conversation.add(message, { line });
       this.know(messages);
+      return;
+    }
+    // In Mastra's stream, the parts that end a step and a run hold all the calls again.
+    if (this.bare && /finish$/.test(nameAt(record, "type") ?? "")) {
+      this.log.know(record);
       return;
     }
     const exchanges = exchangesIn(record);
@@ -48,13 +53,13 @@ class Histories implements Reader {
 
   private readExchange({ record, history: whole, reply }: Exchange, line: number): void {
     // A system prompt may change from one request to the next, with the date for instance.
-    const history = whole.filter((message) => message.role !== "system");
+    const history = whole.filter((message) => message.role !== "system" || message.results.length > 0);
     const digests = digestsOf(history);
     const isRequest =
       reply.length > 0 ||
       dig(record, "request") !== undefined ||
       (dig(record, "model") ?? dig(record, "tools")) !== undefined;
-    const chained = this.chained.get(chainOf(record));
+    const chained = this.chained.get(chainOf(record)) ?? this.awaitingApproval(record);
     const continued = chained ? undefined : this.continuations.find(history, digests, isRequest);
     const conversation =
       chained ?? continued?.conversation ?? (isFragment(history) ? this.latest : undefined) ?? this.newConversation();
@@ -81,8 +86,16 @@ class Histories implements Reader {
     }
     this.latest = conversation;
     this.continuations.remember({ record, history, reply }, digests, { conversation, reply: made });
-    for (const id of [nameAt(record, "response", "id"), serverConversation(record)])
+    for (const id of [nameAt(record, "response", "id"), serverConversation(record), ...approvalsAskedIn(record)])
       if (id) this.chained.set(id, conversation);
+  }
+
+  /** A result of the AI SDK starts with the results of the calls for which the one before it asked approval. */
+  private awaitingApproval(record: unknown): Conversation | undefined {
+    const [first] = listAt(record, OPENING)
+      .flatMap(readMessages)
+      .flatMap(({ results }) => results);
+    return this.chained.get(first?.id);
   }
 
   private newConversation(): Conversation {
@@ -99,6 +112,10 @@ function isFragment(history: Message[]): boolean {
   );
 }
 
+function approvalsAskedIn(record: unknown): (string | undefined)[] {
+  return listAt(listAt(record, "steps").at(-1), "content").map((part) => nameAt(part, "toolCall", "toolCallId"));
+}
+
 function serverConversation(record: unknown): string | undefined {
   const given = dig(record, "request", "conversation");
   return toName(dig(given, "id") ?? given);
@@ -109,6 +126,7 @@ function chainOf(record: unknown): string | undefined {
   return (
     nameAt(record, "request", "previous_response_id") ??
     nameAt(record, "previous_response_id") ??
+    nameAt(record, "request", "thread", "previous_message_id") ??
     serverConversation(record)
   );
 }

@@ -4,16 +4,8 @@ import type { Result } from "../../model/call.js";
 import { DENIED } from "../../model/call.js";
 import { asText, dig, firstOf, isFilled, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { claudeMarked } from "../claude.js";
-import {
-  byStatus,
-  exited,
-  failedAs,
-  flagged,
-  notUnderstood,
-  resultByText,
-  textOf,
-  toExitCode,
-} from "../kit/results.js";
+import { byStatus, exited, failedAs, flagged, notUnderstood, resultByText, toExitCode } from "../kit/results.js";
+import { isBareBlocks, textOf } from "../kit/wrapping.js";
 
 export interface PartCall {
   /** The object that it was read from. */
@@ -30,6 +22,8 @@ export interface PartResult {
   /** Of its tool, for a result without an id. */
   name: string | undefined;
   result: Result;
+  /** It is an MCP result whose `isError` the framework has dropped. */
+  lostFlag?: boolean;
 }
 
 export interface Part {
@@ -39,7 +33,7 @@ export interface Part {
 
 const CALL_ID = ["call_id", "callId", "toolCallId", "tool_call_id", "tool_call_ids", "tool_use_id", "toolUseId", "id"];
 const NAME = ["name", "toolName", "tool_name"];
-const CONTENT = ["content", "output", "result", "response"];
+const CONTENT = ["content", "output", "result", "response", "value"];
 
 const CALL_TYPES = new Set(
   "tool_use mcp_tool_use tool-call tool_call tool-input-available tool-input-error function_call custom_tool_call mcp_call".split(
@@ -83,7 +77,10 @@ export function resultsIn(node: unknown, body: unknown = node): PartResult[] {
   const ids = [firstOf(body, ...CALL_ID)].flat().map(toName);
   if (ids[0] === undefined && !CONTENT.some((key) => key in body)) return [];
   const result = resultOf(body);
-  return ids.map((id) => ({ node, id, name: toName(firstOf(body, ...NAME)), result }));
+  // OpenAI Agents keeps the blocks as they are, and gives a result of its own tools as one.
+  const content = firstOf(body, ...CONTENT);
+  const lostFlag = (typeof content === "string" || body.type === "function_call_result") && isBareBlocks(content);
+  return ids.map((id) => ({ node, id, name: toName(firstOf(body, ...NAME)), result, lostFlag }));
 }
 
 /** Undefined for a part that is neither a call nor a result. */
@@ -97,6 +94,8 @@ export function readPart(part: unknown): Part | undefined {
   const type = asText(part.type ?? part.part_kind);
   // Pydantic AI also asks for a retry of an answer that was no call.
   if (type === "retry-prompt" && !part.tool_name) return { calls: [], results: [] };
+  if (type === "tool-approval-response" && part.approved === false && isObject(part.toolCall))
+    return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: DENIED }] };
   const invocation = type === "tool-invocation" ? part.toolInvocation : part;
   if (/^(tool-|dynamic-tool$)/.test(type) && nameAt(invocation, "state"))
     return readInvocation(part, Object(invocation), type);
@@ -137,7 +136,12 @@ function resultOf(body: Record<string, unknown>): Result {
   if (dig(error, "type") === "parsing") return failedAs("args", asText(dig(error, "message")));
 
   const exception = dig(extra, "exception_info");
-  const said = [body.errorText, dig(error, "message"), error === true ? undefined : error, exception].find(isFilled);
+  const said = [
+    body.errorText,
+    dig(error, "message") ?? dig(error, "cause", "message"),
+    error === true ? undefined : error,
+    exception,
+  ].find(isFilled);
   if (said || /error/.test(kinds) || firstOf(body, "is_error", "isError", "error") === true) {
     const message = said ? asText(said) : text;
     return claudeMarked(message) ?? flagged(message);

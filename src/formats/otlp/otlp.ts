@@ -12,7 +12,7 @@ import type { Log } from "../log.js";
 import { readMessages } from "../messages/dialects.js";
 import { signatureOf } from "../unread.js";
 import type { Span } from "./spans.js";
-import { isEnvelope, readSpans } from "./spans.js";
+import { holdsSpans, readSpans } from "./spans.js";
 
 /** What is kept of a span until the file ends: a parent comes after its children, often on a later line. */
 interface Node extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model" | "labels"> {
@@ -42,6 +42,7 @@ const MAX_ANCESTORS = 200;
 
 class Traces implements Reader {
   private readonly traces = new Map<string, Trace>();
+  private hasAiSdkCalls = false;
 
   constructor(private readonly log: Log) {}
 
@@ -53,6 +54,7 @@ class Traces implements Reader {
       const call = use && this.create(span, use.callId ?? spanId, use.tool, use.args, line);
       if (use) this.log.settle(call, use.result);
       if (call) node.use = { call, callId: use?.callId, name: `${traceId}/${use?.callId ?? spanId}` };
+      this.hasAiSdkCalls ||= span.isFromAiSdk;
       trace.nodes.set(spanId, node);
       this.traces.set(traceId, trace);
       this.readMentions(trace, span, node, line);
@@ -70,6 +72,8 @@ class Traces implements Reader {
       return [...spanned, ...unspanned].map(place);
     });
     for (const call of inBatches(timed)) this.log.emit(call);
+    const hasMessages = [...this.traces.values()].some(({ mentions }) => mentions.size > 0);
+    if (this.hasAiSdkCalls && !hasMessages) this.log.cannotShow("toolSpans");
   }
 
   private create({ node, traceId }: Span, id: string, tool: unknown, args: unknown, line: number): Call | undefined {
@@ -211,6 +215,6 @@ function modelAt(spans: Node[], time: number): string | undefined {
 
 export const otlp: Format = {
   name: "otlp",
-  recognise: (record) => sureIf(isEnvelope(record)),
+  recognise: (record) => sureIf(holdsSpans(record)),
   open: (log) => new Traces(log),
 };

@@ -1,12 +1,14 @@
-// OTLP JSON -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
+// OTLP JSON, and the dumps of Python's SDK -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
 
 import type { Labels, Result } from "../../model/call.js";
 import { CANCELLED } from "../../model/call.js";
 import { countUnreadable } from "../../model/source.js";
-import { asText, dig, listAt, nameAt, parseJson, toName } from "../../text/json.js";
-import { byStatus, flagged, resultByText, textOf } from "../kit/results.js";
+import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
+import { byStatus, flagged, resultByText } from "../kit/results.js";
+import { textOf } from "../kit/wrapping.js";
 import type { Log } from "../log.js";
 import { readMessages } from "../messages/dialects.js";
+import { asOtlp, dumpedSpansIn } from "./dumps.js";
 
 /** The attributes that hold each thing, in order of preference. */
 const NAMES = {
@@ -49,42 +51,48 @@ export interface Span {
   labels: Labels | undefined;
   /** Set on a tool span. */
   use: { tool: string; callId: string | undefined; args: unknown; result: Result } | undefined;
+  isFromAiSdk: boolean;
   /** On a model span: the messages that it was sent, and those that it answered with. */
   history: unknown[];
   reply: unknown[];
 }
 
-export function isEnvelope(record: unknown): boolean {
-  return (
-    Array.isArray(dig(record, "resourceSpans")) || listAt(record, "batches").some((batch) => scopesOf(batch).length > 0)
-  );
+export function holdsSpans(record: unknown): boolean {
+  const isEnvelope =
+    Array.isArray(dig(record, "resourceSpans")) ||
+    listAt(record, "batches").some((batch) => scopesOf(batch).length > 0);
+  return isEnvelope || dumpedSpansIn(record).length > 0;
 }
 
 function scopesOf(batch: unknown): unknown[] {
   return [...listAt(batch, "scopeSpans"), ...listAt(batch, "instrumentationLibrarySpans")];
 }
 
-export function readSpans(log: Log, envelope: unknown, line: number): Span[] {
-  return [...listAt(envelope, "resourceSpans"), ...listAt(envelope, "batches")].flatMap((batch) => {
+export function readSpans(log: Log, record: unknown, line: number): Span[] {
+  const read = (node: unknown, span: unknown, resource: Attributes): Span[] => {
+    if (nameAt(span, "traceId") && nameAt(span, "spanId")) return [toSpan(log, node, Object(span), resource)];
+    log.know(node);
+    countUnreadable(log.source, line, 'a span has no "traceId" or no "spanId"');
+    return [];
+  };
+  const enveloped = [...listAt(record, "resourceSpans"), ...listAt(record, "batches")].flatMap((batch) => {
     const resource = attributesOf(dig(batch, "resource"));
-    const spans = scopesOf(batch).flatMap((scope) => listAt(scope, "spans"));
-    return spans.flatMap((node) => {
-      if (nameAt(node, "traceId") && nameAt(node, "spanId")) return [toSpan(log, Object(node), resource)];
-      log.know(node);
-      countUnreadable(log.source, line, 'a span has no "traceId" or no "spanId"');
-      return [];
-    });
+    return scopesOf(batch).flatMap((scope) => listAt(scope, "spans").flatMap((node) => read(node, node, resource)));
   });
+  return [
+    ...enveloped,
+    ...dumpedSpansIn(record).flatMap((node) => read(node, asOtlp(node), attributesOf(node.resource))),
+  ];
 }
 
-function toSpan(log: Log, span: Record<string, unknown>, resource: Attributes): Span {
+function toSpan(log: Log, node: unknown, span: Record<string, unknown>, resource: Attributes): Span {
   const attributes = attributesOf(span);
   const get = (name: keyof typeof NAMES): string | undefined =>
     asText(NAMES[name].map((key) => attributes.get(key)).find((value) => value !== undefined)) || undefined;
   // The conventions name a span "execute_tool NAME", "tools/call NAME" or just "NAME".
   const tool =
     isToolSpan(attributes) && (get("tool") ?? toName(span.name)?.replace(/^(execute_tool|tools\/call) /, ""));
-  if (tool) log.know(span);
+  if (tool) log.know(node);
   const start = Number(span.startTimeUnixNano) || 0;
   const aiCalls = jsonList(attributes.get("ai.response.toolCalls"));
   const reply =
@@ -94,7 +102,7 @@ function toSpan(log: Log, span: Record<string, unknown>, resource: Attributes): 
   const history = jsonList(get("history"));
   const isCall = tool && tool !== FALSE_TOOL;
   return {
-    node: span,
+    node,
     traceId: asText(span.traceId),
     spanId: asText(span.spanId),
     parentId: toName(span.parentSpanId),
@@ -106,6 +114,7 @@ function toSpan(log: Log, span: Record<string, unknown>, resource: Attributes): 
     use: isCall
       ? { tool, callId: get("callId"), args: get("args"), result: resultOf(span, attributes, get("result")) }
       : undefined,
+    isFromAiSdk: attributes.has("ai.toolCall.name"),
     history: history.length > 0 ? history : unflattened(attributes, "llm.input_messages."),
     reply: reply.length > 0 ? reply : unflattened(attributes, "llm.output_messages."),
   };
@@ -169,6 +178,8 @@ function unflattened(attributes: Attributes, prefix: string): unknown[] {
 }
 
 function attributesOf(holder: unknown): Attributes {
+  const plain = dig(holder, "attributes");
+  if (isObject(plain)) return new Map(Object.entries(plain));
   return new Map(
     listAt(holder, "attributes").map((entry) => [asText(dig(entry, "key")), plainValue(dig(entry, "value"), 0)]),
   );
@@ -180,6 +191,8 @@ const MAX_VALUE_DEPTH = 20;
 function plainValue(value: unknown, depth: number): unknown {
   if (depth > MAX_VALUE_DEPTH) return undefined;
   if (dig(value, "arrayValue")) return listAt(value, "arrayValue", "values").map((item) => plainValue(item, depth + 1));
+  // OTLP writes a whole number as text.
+  if (Number.isSafeInteger(Number(dig(value, "intValue")))) return Number(dig(value, "intValue"));
   if (!dig(value, "kvlistValue")) return Object.values(Object(value))[0];
   const entries = listAt(value, "kvlistValue", "values");
   return Object.fromEntries(

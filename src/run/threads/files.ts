@@ -1,4 +1,5 @@
 // Has threads read a folder's files ahead of their turn.
+import { storeAt } from "../../formats/index.js";
 import type { LogFile } from "../../input/paths.js";
 import { sum } from "../../model/counts.js";
 import type { Plan } from "../../model/plan.js";
@@ -12,7 +13,7 @@ const MIN_BYTES = 32 * 1024 * 1024;
 /** One item for each file: its calls, or undefined if the caller must read it. */
 export async function* readAhead(files: LogFile[], plan: Plan): AsyncGenerator<FileCalls | undefined, undefined> {
   // A larger file may be split into ranges, and would hold the progress line still.
-  const chosen = new Set(files.filter(({ size }) => size !== undefined && size < SPLIT_BYTES));
+  const chosen = new Set(files.filter(({ path, size }) => size !== undefined && size < SPLIT_BYTES && !storeAt(path)));
   const bytes = sum([...chosen].map(({ size }) => size ?? 0));
   // Whole arguments would wait in memory.
   if (bytes < MIN_BYTES || plan.args === "all" || threadCount() === 1) return;

@@ -1,0 +1,51 @@
+// What frameworks and agents put around a tool's own words. A result is judged by what is inside.
+
+import { asText, dig, firstOf, isObject, parseJson } from "../../text/json.js";
+
+/** The text of a result, given as a string, as content blocks or as any other value. */
+export function textOf(content: unknown): string {
+  const blocks = dig(content, "type") === "text" ? [content] : content;
+  const isBlock = (block: unknown): boolean =>
+    typeof block === "string" || (isObject(block) && ("type" in block || Object.keys(block).length === 1));
+  if (!Array.isArray(blocks) || !blocks.every(isBlock)) return asText(content);
+  const texts = blocks.map((block) => (typeof block === "string" ? block : asText(firstOf(block, "text", "json"))));
+  return texts.filter(Boolean).join("\n");
+}
+
+/** Cline's header, and Gemini CLI's tags. */
+const FRAME = /^\[\w+[^\n]*\] Result:\s*|^<untrusted_context>\s*|<\/untrusted_context>$/g;
+/** How the JSON of a wrapper starts. Other JSON, which may be long, is not parsed again. */
+const JSON_WRAPPER = /^\[?\s*\{\s*"(?:type|text|content|result|output|_?meta|annotations)"/;
+
+const isTextBlock = (block: unknown): boolean => /^(input_|output_)?text$/.test(asText(dig(block, "type")));
+
+/** Whether a result is an MCP result's text blocks, as they are or as JSON, without the `isError` that went with them. */
+export function isBareBlocks(content: unknown): boolean {
+  if (typeof content !== "string") return Array.isArray(content) && content.some(isTextBlock);
+  return JSON_WRAPPER.test(content) && [parseJson(content)].flat().some(isTextBlock);
+}
+
+/** The text inside one layer of wrapping, or undefined if there is none. */
+export function insideOf(text: string): string | undefined {
+  if (text.search(FRAME) >= 0) return text.replace(FRAME, "").trim();
+  const value = JSON_WRAPPER.test(text) ? parseJson(text) : undefined;
+  const blocks = [dig(value, "content") ?? value].flat();
+  if (blocks.some(isTextBlock)) return textOf(blocks).trim();
+  // Gemini's API wants an object, so a plain answer is given a key.
+  const only = isObject(value) && Object.keys(value).length === 1 ? firstOf(value, "result", "output") : undefined;
+  return typeof only === "string" ? only.trim() : undefined;
+}
+
+const MAX_LAYERS = 4;
+
+/** A text, and then what is inside each of its wrappers. */
+export function layersOf(whole: string): string[] {
+  const layers: string[] = [];
+  for (
+    let text: string | undefined = whole.trim();
+    text !== undefined && layers.length < MAX_LAYERS;
+    text = insideOf(text)
+  )
+    layers.push(text);
+  return layers;
+}

@@ -1,0 +1,14 @@
+// String literals of JSON, Python and JavaScript. Texts are often cut, so these are matched and not parsed.
+
+/** It may be cut off. */
+export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
+
+export function unquote(literal: string): string {
+  return literal
+    .slice(1, literal.length > 1 && literal.endsWith(literal.charAt(0)) ? -1 : undefined)
+    .replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, hex?: string, char = "") =>
+      hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[char] ?? char),
+    );
+}

@@ -1,0 +1,7 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { relay } from "./mcp-client.js";
+
+const client = new Client({ name: "clerk", version: "1.0.0" }, { versionNegotiation: { mode: "auto" } });
+const transport = new StdioClientTransport({ command: process.execPath, args: [`${import.meta.dirname}/desk-2.js`] });
+await relay(client, transport, (call) => client.callTool(call, { timeout: 1000 }));
