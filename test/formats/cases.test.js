@@ -5,11 +5,11 @@ import { counts, json } from "../support.js";
 
 const CASES = JSON.parse(readFileSync("test/formats/cases.json", "utf8"));
 
-test.each(CASES)("$path", async ({ path, args = [], rows, ignore = [], leftOut, ...expected }) => {
+test.each(CASES)("$path", async ({ path, args = [], rows, ignore = [], leftOut, unread = 0, ...expected }) => {
   const report = await json([`fixtures/cases/${path}`, ...args]);
   const tools = report.tools.filter(({ tool }) => !ignore.includes(tool));
   const byTool = (get) => Object.fromEntries(tools.map((row) => [row.tool, get(row)]));
-  expect([counts({ tools }), report.unread, report.unreadable]).toEqual([rows, 0, 0]);
+  expect([counts({ tools }), report.unread, report.unreadable]).toEqual([rows, unread, 0]);
   expect({
     excluded: report.excluded,
     argsFailures: byTool((row) => row.failures.args),

@@ -2,10 +2,12 @@
 import { expect, test } from "vitest";
 import { CLAUDE_MARKERS } from "../../src/formats/claude.ts";
 import { CODEX_MARKERS } from "../../src/formats/codex/outputs.ts";
+import { COPILOT_MARKERS } from "../../src/formats/copilot.ts";
 import { GEMINI_MARKERS } from "../../src/formats/gemini.ts";
 import { FRAMEWORK_MARKERS, marked } from "../../src/formats/kit/results.ts";
 import { OPENCODE_MARKERS } from "../../src/formats/opencode.ts";
 import { PI_MARKERS } from "../../src/formats/pi.ts";
+import { QWEN_MARKERS } from "../../src/formats/qwen.ts";
 
 test.each([
   [
@@ -87,6 +89,28 @@ test.each([
     },
   ],
   [
+    "Qwen Code",
+    QWEN_MARKERS,
+    {
+      denied: ['This "run_shell_command" invocation was denied by permission rules.', "Qwen Code requires permission"],
+      cancelled: ["[Operation Cancelled] Reason: Tool call cancelled."],
+      undefined: ["[Operation Cancelled] Reason: User did not allow tool call"],
+    },
+  ],
+  [
+    "Copilot CLI",
+    COPILOT_MARKERS,
+    {
+      denied: ["The user rejected this tool call."],
+      args: [
+        "Expected ',' in JSON at position 3",
+        "Unexpected end of JSON input",
+        "Unterminated string in JSON",
+        "Bad escaped character in JSON",
+      ],
+    },
+  ],
+  [
     "frameworks",
     FRAMEWORK_MARKERS,
     {
@@ -98,8 +122,20 @@ test.each([
         "Error invoking tool 'a'",
         "The tool execution failed:\nMissing value for required parameter 'a'",
       ],
-      denied: ["Tool execution was not approved.", "The user denied this operation."],
+      denied: [
+        "Tool execution was not approved.",
+        "The user denied this operation.",
+        "Tool call execution denied.",
+        "User rejected the tool call for `a`",
+        '{"error": "This tool call is rejected."}',
+      ],
+      cancelled: ['{"error":"This tool call requires confirmation, please approve or reject."}'],
       error: [
+        "MCP error -32603: no",
+        "Output validation error: no",
+        "Error calling tool 'a': no",
+        "Error running tool a",
+        "Tool a not found in agent b",
         "Error: no",
         "Error executing tool a",
         "An error occurred while running the tool.",

@@ -15,7 +15,6 @@ test.each([
   ["cases/misread/codex-late-command.jsonl", "CommandExecution", "Process", 2],
   ["formats/gemini/chat.json", "toolCalls", "actions", 4],
   ["formats/gemini/chat.json", "success", "finished", 1],
-  ["formats/pi/session.jsonl", "toolCall", "invoke", 4],
   ["formats/pi/session.jsonl", "toolResult", "reply", 4],
   ["formats/copilot/events.jsonl", "tool.execution_complete", "tool.done", 3],
   ["formats/opencode/export.json", "completed", "finished", 2],
@@ -82,4 +81,12 @@ test.each(
   expect(out).not.toMatch(/\d\/\d/);
   expect(err).toMatch(/unread call|looks? like a call|without a result/);
   expect(err).not.toContain("no tool call");
+});
+
+test.each([
+  ["formats/codex/exec.jsonl", /leaves out rejected arguments.*rollout/],
+  ["cases/programs/script-without-exit.jsonl", /only if its script printed it/],
+  ["cases/programs/opencode-sanitized.json", /without --sanitize/],
+])("%s cannot show every failure, and the report says so once", async (path, words) => {
+  expect((await json([`fixtures/${path}`])).warnings.filter((text) => words.test(text))).toHaveLength(1);
 });

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 
-const ROOT = join(tmpdir(), "first-try-live");
+export const INSTALLED = join(tmpdir(), "first-try-live");
 /** OpenClaw asks for the newest of them all. */
 const NODE = "24.16";
 
@@ -13,7 +13,7 @@ const isRecent = (version) => version.localeCompare(NODE, "en", { numeric: true 
 /** This Node if it is recent enough, or else one from conda-forge. */
 export function findNode() {
   if (isRecent(process.versions.node)) return process.execPath;
-  const prefix = join(ROOT, "node");
+  const prefix = join(INSTALLED, "node");
   const node = join(prefix, "bin", "node");
   try {
     if (!existsSync(node))
@@ -29,7 +29,7 @@ const renewed = new Set();
 /** Returns the folder, and the version of each package in it. The apps are copied there, to find those packages. */
 export function install(packages, { node, newest }) {
   const folder = join(
-    ROOT,
+    INSTALLED,
     newest ? "newest" : "pinned",
     Object.keys(packages)[0].replace(/\W+/g, "-").replace(/^-/, ""),
   );

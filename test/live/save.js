@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
+import { INSTALLED } from "./install.js";
 import { PROMPTS } from "./scenes.js";
 
 /** A text that shares this many characters with a maker's prompt is a piece of it. */
@@ -18,10 +19,19 @@ const DROPPED =
   /^(tools|shape|usage|usageMetadata|tokens|headers|toolTelemetry|rendered|description|stack)$|instructions|prompt$/i;
 const ABOUT_A_CALL = /call_[\da-f]{20}|task.notification|"jsonrpc"|"item"/;
 
+const HOME = "/home/me";
+
+/** Agents also name a folder after the project's path, with dashes. Stack traces name the installed packages. */
+const withoutMachine = (text, root) =>
+  text
+    .replaceAll(root, HOME)
+    .replaceAll(root.replace(/\W/g, "-"), "-home-me")
+    .replaceAll(INSTALLED, `${HOME}/programs`);
+
 function cutter(root, prompts) {
   const text = JSON.stringify(prompts);
   const isPrompt = (value) =>
-    value.length > PIECE && !value.includes(root) && text.includes(JSON.stringify(value.slice(0, PIECE)).slice(1, -1));
+    value.length > PIECE && !value.includes(HOME) && text.includes(JSON.stringify(value.slice(0, PIECE)).slice(1, -1));
   const cutText = (value, isCall) => {
     if (isCall && value.includes("<task-notification>")) return value.slice(value.indexOf("<task-notification>"));
     if (isPrompt(value) || (!isCall && value.length > SHORT)) return "";
@@ -30,14 +40,12 @@ function cutter(root, prompts) {
     return said.length > 3 * END ? `${said.slice(0, END)}…${said.slice(-END)}` : said;
   };
   return (record) => {
-    const whole = JSON.stringify(record);
+    const whole = withoutMachine(JSON.stringify(record), root);
     const isCall = ABOUT_A_CALL.test(whole);
-    return JSON.stringify(record, (key, value) => {
+    return JSON.stringify(JSON.parse(whole), (key, value) => {
       if (DROPPED.test(key) && !Object.values(PROMPTS).includes(value) && !`${value}`.startsWith("<task-"))
         return undefined;
-      return typeof value === "string"
-        ? cutText(value.replaceAll(root, "/home/me").replaceAll(root.replace(/\W/g, "-"), "-home-me"), isCall)
-        : value;
+      return typeof value === "string" ? cutText(value, isCall) : value;
     });
   };
 }
@@ -92,8 +100,7 @@ export function saveLogs(name, root, { node, prompts }) {
     const isStore = /\.(db|sqlite)$/.test(path);
     const records = isStore ? rowsIn(path, node) : thinned(recordsIn(readFileSync(path, "utf8")));
     const text = records.map((record) => `${cut(record)}\n`).join("");
-    const saved =
-      join(folder, relative(root, path).replaceAll(root.replace(/\W/g, "-"), "-home-me")) + (isStore ? ".rows" : "");
+    const saved = join(folder, withoutMachine(relative(root, path), root)) + (isStore ? ".rows" : "");
     mkdirSync(dirname(saved), { recursive: true });
     if (text.length > MAX_PLAIN && !isStore) writeFileSync(`${saved}.gz`, gzipSync(text));
     else writeFileSync(saved, text);

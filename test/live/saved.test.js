@@ -1,5 +1,5 @@
 // The logs that the real programs wrote in `npm run test:live -- --save`, against the script that they played.
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { buildStore, hasSqlite } from "../stores.js";
@@ -13,6 +13,8 @@ const storesOf = (name) => filesIn(`fixtures/live/${name}/home`).filter((file) =
 function homeOf(name) {
   const home = folder();
   cpSync(`fixtures/live/${name}/home`, home, { recursive: true });
+  for (const file of filesIn(home).filter((file) => file.endsWith(".gz")))
+    renameSync(join(home, file), join(home, file.slice(0, -".gz".length)));
   for (const file of storesOf(name)) {
     const rows = readFileSync(join(home, file), "utf8").trim().split("\n").map(JSON.parse);
     buildStore(join(home, file.slice(0, -".rows".length)), rows).close();
