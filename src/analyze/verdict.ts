@@ -1,8 +1,8 @@
 // A row's causes -> its verdict, the evidence, and what to do.
 
 import type { RowTally } from "../count/tally.js";
-import { unknownNameIn } from "../diagnose/blame.js";
 import { PROBLEM_NAMES } from "../diagnose/causes/issues.js";
+import { unknownNameIn } from "../diagnose/rules/unknown-tool.js";
 import type { ArgumentProblem, ReportedCause, Row, Verdict } from "../model/report.js";
 import { alphabetical, number, someOf } from "../text/words.js";
 import { wilson } from "./stats.js";

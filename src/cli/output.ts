@@ -2,7 +2,7 @@
 
 import { UserError } from "../model/user-error.js";
 import { printable } from "../present/safe.js";
-import { maskSecrets } from "../text/secrets.js";
+import { maskAddresses, maskSecrets } from "../text/secrets.js";
 import type { Host, Stream } from "./host.js";
 
 /** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */
@@ -26,12 +26,13 @@ export class Output {
   }
 
   /** Writes messages to stderr, each under the program's name. */
-  async say(lines: string[]): Promise<void> {
-    const text = lines
-      .map(
-        (line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(maskSecrets(line, this.hidesAddresses))}\n`,
-      )
-      .join("");
+  say(lines: string[]): Promise<void> {
+    return this.sayMasked(lines.map(maskSecrets).map((line) => (this.hidesAddresses ? maskAddresses(line) : line)));
+  }
+
+  /** For messages that were made from a masked result. Masking them again could hide a tool's name. */
+  async sayMasked(lines: string[]): Promise<void> {
+    const text = lines.map((line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
     if (text) await write(this.host.stderr, text);
   }
 }

@@ -2,7 +2,7 @@
 import { STDIN } from "../input/paths.js";
 import type { Report } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
-import { lessonOf } from "../present/mistakes-sheet.js";
+import { findingView, worthListing } from "../present/mistakes-sheet.js";
 import { whyEmpty } from "../present/notes.js";
 import { tableSheet } from "../present/table-sheet.js";
 import { analyzeLogs } from "../run/analyze.js";
@@ -32,8 +32,14 @@ export async function table(context: Context, paths: string[], carried: string[]
     csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
     sheet: {
       ...tableSheet(report, options),
-      lessons: { title: "Fix first", brief: true, items: mistakes.slice(0, MISTAKES_SHOWN).map(lessonOf) },
-      next: nextSteps(report, mistakes.length > 0, options.toolFrom || options.programs ? [] : replayable).map(
+      findings: {
+        title: "Fix first",
+        brief: true,
+        items: worthListing(mistakes ?? [])
+          .slice(0, MISTAKES_SHOWN)
+          .map(findingView),
+      },
+      next: nextSteps(report, mistakes?.length !== 0, options.toolFrom || options.programs ? [] : replayable).map(
         commandLine,
       ),
     },
@@ -46,7 +52,8 @@ export async function table(context: Context, paths: string[], carried: string[]
 /** `explain` is for the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
 function nextSteps({ tools }: Report, hasMistakes: boolean, replayable: string[]): string[][] {
   const [worst] = tools
-    .filter(({ causes }) => causes.length > 0)
+    // A name that starts with a dash would be read as an option.
+    .filter(({ tool, causes }) => causes.length > 0 && !tool.startsWith("-"))
     .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
   const isSchema = worst?.verdict === "schema";
   return [

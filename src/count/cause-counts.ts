@@ -1,8 +1,7 @@
 // Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
 // that arrives late, one failure at a time.
-import type { Cause } from "../diagnose/causes/cause.js";
 import { shared } from "../diagnose/causes/cause.js";
-import type { Result } from "../model/call.js";
+import type { Cause, Diagnosis } from "../model/diagnosis.js";
 import type { ArgumentProblem, Example } from "../model/report.js";
 import { alphabetical } from "../text/words.js";
 import type { Fills } from "./fills.js";
@@ -33,8 +32,9 @@ export function noCauses(): CauseCounts {
   return { byKey: new Map(), shortBy: 0, explained: 0, byProblem: {} };
 }
 
-/** Counts one failure, and returns the entry that its example belongs to. */
-export function countCause(counts: CauseCounts, cause: Cause, { message = "", echoes }: Result): CauseCount {
+/** Counts one failure, and returns the entry that its example belongs to. A failure without a message has none. */
+export function countCause(counts: CauseCounts, { cause, message, echoes }: Diagnosis): CauseCount | undefined {
+  if (!cause) return undefined;
   if (cause.kind !== "useful") counts.explained++;
   if (cause.kind === "args") for (const problem of cause.problems) addProblem(counts, problem, 1);
   const entry = add(counts, cause, 1);

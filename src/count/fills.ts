@@ -2,7 +2,7 @@
 // `Unknown skill: <name>` says less than `Unknown skill: commit`.
 import { PLACEHOLDER } from "../diagnose/causes/mask.js";
 import { bothEnds, own } from "../text/excerpt.js";
-import { regex } from "../text/regex.js";
+import { literally, regex } from "../text/regex.js";
 
 /** A part with more values than this is taken to have no common one. Giving up keeps the counts exact, and mergeable. */
 const MAX_VALUES = 30;
@@ -22,7 +22,7 @@ function alignerOf(pattern: string): RegExp | null {
   let aligner = aligners.get(pattern);
   if (aligner !== undefined) return aligner;
   const pieces = pattern.split(PARTS).map((piece, index) => {
-    if (index % 2 === 0) return piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s{1,9}");
+    if (index % 2 === 0) return literally(piece).replaceAll(" ", "\\s{1,9}");
     return piece === "'…'" ? QUOTED_VALUE : piece === "<n>" ? "(-?\\d[\\d.,:]{0,30}?)" : WORD_VALUE;
   });
   const isUseful = pieces.length > 1 && pieces.length < 10;

@@ -1,21 +1,22 @@
 // Follows each failed first try of one tool through its retries, for `explain`.
 
-import { causeOf } from "../diagnose/causes/cause.js";
 import { withoutEchoes } from "../diagnose/echoes.js";
-import type { KeyChange } from "../diagnose/fixes/changes.js";
-import { tellingChanges } from "../diagnose/fixes/changes.js";
-import { topicOf } from "../diagnose/topic.js";
+import type { KeyChange } from "../diagnose/fixes/arguments.js";
+import { tellingChanges } from "../diagnose/fixes/arguments.js";
+import type { Occurrence } from "../diagnose/occurrence.js";
+import { actionOf, occurrenceOf } from "../diagnose/occurrence.js";
 import type { Attempt, Call, Role } from "../model/call.js";
-import { appliedRule, argsOf, countedFailure, isFailure, retryScope } from "../model/call.js";
+import { appliedRule, argsOf, COMMAND_KEYS, countedFailure, isFailure, retryScope } from "../model/call.js";
 import type { Options } from "../model/options.js";
 import type { Needs } from "../model/plan.js";
 import type { ReportedCause } from "../model/report.js";
 import { own } from "../text/excerpt.js";
+import { dig } from "../text/json.js";
 import { alphabetical } from "../text/words.js";
 import type { CauseCount, CauseCounts } from "./cause-counts.js";
 import { countCause, largestFirst, noCauses } from "./cause-counts.js";
 import type { Collector } from "./collector.js";
-import { FixCounts, statedFix } from "./fix-counts.js";
+import { FixCounts } from "./fix-counts.js";
 import { addToTally, emptyTally, groupOf, MAX_ROWS, rowKey } from "./tally.js";
 import { Trails } from "./trails.js";
 
@@ -32,6 +33,7 @@ interface Sequel {
 interface Episode {
   sequel: Sequel;
   failed: Call;
+  failure: Occurrence;
   over: boolean;
   hasFixes: boolean;
 }
@@ -58,7 +60,7 @@ export class Follower implements Collector {
     private readonly options: Options,
   ) {
     // Under --programs a call gets its name only with its result.
-    this.needs = { args: [tool, tool.split(":")[0] ?? tool], briefArgs: true, labels: ["project"] };
+    this.needs = { args: [tool, tool.split(":")[0] ?? tool], follows: true, labels: ["project"] };
   }
 
   readonly add: Collector["add"] = (call, role, attempt) => {
@@ -82,7 +84,7 @@ export class Follower implements Collector {
       changes: [...changes.values()].sort(
         (a, b) => b.count - a.count || alphabetical(a.key, b.key) || alphabetical(a.change, b.change),
       ),
-      fix: statedFix(fixes.best(), this.options.examples > 0),
+      fix: fixes.stated(this.options.examples > 0),
     };
   }
 
@@ -108,10 +110,10 @@ export class Follower implements Collector {
 
   private startTrail(episode: Episode, failed: Call): void {
     const isCommand = failed.command !== undefined;
-    this.trails.start(failed, topicOf(failed), {
+    this.trails.start(failed, episode.failure, {
       failedAgain: (call) => isCommand && this.retried(episode, call, false),
-      worked: (call, fixes) => {
-        if (!episode.hasFixes) episode.sequel.fixes.add(fixes, failed.conversation);
+      worked: ({ fixes }, call) => {
+        if (!episode.hasFixes) episode.sequel.fixes.add(fixes, failed);
         episode.hasFixes = true;
         if (isCommand) this.retried(episode, call, true);
       },
@@ -119,25 +121,31 @@ export class Follower implements Collector {
   }
 
   private begin(call: Call): Episode | undefined {
-    const failure = countedFailure(call.result, this.options.lenient);
+    const { diagnosis } = call;
+    if (!diagnosis || !countedFailure(call.result, this.options.lenient)) return undefined;
     const row = this.counts.rows.get(rowKey(call.tool, groupOf(call, this.options.by)));
-    const entry = failure && row?.causes.byKey.get(causeOf(failure, call.result.message)?.key ?? "");
+    const entry = row?.causes.byKey.get(diagnosis.cause?.key ?? "");
     if (!entry) return undefined;
     const sequel = this.sequelOf(entry);
     if (call.conversation !== undefined) sequel.conversations.add(own(call.conversation));
-    return { sequel, failed: call, over: false, hasFixes: false };
+    return { sequel, failed: call, failure: occurrenceOf(call, diagnosis, 0), over: false, hasFixes: false };
   }
 
   private retried(episode: Episode, call: Call, worked: boolean): void {
     if (episode.over) return;
     const { sequel } = episode;
-    const { outcome, message } = call.result;
-    const cause = worked || !isFailure(outcome) ? undefined : causeOf(outcome, message);
-    if (cause) countCause(sequel.thenFailedOn, cause, call.result);
+    if (!worked && call.diagnosis && isFailure(call.result.outcome)) countCause(sequel.thenFailedOn, call.diagnosis);
     if (!worked) return;
     episode.over = true;
     sequel.recovered++;
-    for (const { key, change } of tellingChanges(episode.failed, call)) {
+    const edited = COMMAND_KEYS.filter(
+      (key) => call.command && `${dig(argsOf(episode.failed), key)}` !== `${dig(argsOf(call), key)}`,
+    );
+    const changes = [
+      ...edited.map((key) => ({ key, change: "changed" as const })),
+      ...tellingChanges(episode.failure, actionOf(call, undefined)),
+    ];
+    for (const { key, change } of changes) {
       sequel.changes.set(`${change} ${key}`, {
         key,
         change,

@@ -1,6 +1,5 @@
 // Counts calls by row. A tally is plain data and holds only counts, so two can be merged and one can cross threads.
 
-import { blameOf, causeOf } from "../diagnose/causes/cause.js";
 import type { Blame, Call, Exclusion, Failure, Role } from "../model/call.js";
 import { argsOf, countedFailure, noBlames } from "../model/call.js";
 import { isPeriod, labelOf } from "../model/labels.js";
@@ -10,6 +9,7 @@ import { UserError } from "../model/user-error.js";
 import { own, shorten } from "../text/excerpt.js";
 import { hashOf } from "../text/hash.js";
 import { asText, shallow } from "../text/json.js";
+import { maskValue } from "../text/secrets.js";
 import { localDay, localWeek } from "../text/time.js";
 import { number } from "../text/words.js";
 import { type CauseCounts, countCause, MAX_CAUSES, mergeCauses, noCauses } from "./cause-counts.js";
@@ -98,7 +98,7 @@ export function addToTally(tally: Tally, call: Call, role: Role, options: Option
   if (call.conversation !== undefined)
     addToConversation(row.conversations, hashOf(call.conversation), 1, failure ? 0 : 1);
   if (call.result.hidden) row.hidden++;
-  if (call.result.outcome === "useful" && blameOf(call.result) === "mistake") row.mistakenExits++;
+  if (call.result.outcome === "useful" && call.diagnosis?.blame === "mistake") row.mistakenExits++;
   if (failure) addFailure(row, call, failure, options.examples, tally.showsArgs);
   else row.successes++;
 }
@@ -152,15 +152,19 @@ function note(tally: Tally, call: Call): void {
 
 function addFailure(row: RowTally, call: Call, failure: Failure, maxExamples: number, showsArgs: boolean): void {
   row.failures[failure]++;
-  const cause = causeOf(failure, call.result.message);
-  row.blame[blameOf(call.result, cause) ?? "unknown"]++;
-  const examples = cause && countCause(row.causes, cause, call.result).examples;
+  const { diagnosis } = call;
+  row.blame[diagnosis?.blame ?? "unknown"]++;
+  const examples = diagnosis && countCause(row.causes, diagnosis)?.examples;
   if (examples && examples.length < maxExamples) examples.push(exampleOf(call, showsArgs));
 }
 
 export function exampleOf(call: Call, showsArgs: boolean): Example {
-  const example = { file: call.file, line: call.line, message: own(shorten(call.result.message ?? "", MAX_EXAMPLE)) };
-  const args = showsArgs ? shallow(argsOf(call)) : undefined;
+  const example = {
+    file: call.file,
+    line: call.line,
+    message: own(shorten(call.diagnosis?.message ?? "", MAX_EXAMPLE)),
+  };
+  const args = showsArgs ? maskValue(shallow(argsOf(call))) : undefined;
   if (args === undefined) return example;
   const text = asText(args);
   return { ...example, args: text.length > MAX_EXAMPLE ? own(shorten(text, MAX_EXAMPLE)) : args };

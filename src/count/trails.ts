@@ -1,38 +1,43 @@
-// Follows failures through the next calls of their conversation, to the attempt that worked.
+// Follows failures through the next calls of their conversation, to the retry that worked.
 
-import type { Fix, Recovery } from "../diagnose/fixes/fix.js";
-import { fixesIn, hasWorked, isAnotherAttempt } from "../diagnose/fixes/follow-up.js";
-import type { Topic } from "../diagnose/topic.js";
+import { likeAction } from "../diagnose/fixes/alike.js";
+import { retryOf } from "../diagnose/fixes/retry.js";
+import type { Occurrence, Retry } from "../diagnose/occurrence.js";
+import { stepsThatWorked } from "../diagnose/uses.js";
 import type { Call } from "../model/call.js";
 import { conversationKey } from "../model/call.js";
+import type { Step } from "../model/diagnosis.js";
 import { own } from "../text/excerpt.js";
 
-/** The next command is another attempt only half the time, and one much later is more likely new work. */
-const CALLS_OF_ITS_TOOL = 3;
-const CALLS_OF_ANY_TOOL = 10;
+/** A like call that comes later than this is more likely new work. */
+const CALLS_FOLLOWED = 8;
+const MAX_OPEN = 50;
 /** A log does not say when a conversation has ended. Past this many with an open trail, the older half are taken to have. */
 const MAX_CONVERSATIONS = 10_000;
 
 export interface Follow {
-  /** Another attempt failed. The trail goes on. */
+  /** A like call failed too. The trail goes on. */
   failedAgain?(call: Call): void;
-  worked(call: Call, fixes: Fix[]): void;
+  worked(retry: Retry, call: Call): void;
 }
 
-interface Trail extends Omit<Recovery, "worked"> {
+interface Trail {
+  call: Call;
+  failure: Occurrence;
   follow: Follow;
+  /** The other calls that have worked since. */
+  between: Call[];
   seen: number;
-  seenOfTool: number;
 }
 
 export class Trails {
   private open = new Map<string, Trail[]>();
 
-  start(failed: Call, topic: Topic, follow: Follow): void {
+  start(call: Call, failure: Occurrence, follow: Follow): void {
     if (this.open.size >= MAX_CONVERSATIONS) this.open = new Map([...this.open].slice(MAX_CONVERSATIONS / 2));
-    const key = conversationKey(failed);
-    const trails = this.open.get(key)?.slice(-CALLS_OF_ANY_TOOL) ?? [];
-    this.open.set(own(key), [...trails, { failed, topic, between: [], follow, seen: 0, seenOfTool: 0 }]);
+    const key = conversationKey(call);
+    const trails = this.open.get(key)?.slice(-MAX_OPEN) ?? [];
+    this.open.set(own(key), [...trails, { call, failure, follow, between: [], seen: 0 }]);
   }
 
   /** Call it for each call that has an outcome, before `start`. */
@@ -44,21 +49,24 @@ export class Trails {
   }
 }
 
-function goesOn(trail: Trail, call: Call, isRetry: boolean): boolean {
-  const { failed, topic, between, follow } = trail;
+function goesOn(trail: Trail, later: Call, isRetry: boolean): boolean {
+  const { call, failure, between, follow } = trail;
   // A parallel call had not seen the failure.
-  if (call.batch !== undefined && call.batch === failed.batch && call.file === failed.file) return true;
-  const isAttempt = isAnotherAttempt(failed, topic, call, isRetry);
-  if (isAttempt && hasWorked(call, failed)) {
-    follow.worked(call, fixesIn({ failed, topic, worked: call, between }));
+  if (later.batch !== undefined && later.batch === call.batch && later.file === call.file) return true;
+  const match = likeAction(failure, later, isRetry);
+  if (match && hasWorked(later, match.step, call)) {
+    follow.worked(retryOf(failure, match, later, between), later);
     return false;
   }
   // The model has given up on the rejected call, and the next retry will answer another.
-  if (!isAttempt && call.tool === failed.tool && failed.result.outcome === "args" && failed.command === undefined)
-    return false;
-  if (isAttempt) follow.failedAgain?.(call);
-  else if (call.result.outcome === "ok") between.push(call);
-  const isSameTool = failed.command === undefined ? call.tool === failed.tool : call.command !== undefined;
-  trail.seenOfTool += Number(isSameTool);
-  return ++trail.seen < CALLS_OF_ANY_TOOL && trail.seenOfTool < CALLS_OF_ITS_TOOL;
+  if (!match && later.tool === call.tool && call.result.outcome === "args" && !call.command) return false;
+  if (match) follow.failedAgain?.(later);
+  else if (!later.diagnosis) between.push(later);
+  return ++trail.seen < CALLS_FOLLOWED;
+}
+
+/** A command that ran as it should has worked, even if its answer is a red test. */
+function hasWorked(later: Call, step: Step | undefined, failed: Call): boolean {
+  if (later.diagnosis && failed.diagnosis?.blame === "expected") return false;
+  return step ? stepsThatWorked(later).includes(step) : !later.diagnosis;
 }

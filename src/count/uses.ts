@@ -1,48 +1,43 @@
-// When each path, program and name was last used with success in each project. Advice must not call a thing missing
-// that has since been installed or created.
+// In how many sessions each program, flag and path of each project has worked.
 
-import { relative } from "../diagnose/paths.js";
+import { hashOfUse } from "../diagnose/uses.js";
 import type { Call } from "../model/call.js";
-import { argsOf } from "../model/call.js";
-import { labelOf } from "../model/labels.js";
+import { sessionOf } from "../model/labels.js";
 import { hashOf } from "../text/hash.js";
 
-const MAX_VALUE = 300;
 const MAX_USES = 500_000;
-const PROGRAMS = /(?:^|[;&|(\n])\s*(?:(?:\w+=\S*|env|sudo|time|npx|bunx)\s+)*([^\s;&|()]+)/g;
-const PATHS = /[^\s;&|()<>'"=]*[./][^\s;&|()<>'"=]*/g;
-/** Such a command may succeed without what it names. */
-const HEDGED = /\|\||2>\s*\/dev\/null/;
+
+interface Use {
+  /** Sessions that alternate in the log are counted more than once. That, like two uses with one hash, costs only advice. */
+  sessions: number;
+  lastSession: number;
+  /** Infinity if a call had no time. */
+  lastTime: number;
+}
 
 export class Uses {
-  /** By a hash of the project and the thing. A false match costs only a sentence of advice. */
-  private readonly last = new Map<number, number>();
-  private isFull = false;
+  private readonly byHash = new Map<number, Use>();
 
-  add(call: Call, when: number): void {
-    const project = hashOf(labelOf(call, "project") ?? "");
-    for (const thing of usedBy(call)) {
-      const key = hashOf(thing, project);
-      this.isFull ||= this.last.size >= MAX_USES;
-      if (!this.isFull) this.last.set(key, Math.max(when, this.last.get(key) ?? when));
+  /** `number` tells apart the calls of a log that names no conversation. */
+  add(call: Call, number: number): void {
+    if (!call.uses?.length) return;
+    const name = sessionOf(call);
+    const [session, time] = [name === undefined ? number : hashOf(name), call.time ?? Infinity];
+    for (const hash of call.uses) {
+      const use = this.byHash.get(hash);
+      if (use) {
+        if (use.lastSession !== session) use.sessions++;
+        use.lastSession = session;
+        use.lastTime = Math.max(use.lastTime, time);
+      } else if (this.byHash.size < MAX_USES)
+        this.byHash.set(hash, { sessions: 1, lastSession: session, lastTime: time });
     }
   }
 
-  /** Past the limit nothing is known, and anything may have been. */
-  usedAfter(thing: string, project: string, when: number): boolean {
-    return this.isFull || (this.last.get(hashOf(thing, hashOf(project))) ?? -Infinity) > when;
+  /** 0 if it last worked before `since`. Past the limit, a use that was not kept may have worked anywhere. */
+  sessionsThatWorked(name: string, project: string, since: number): number {
+    const use = this.byHash.get(hashOfUse(name, project));
+    if (!use) return this.byHash.size < MAX_USES ? 0 : Infinity;
+    return use.lastTime < since ? 0 : use.sessions;
   }
-}
-
-function usedBy(call: Call): string[] {
-  if (call.command === undefined) {
-    const values = Object.values(Object(argsOf(call))).filter(
-      (value) => typeof value === "string" && value.length < MAX_VALUE,
-    );
-    return [call.tool, ...values.map((value) => relative(String(value), call))];
-  }
-  if (HEDGED.test(call.command)) return [];
-  const command = relative(call.command, call);
-  const programs = Array.from(command.matchAll(PROGRAMS), ([, program = ""]) => program);
-  return [...programs, ...(command.match(PATHS) ?? []).map((path) => path.replace(/^\.\/(?=.)/, ""))];
 }

@@ -2,6 +2,7 @@
 
 import { own } from "../text/excerpt.js";
 import { shallow } from "../text/json.js";
+import { literally } from "../text/regex.js";
 import { alphabetical } from "../text/words.js";
 
 const MIN_PIECE = 3;
@@ -10,9 +11,8 @@ const MAX_PIECES = 400;
 const START = 16;
 const WORD = /[\p{L}\d]+/gu;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const standing = (source: string): RegExp => new RegExp(`(?<![A-Za-z\\d])${source}`, "g");
-const whole = (text: string): RegExp => standing(`${escaped(text)}(?![A-Za-z\\d])`);
+const whole = (text: string): RegExp => standing(`${literally(text)}(?![A-Za-z\\d])`);
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(stringsIn);
@@ -38,7 +38,7 @@ export function echoesIn(message: string, args: unknown, command: string | undef
     const before = rest;
     rest = rest.replace(
       piece.length > START && !rest.includes(piece)
-        ? standing(`${escaped(piece.slice(0, START))}.*`)
+        ? standing(`${literally(piece.slice(0, START))}.*`)
         : whole(piece.slice(0, 2000)),
       " ",
     );
@@ -57,7 +57,7 @@ function copyOf(text: string): string {
 export function withoutEchoes(text: string, echoes: Iterable<string>): string {
   const longestFirst = [...echoes].sort((a, b) => b.length - a.length || alphabetical(a, b));
   const masked = longestFirst.reduce(
-    (rest, echo) => rest.replace(standing(`(?<!<)${escaped(echo)}(?![A-Za-z>])`), "<name>"),
+    (rest, echo) => rest.replace(standing(`(?<!<)${literally(echo)}(?![A-Za-z>])`), "<name>"),
     text,
   );
   return masked.replace(/<name>(?:[ _./-]*<name>)+/g, "<name>");

@@ -48,6 +48,7 @@ function readTrajectory(log: Log, document: unknown, line: number, parent?: stri
     const context = {
       line,
       conversation,
+      parent,
       turn,
       batch: `${log.record} ${index}`,
       time: parseTime(step.timestamp),

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { Place } from "../input/found.js";
 import type { Result } from "../model/call.js";
-import { CANCELLED, DENIED } from "../model/call.js";
+import { CANCELLED } from "../model/call.js";
 import { countUnreadable } from "../model/source.js";
 import { dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
@@ -11,7 +11,7 @@ import type { Format, Reader } from "./format.js";
 import { sureIf } from "./format.js";
 import { exitInSummary, hearNotifications, running, taggedIn, taskNews } from "./kit/processes.js";
 import type { Markers } from "./kit/results.js";
-import { failure, marked, unflagged } from "./kit/results.js";
+import { failure, marked, refused, unflagged, withExitCode } from "./kit/results.js";
 import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
@@ -31,17 +31,17 @@ export const CLAUDE_MARKERS: Markers = [
 /** What Claude Code's own words say of a result that is flagged as an error. */
 export function claudeMarked(message: string): Result | undefined {
   const result = marked(CLAUDE_MARKERS, message.replace(/^\s*(<tool_use_error>)?\s*/, ""));
-  return result && { ...result, message };
+  return result && withExitCode({ ...result, message });
 }
 
 /** The flags on a result's line that say that its call never ran. */
-function notRun(entry: unknown, id: string): Result | undefined {
+function notRun(entry: unknown, id: string, text: string): Result | undefined {
   const meta = listAt(entry, "tool_result_meta").find(
     (one) => (toName(firstOf(one, "id", "tool_use_id")) ?? id) === id,
   );
   const kind = nameAt(entry, "toolDenialKind") ?? nameAt(meta, "non_execution_kind");
-  if (kind) return /interrupt|cancel/.test(kind) ? CANCELLED : DENIED;
-  return dig(entry, "permissionDecision", "decision") === "reject" ? DENIED : undefined;
+  if (kind) return /interrupt|cancel/.test(kind) ? CANCELLED : refused(text);
+  return dig(entry, "permissionDecision", "decision") === "reject" ? refused(text) : undefined;
 }
 
 /** A command that is told to, or that outruns its timeout, goes on in the background. */
@@ -68,6 +68,7 @@ const CLAUDE: Dialect = { resultOf: claudeResult, callOf: (tool, args) => ({ too
 interface Setting {
   line: number;
   conversation: string;
+  parent: string | undefined;
   directory: string | undefined;
 }
 
@@ -98,6 +99,7 @@ export class Transcript implements Reader {
     const setting = {
       line,
       conversation: agent ? `${session}/${agent}` : session,
+      parent: agent ? session : undefined,
       directory: this.directories.get(session),
     };
     const entry = isObject(embedded) ? embedded : record;
@@ -135,7 +137,7 @@ export class Transcript implements Reader {
   private readCalls(
     entry: Record<string, unknown>,
     message: Record<string, unknown>,
-    { line, conversation, directory }: Setting,
+    { line, conversation, parent, directory }: Setting,
   ): void {
     for (const block of blocksOf(message, "tool_use")) {
       const response = toName(message.id);
@@ -148,11 +150,13 @@ export class Transcript implements Reader {
         repeats: { response },
         line,
         conversation,
+        parent,
         // Each run of a stream starts with a prompt that the stream does not show.
         turn: this.runs + (this.turns.get(conversation) ?? 0),
         batch: this.dialect.idsNameResponses ? (response ?? this.log.record) : this.userLines,
         time: parseTime(entry.timestamp),
         directory,
+        cwd: toName(entry.cwd),
         labels: { model: toName(message.model) },
       });
     }
@@ -167,7 +171,7 @@ export class Transcript implements Reader {
       const tool = this.tools.get(id);
       this.tools.delete(id);
       if (tool === "TaskOutput" || tool === "BashOutput") this.readPoll(entry, text);
-      this.log.answer(block, id, notRun(entry, id) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool));
+      this.log.answer(block, id, notRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool));
     }
     if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary || NOT_A_PERSON.test(textOf(message.content)))
       return;
@@ -181,6 +185,7 @@ function blocksOf(message: unknown, type: string): Record<string, unknown>[] {
 
 export const claude: Format = {
   name: "claude",
+  shells: { Bash: "posix", PowerShell: "powershell" },
   homes: (home, env) => [
     join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
     join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude", "projects"),

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { Place } from "../input/found.js";
 import type { Result } from "../model/call.js";
-import { DENIED, OK } from "../model/call.js";
+import { OK } from "../model/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import type { Format, Reader } from "./format.js";
@@ -11,7 +11,7 @@ import { sureIf } from "./format.js";
 import type { Processes } from "./kit/processes.js";
 import { running } from "./kit/processes.js";
 import type { Markers } from "./kit/results.js";
-import { exited, flagged, marked, notUnderstood, toExitCode, unflagged } from "./kit/results.js";
+import { exited, flagged, marked, notUnderstood, refused, toExitCode, unflagged } from "./kit/results.js";
 import type { Log } from "./log.js";
 
 /** The note that ends a command's result, which is a success whatever its exit code. */
@@ -38,7 +38,7 @@ function resultOf(
   if (typeof success !== "boolean") return notUnderstood("a result without `success`");
   if (!success)
     return /^(denied|rejected)$/.test(asText(dig(error, "code")))
-      ? DENIED
+      ? refused(text)
       : (marked(COPILOT_MARKERS, text) ?? flagged(text));
   const note = NOTE.exec(text.slice(-NOTE_LENGTH))?.[0] ?? "";
   const output = text.slice(0, text.length - note.length);
@@ -85,9 +85,9 @@ class Events implements Reader {
       this.requests.set(data.requestId, nameAt(data, "permissionRequest", "toolCallId"));
     else if (type === "permission.completed" && id && asText(dig(data, "result", "kind")).startsWith("denied")) {
       this.refused.add(id);
-      log.answer(event, id, DENIED);
+      log.answer(event, id, refused());
     } else if (type === "tool.execution_complete" && id) {
-      log.answer(event, id, this.refused.delete(id) ? DENIED : resultOf(data, this.polls.get(id), log.processes));
+      log.answer(event, id, this.refused.delete(id) ? refused() : resultOf(data, this.polls.get(id), log.processes));
     } else if (type === "system.notification") {
       this.lastNotice = dig(event, "id");
       log.processes.hear(nameAt(data, "kind", "shellId"), { exit: toExitCode(dig(data, "kind", "exitCode")) });
@@ -108,6 +108,7 @@ class Events implements Reader {
         repeats: { response },
         line,
         conversation: data.parentToolCallId ? `${this.session}/${data.parentToolCallId}` : this.session,
+        parent: data.parentToolCallId ? this.session : undefined,
         turn: this.turn,
         batch: response,
         time: parseTime(dig(event, "timestamp")),
@@ -121,6 +122,7 @@ class Events implements Reader {
 
 export const copilot: Format = {
   name: "copilot",
+  shells: { bash: "posix", powershell: "powershell" },
   homes: (home, env) => [join(env.COPILOT_HOME || join(home, ".copilot"), "session-state", "*", "events.jsonl")],
   recognise(record) {
     const type = dig(record, "type");

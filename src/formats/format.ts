@@ -3,10 +3,13 @@
 import type { Place, Skimmer } from "../input/found.js";
 import type { Query } from "../input/store.js";
 import type { Plan } from "../model/plan.js";
+import type { Shells } from "./kit/commands.js";
 import type { Log } from "./log.js";
 
 export interface Format {
   name: string;
+  /** Its tools that run a command line. Any other tool is one if its name says so. */
+  shells?: Shells;
   /** Where its program keeps logs, for `--local`. A `*` stands for any part of one name. They need not exist. */
   homes?(home: string, env: NodeJS.ProcessEnv): string[];
   /** The names of files that its program keeps beside the logs, and that are none. */

@@ -71,8 +71,13 @@ function projectIn(file: string): string | undefined {
   return /(?:^|[\\/])(?![\da-f]{64}[\\/])([^\\/]+)[\\/]chats[\\/]/.exec(file)?.[1];
 }
 
+/** A subagent's chat is kept in a folder that is named for its parent. */
+function parentIn(file: string): string | undefined {
+  return /[\\/]chats[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file)?.[1];
+}
+
 function open(log: Log): Reader {
-  const project = projectIn(log.source.file);
+  const [project, parent] = [projectIn(log.source.file), parentIn(log.source.file)];
   const spoken = new Set<unknown>();
   let session = log.source.file;
   return {
@@ -88,7 +93,14 @@ function open(log: Log): Reader {
         if (message.type === "user" && !isAnswer) spoken.add(`${session}/${response ?? spoken.size}`);
         if (message.type !== "gemini") continue;
         const labels = { model: toName(message.model), project };
-        const context = { line, conversation: session, turn: spoken.size, batch: response ?? log.record, labels };
+        const context = {
+          line,
+          conversation: session,
+          parent,
+          turn: spoken.size,
+          batch: response ?? log.record,
+          labels,
+        };
         for (const node of listAt(message, "toolCalls").filter(isObject)) {
           const time = parseTime(node.timestamp ?? message.timestamp);
           const repeats = { response, salt: session };
@@ -107,6 +119,7 @@ function open(log: Log): Reader {
 
 export const gemini: Format = {
   name: "gemini",
+  shells: { run_shell_command: "host" },
   // Under the macOS sandbox it cannot write to the home folder itself.
   homes: (home, env) =>
     [env.GEMINI_CLI_HOME || home, join(env.GEMINI_CLI_HOME || home, ".cache")].map((root) =>

@@ -6,16 +6,20 @@ import type { Plan } from "../model/plan.js";
 import type { BlindSpot, Source } from "../model/source.js";
 import { countUnreadable } from "../model/source.js";
 import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
+import type { Format } from "./format.js";
 import { Pairing } from "./kit/pairing.js";
 import { Processes } from "./kit/processes.js";
-import { complete, prepare, settled, trimArgs } from "./kit/settle.js";
+import { prepare, settled, trimArgs } from "./kit/settle.js";
 import { toolsIn } from "./kit/tool-list.js";
 import type { UnreadCalls } from "./unread.js";
 import { signatureOf } from "./unread.js";
 
 /** What a format knows of a call before it has seen the result. */
 export interface Draft
-  extends Omit<Call, "tool" | "schema" | "command" | "result" | "format" | "file" | "copy" | "own"> {
+  extends Omit<
+    Call,
+    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "copy" | "own"
+  > {
   /** Checked here. */
   tool: unknown;
   /** As the log gives it. */
@@ -51,7 +55,7 @@ export class Log {
   private sampled = 0;
 
   constructor(
-    private readonly format: string,
+    private readonly format: Pick<Format, "name" | "shells">,
     private readonly file: FileState,
   ) {
     this.source = file.source;
@@ -126,7 +130,7 @@ export class Log {
 
   /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
   create(node: unknown, draft: Draft): Call | undefined {
-    const { id, repeats, args, line, conversation, turn, batch, directory, retry, time, labels } = draft;
+    const { id, repeats, args, line, conversation, parent, turn, batch, directory, cwd, retry, time, labels } = draft;
     this.know(node, id ?? signatureOf(draft.tool, argsOf(draft)));
     const tool = typeof draft.tool === "string" ? draft.tool.trim() : "";
     if (!tool) {
@@ -140,24 +144,33 @@ export class Log {
       schema: this.schemas.get(tool),
       command: undefined,
       result: NO_RESULT,
-      format: this.format,
+      diagnosis: undefined,
+      uses: undefined,
+      format: this.format.name,
       file: this.source.file,
       line,
       conversation,
+      parent,
       turn,
       batch,
       copy: undefined,
       directory,
+      cwd,
       retry,
       time,
       labels,
     };
     if (repeats && id !== undefined) {
       const { salt = "", response, family, part } = repeats;
-      call.copy = { key: [this.format, salt, id, signatureOf(tool, argsOf(draft))].join(" "), response, family, part };
+      call.copy = {
+        key: [this.format.name, salt, id, signatureOf(tool, argsOf(draft))].join(" "),
+        response,
+        family,
+        part,
+      };
     }
     if (id !== undefined) this.file.unread.watch(id, call);
-    prepare(call, this.plan);
+    prepare(call, this.plan, this.format.shells);
     return call;
   }
 
@@ -165,7 +178,7 @@ export class Log {
   emit(call: Call): void {
     const { outcome, message } = call.result;
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
-    complete(call, this.plan);
+    trimArgs(call, this.plan);
     this.calls++;
     this.file.take(call);
   }

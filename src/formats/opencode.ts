@@ -74,6 +74,7 @@ function readExport(log: Log, document: unknown, line: number): void {
     const context = {
       line,
       conversation,
+      parent: nameAt(document, "info", "parentID"),
       turn,
       batch: index,
       directory: directory ?? nameAt(info, "path", "cwd"),
@@ -134,6 +135,7 @@ const isRunLine = (record: unknown): boolean => nameAt(record, "part", "sessionI
 
 export const opencode: Format = {
   name: "opencode",
+  shells: { bash: "posix" },
   homes(home, env) {
     const data = join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode");
     return [env.OPENCODE_DB ? resolve(data, env.OPENCODE_DB) : join(data, "opencode*.db")];

@@ -151,6 +151,7 @@ function* entriesIn(query: Query): Iterable<unknown> {
 
 export const pi: Format = {
   name: "pi",
+  shells: { bash: "posix", exec: "host" },
   homes(home, env) {
     // Each profile of OpenClaw has a folder of its own.
     const agents = join(env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, ".openclaw*"), "agents", "*");

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { Place } from "../input/found.js";
 import type { Result } from "../model/call.js";
-import { argsOf, DENIED } from "../model/call.js";
+import { argsOf } from "../model/call.js";
 import { dig, isObject, listAt, nameAt, toName } from "../text/json.js";
 import { parseTime } from "../text/time.js";
 import { Transcript } from "./claude.js";
@@ -12,7 +12,7 @@ import { sureIf } from "./format.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
 import { hearNotifications } from "./kit/processes.js";
 import type { Markers } from "./kit/results.js";
-import { byStatus, exited, failedAs, marked, unflagged } from "./kit/results.js";
+import { byStatus, exited, failedAs, marked, refused, unflagged } from "./kit/results.js";
 import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
@@ -39,7 +39,7 @@ function commandResult(text: string): Result {
 function resultOf(response: unknown, outcome: unknown): Result {
   const text = responseText(response);
   const kind = dig(outcome, "errorType");
-  if (kind === "execution_denied") return DENIED;
+  if (kind === "execution_denied") return refused(text);
   if (kind === "invalid_tool_params") return failedAs("args", text);
   const status = dig(outcome, "status") ?? (dig(response, "response", "error") ? "error" : "success");
   return resultByStatus(status, text, nameAt(response, "name"));
@@ -105,6 +105,7 @@ class Chats implements Reader {
         id,
         line,
         conversation: entry.agentId ? `${session}/${entry.agentId}` : session,
+        parent: entry.agentId ? session : undefined,
         turn: this.turn,
         batch: this.batch,
         time: parseTime(entry.timestamp),
@@ -118,6 +119,7 @@ class Chats implements Reader {
 
 export const qwen: Format = {
   name: "qwen",
+  shells: { run_shell_command: "host" },
   homes: (home, env) =>
     ["chats", "subagents"].map((name) =>
       join(env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(home, ".qwen"), "projects", "*", name),

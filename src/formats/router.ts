@@ -98,7 +98,7 @@ export class Router {
 
   private open(format: Format): void {
     if (format === this.current?.format) return;
-    const log = this.opened.get(format)?.log ?? new Log(format.name, this.file);
+    const log = this.opened.get(format)?.log ?? new Log(format, this.file);
     const opened = this.opened.get(format) ?? { format, log, reader: format.open(log) };
     this.opened.set(format, opened);
     this.current = opened;

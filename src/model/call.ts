@@ -1,5 +1,6 @@
 // The vocabulary that every layer shares.
 import { parseJson } from "../text/json.js";
+import type { Diagnosis } from "./diagnosis.js";
 
 export const RETRY_RULES = ["auto", "after-failure", "turn", "conversation", "none"] as const;
 export type RetryRule = (typeof RETRY_RULES)[number];
@@ -15,32 +16,34 @@ export const BLAME_NAMES = ["mistake", "expected", "environment", "unknown"] as 
 export type Blame = (typeof BLAME_NAMES)[number];
 export const noBlames = (): Record<Blame, number> => ({ mistake: 0, expected: 0, environment: 0, unknown: 0 });
 
-/** What a command line and its output show of a failure. */
-export interface ShellFailure {
-  program: string | undefined;
-  /** The words of the simple command that failed. */
-  typed: string[] | undefined;
-  /** The kind of line that showed it, that line, and the word that it says is wrong. */
-  sign: string | undefined;
-  evidence: string | undefined;
-  word: string | undefined;
+export type Shell = "posix" | "powershell";
+
+/** The arguments that hold a shell call's command. */
+export const COMMAND_KEYS = ["command", "cmd", "commands"];
+
+/** What a shell call asked to run. */
+export interface Command {
+  /** A command line, or the words of one program that no shell has to split. */
+  line: string | string[];
+  shell: Shell;
 }
 
 export interface Result {
   readonly outcome: Outcome;
-  /** A failure's message. A success has its text only until its call is settled. */
+  /** What the tool said, or the command printed. A success keeps it only while a hidden failure may be found in it. */
   readonly message?: string | undefined;
+  /** A command's exit code, if it is not 0. */
+  readonly exit?: number | undefined;
   /** No flag in the log marked a failure, so the outcome rests on the result's text. */
   readonly byText?: boolean | undefined;
   /** An `ok` whose text reads like an error. */
   readonly looksFailed?: boolean | undefined;
   /** An `ok` although something that its command ran failed. */
   readonly hidden?: boolean | undefined;
-  /** Where the log or a command line tells it. Read it with `blameOf`. */
+  /** As a native line gives it. It outranks the diagnosis. */
   readonly blame?: Blame | undefined;
-  readonly shell?: ShellFailure;
-  /** Under `--examples 0`: what the message repeats of the arguments. */
-  readonly echoes?: string[] | undefined;
+  /** A command that exited 0 and printed nothing. */
+  readonly isSilent?: boolean | undefined;
   /** An `ok` so far: the handle of its process, which goes on. A later record may give its exit code. */
   readonly running?: string | undefined;
   /** An `args` by its wording, which is no validator's if the tool ran a command. */
@@ -48,7 +51,6 @@ export interface Result {
 }
 
 export const OK: Result = { outcome: "ok" };
-export const DENIED: Result = { outcome: "denied" };
 export const CANCELLED: Result = { outcome: "cancelled" };
 export const NO_RESULT: Result = { outcome: "noResult" };
 
@@ -64,6 +66,9 @@ export interface Copy {
   part?: number | undefined;
 }
 
+/** How the stand-in for a long argument starts, where the plan keeps only short ones. */
+export const LONG_VALUE = "\0long ";
+
 export type Labels = Record<string, string | undefined>;
 
 export interface Call {
@@ -72,13 +77,19 @@ export interface Call {
   args?: unknown;
   /** The JSON Schema that the log last listed for its tool, if the plan needs it. */
   schema?: unknown;
-  /** Set on a shell call. Empty once it is settled, unless the plan needs it. */
-  command?: string | undefined;
+  /** Set on a shell call. Its line is emptied once it is diagnosed, unless the plan needs it. */
+  command?: Command | undefined;
   result: Result;
+  /** Set on a failure, open or hidden, and on a refusal if the plan asks for findings. */
+  diagnosis?: Diagnosis | undefined;
+  /** If the plan asks for findings: hashes of the programs, flags and paths that it shows to work. */
+  uses?: number[] | undefined;
   format: string;
   file: string;
   line: number;
   conversation?: string | undefined;
+  /** Of a subagent's call: the conversation that started the subagent. */
+  parent?: string | undefined;
   /** Only a change of value matters. */
   turn?: string | number | undefined;
   /** Shared by the calls of one model response. Without it, a call is its own batch. */
@@ -86,6 +97,8 @@ export interface Call {
   copy?: Copy | undefined;
   /** Where its conversation began. */
   directory?: string | undefined;
+  /** Where it ran, if the log says. It may be relative to `directory`. */
+  cwd?: string | undefined;
   /** As logged: above 0 marks a retry. */
   retry?: number | undefined;
   /** Epoch milliseconds. */
@@ -102,6 +115,11 @@ export type Role = Attempt | Exclusion | "repeat";
 
 export function isFailure(outcome: Outcome): outcome is Failure {
   return outcome === "error" || outcome === "args" || outcome === "useful";
+}
+
+/** A result as a report or an export words it: a command's exit code leads, alike in every format. */
+export function wordsOf({ exit, message = "" }: Result): string {
+  return exit === undefined ? message : `Exit code ${exit}\n${message}`;
 }
 
 /** The failure that counts against the rate, if any. */

@@ -20,10 +20,19 @@ export function keyAndValue(text: string): [key: string, value: string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-/** The last folder of a directory. A worktree belongs to the project that holds it. */
+/** The label by which a native line says whose subagent made the call. */
+export const PARENT = "parent_conversation";
+
+/** A session is a conversation with its subagents. Undefined if the log names no conversation. */
+export function sessionOf(call: Call): string | undefined {
+  return call.parent ?? call.labels?.[PARENT] ?? call.conversation;
+}
+
+/** The last folder of a directory. A worktree belongs to its repository. */
 export function projectOf(directory: string | undefined): string | undefined {
+  const inWarp = directory && /[\\/]\.warp[\\/]worktrees[\\/]([^\\/]+)/.exec(directory)?.[1];
   const project = directory?.split(/[\\/](?:\.worktrees|\.claude[\\/]worktrees)(?:[\\/]|$)/)[0];
-  return project?.split(/[\\/]/).findLast(Boolean);
+  return inWarp || project?.split(/[\\/]/).findLast(Boolean);
 }
 
 /** The MCP server that a tool's name shows, as in `mcp__SERVER__tool`. */

@@ -13,10 +13,10 @@ export interface Plan {
   labels: string[];
   /** Whose arguments to keep: every tool's, or these tools'. They are much of a log's bytes. */
   args: "all" | string[];
-  /** Whether to keep the other tools' arguments, shortened, and their commands. */
-  briefArgs: boolean;
-  /** In a native file, only this many lines need them. */
-  briefLines: number;
+  /** Whether failures are followed to their retries, for which every call keeps its command and its short arguments. */
+  follows: boolean;
+  /** Whether refusals are diagnosed, and the calls that worked say what they used. */
+  findings: boolean;
   /** Whether to give each call the schema that the log lists for its tool. */
   schemas: boolean;
   programs: boolean;
@@ -28,9 +28,7 @@ export interface Plan {
 }
 
 /** What a collector asks of the readers, beyond what the options do. */
-export type Needs = Partial<
-  Pick<Plan, "args" | "briefArgs" | "briefLines" | "turns" | "labels" | "ownKeys" | "schemas">
->;
+export type Needs = Partial<Pick<Plan, "args" | "follows" | "findings" | "turns" | "labels" | "ownKeys" | "schemas">>;
 
 export function planOf(options: Options, needs: Needs = {}): Plan {
   return {
@@ -41,8 +39,8 @@ export function planOf(options: Options, needs: Needs = {}): Plan {
     ownKeys: false,
     schemas: false,
     args: [],
-    briefArgs: false,
-    briefLines: Infinity,
+    follows: false,
+    findings: false,
     programs: options.programs,
     hidesValues: options.examples === 0,
     turns: options.retries === "turn",

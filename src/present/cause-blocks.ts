@@ -1,6 +1,6 @@
 // A row's causes as blocks: the body of `explain`, and what folds out of a row on the page.
 
-import { COMMAND_KEYS } from "../diagnose/shell/command.js";
+import { COMMAND_KEYS } from "../model/call.js";
 import { sum } from "../model/counts.js";
 import type { Example, ReportedCause, Row } from "../model/report.js";
 import { shorten } from "../text/excerpt.js";

@@ -108,6 +108,10 @@ export function mistakesCsv(mistakes: Mistake[]): string {
     advice: ({ advice }) => advice,
     examples: ({ examples }) => examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
     ...(mistakes[0]?.before && trend),
+    kind: ({ kind }) => kind,
+    sessions: ({ sessions }) => sessions,
+    failed: ({ failed }) => failed,
+    worked: ({ worked }) => worked,
   });
 }
 

@@ -21,7 +21,7 @@ ${list(sheet.alerts, "alerts")}
 ${trends(sheet)}
 ${table(sheet)}
 ${sheet.blocks.map(block).join("\n")}
-${lessons(sheet)}
+${findings(sheet)}
 ${list([...sheet.notes, ...legend(sheet)], "dim")}
 </body>
 </html>
@@ -56,14 +56,15 @@ function table({ columns, sections }: Sheet): string {
   return `<table>\n${head}\n${condensed(sections).map(section).join("\n")}\n</table>`;
 }
 
-function lessons({ lessons: all, next = [] }: Sheet): string {
+function findings({ findings: all, next = [] }: Sheet): string {
   if (!all?.items.length) return "";
   const items = all.items.map(({ heading, count, where, example, facts, advice }) => {
     const seen = [count, ...where, ...(example ? [example] : [])].join(" · ");
     const lines = facts.map(
-      ({ label, text: fact, aside }) => `<p><b>${text(label)}</b> <code>${text(fact)}</code> ${text(aside)}</p>`,
+      ({ label, text: fact, aside = "", isCode }) =>
+        `<p><b>${text(label)}</b> ${isCode ? `<code>${text(fact)}</code>` : text(fact)} ${text(aside)}</p>`,
     );
-    return `<li class="block"><h3>${text(heading)}</h3><p class="dim">${text(seen)}</p>${lines.join("")}${advice ? `<p>→ ${text(advice)}</p>` : ""}</li>`;
+    return `<li class="block"><h3>${text(heading)}</h3><p class="dim">${text(seen)}</p>${lines.join("")}${advice ? `<p>→ ${text(advice).replace(/`([^`]+)`/g, "<code>$1</code>")}</p>` : ""}</li>`;
   });
   const command = next.length > 0 ? `<p class="dim">The whole list: <code>${text(next.at(-1) ?? "")}</code></p>` : "";
   return `${all.title ? `<h2>${text(all.title)}</h2>` : ""}<ol>${items.join("\n")}</ol>${command}`;

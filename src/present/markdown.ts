@@ -1,6 +1,6 @@
 // A sheet as GitHub-flavoured Markdown, for a job summary or a pull request.
 import { printable, markdownText as text } from "./safe.js";
-import type { Lesson } from "./sheet.js";
+import type { FindingView } from "./sheet.js";
 import { type Block, flatten, paragraphs, type Sheet } from "./sheet.js";
 
 export function markdown(sheet: Sheet): string {
@@ -13,9 +13,10 @@ export function markdown(sheet: Sheet): string {
   ];
   const alerts = sheet.alerts.map((alert) => `> ${item(alert)}`);
   return paragraphs([
+    ...(sheet.adviceLists ?? []).flatMap(adviceLines),
     sheet.columns.length > 0 ? table : [`## ${text(sheet.title)}`],
     ...sheet.blocks.flatMap(blockLines),
-    sheet.lessons?.items.flatMap(lessonLines) ?? [],
+    ...(sheet.findings?.brief ? [] : (sheet.findings?.items ?? []).flatMap(findingLines)),
     sheet.notes.map((note) => `${text(note)}  `),
     alerts,
   ]);
@@ -31,15 +32,26 @@ function code(content: string): string {
   return /[`<>]/.test(content) ? text(content) : `\`${printable(content)}\``;
 }
 
-/** The advice leads, so that the list can stand in an agent's instructions. */
-function lessonLines({ heading, count, where, facts, advice }: Lesson): string[] {
-  const seen = `${code(heading)}: ${text([count, ...where].join(" · "))}`;
-  const details = facts.map(
-    ({ label, text: fact, aside }) =>
-      `${label === "worked" ? `What worked: ${code(fact)}` : text(`${label}: ${fact}`)} ${text(aside)}`,
+function adviceLines({ project, sentences }: NonNullable<Sheet["adviceLists"]>[number]): string[][] {
+  return [
+    [project === null ? "## Advice" : `## Advice for ${text(project)}`],
+    sentences.map((sentence) => `- ${printable(sentence)}`),
+  ];
+}
+
+function findingLines({ heading, count, where, example, facts, advice }: FindingView, index: number): string[][] {
+  const details = facts.map(({ label, text: fact, aside = "", isCode }) =>
+    `- ${text(label)}: ${isCode ? code(fact) : text(fact)} ${text(aside)}`.trimEnd(),
   );
-  const [first, ...rest] = [...(advice ? [`**${text(advice)}**`] : []), seen, ...details];
-  return [`- ${first}`, ...rest.map((line) => `  - ${line}`)];
+  return [
+    [`### ${index + 1}. ${code(heading)}`],
+    [
+      item([count, ...where].join(" · ")),
+      ...details,
+      ...(advice ? [`- advice: ${printable(advice)}`] : []),
+      ...(example ? [`- example: ${code(example)}`] : []),
+    ],
+  ];
 }
 
 function blockLines({ heading, aside, facts, examples }: Block): string[][] {

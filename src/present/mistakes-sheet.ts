@@ -1,39 +1,45 @@
 // What keeps going wrong, as a sheet.
 
 import type { Mistake, MistakeList } from "../analyze/mistakes.js";
-import { isShellTool } from "../diagnose/shell/command.js";
+import { shellOfTool } from "../formats/kit/commands.js";
 import type { Blame } from "../model/call.js";
 import { BLAME_NAMES } from "../model/call.js";
 import { sum } from "../model/counts.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
-import { number, plural, someOf } from "../text/words.js";
+import { alphabetical, number, plural, someOf } from "../text/words.js";
 import { pValue } from "./figures.js";
 import { leftOutNote, periodNote } from "./notes.js";
-import type { Lesson, Sheet } from "./sheet.js";
+import type { FindingView, Sheet } from "./sheet.js";
 import { tableless } from "./sheet.js";
 
 const MISTAKES_SHOWN = 10;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
-export function mistakesSheet(
-  list: MistakeList,
-  report: Report,
-  { top = MISTAKES_SHOWN, at }: Pick<Options, "top" | "at">,
-): Sheet {
-  const { totals, mistakes } = list;
+/** The routine findings are listed only if there are no others. */
+export function worthListing(mistakes: Mistake[]): Mistake[] {
+  const others = mistakes.filter(({ kind }) => kind !== "routine");
+  return others.length > 0 ? others : mistakes;
+}
+
+export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pick<Options, "top" | "at">): Sheet {
+  const { totals } = list;
+  const mistakes = worthListing(list.mistakes);
+  const shown = mistakes.slice(0, top ?? MISTAKES_SHOWN);
   const failures = sum(BLAME_NAMES.map((blame) => totals[blame]));
   const where = totals.conversations > 0 ? ` in ${plural(totals.conversations, "conversation")}` : "";
   const hidden = totals.hidden > 0 ? ` ${number(totals.hidden)} of them exited 0, hidden by a pipe, ; or ||.` : "";
-  const more = mistakes.length - top;
+  const more = mistakes.length - shown.length;
   return {
     ...tableless("What keeps going wrong"),
-    lessons: { items: mistakes.slice(0, top).map(lessonOf) },
+    adviceLists: adviceLists(mistakes.slice(0, top)),
+    findings: { items: shown.map(findingView) },
     notes: [
       ...(mistakes.length === 0 && totals.calls > 0
-        ? ["Nothing recurs: no mistake was seen in two conversations or, where the log names none, three times."]
+        ? ["Nothing recurs: no mistake was seen in two sessions or, where the log names none, three times."]
         : []),
       ...(more > 0 ? [`${plural(more, "more recurs", "more recur")}: --top ${mistakes.length} lists all.`] : []),
+      ...routineNote(list.mistakes.slice(mistakes.length)),
       `${number(failures)} of ${plural(totals.calls, "call")}${where} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`,
       ...(at === undefined
         ? []
@@ -52,45 +58,65 @@ export function blameSplit(blames: Record<Blame, number>): string {
     .join(", ");
 }
 
-export function lessonOf(mistake: Mistake): Lesson {
-  const {
-    pattern,
-    blame,
-    tools,
-    projects,
-    count,
-    hidden,
-    conversations,
-    to,
-    fix,
-    advice,
-    examples: [example],
-  } = mistake;
+function adviceLists(mistakes: Mistake[]): NonNullable<Sheet["adviceLists"]> {
+  const byProject = new Map<string | null, Set<string>>();
+  for (const { project, advice } of mistakes.flatMap(({ adviceByProject }) => adviceByProject))
+    byProject.set(project, (byProject.get(project) ?? new Set<string>()).add(advice));
+  return Array.from(byProject, ([project, sentences]) => ({ project, sentences: [...sentences] })).sort((a, b) =>
+    alphabetical(a.project ?? "", b.project ?? ""),
+  );
+}
+
+function routineNote(routines: Mistake[]): string[] {
+  const [commonest] = [...routines].sort((a, b) => b.count - a.count);
+  if (!commonest) return [];
+  const failures = plural(sum(routines.map(({ count }) => count)), "routine failure");
+  return [`Not listed: ${failures}, such as "${firstSentence(commonest.pattern)}". --json has them.`];
+}
+
+/** A message's second sentence is its own advice. */
+function firstSentence(pattern: string): string {
+  return pattern.replace(/(?<=[a-z]{2})\. [A-Z].*/, "");
+}
+
+export function findingView(mistake: Mistake): FindingView {
+  const { pattern, kind, blame, tools, projects, count, hidden, conversations, sessions, to, advice, examples } =
+    mistake;
   // A command's pattern names its program, which says more than the shell tool's name.
-  const named =
-    tools.every(isShellTool) || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `))
-      ? ""
-      : `${someOf(tools)}: `;
+  const isNamed = tools.some(
+    (tool) => shellOfTool(tool) || pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `),
+  );
   const last = to === null ? undefined : new Date(to);
   return {
-    // A second sentence is the message's own advice.
-    heading: named + pattern.replace(/(?<=[a-z]{2})\. [A-Z].*/, ""),
-    count: `${conversations ? `${plural(conversations, "conversation")}, ` : ""}${plural(count, "time")}${hidden > 0 ? ` (${number(hidden)} hidden)` : ""}`,
+    heading: (isNamed ? "" : `${someOf(tools)}: `) + (kind === "refusal" ? pattern : firstSentence(pattern)),
+    count: `${conversations ? `${plural(sessions, "session")}, ` : ""}${plural(count, "time")}${hidden > 0 ? ` (${number(hidden)} hidden)` : ""}`,
     where: [
-      ...(blame === "mistake" ? [] : [blame === "unknown" ? "blame unknown" : blame]),
+      ...(kind === "refusal"
+        ? ["refused"]
+        : blame === "mistake"
+          ? []
+          : [blame === "unknown" ? "blame unknown" : blame]),
       ...(projects.length > 0 ? [someOf(projects, 2)] : []),
       ...(last ? [`last seen ${last.getDate()} ${MONTHS[last.getMonth()]}`] : []),
     ],
-    example: example && `${example.file}:${example.line}`,
-    facts: [
-      ...(fix ? [{ label: "worked", text: fix.text, aside: `(${plural(fix.count, "time")})` }] : []),
-      ...trendOf(mistake),
-    ],
+    example: examples[0] && `${examples[0].file}:${examples[0].line}`,
+    facts: [...evidenceOf(mistake), ...trendOf(mistake)],
     advice,
   };
 }
 
-function trendOf({ before, after, adjustedP, change }: Mistake): Lesson["facts"] {
+function evidenceOf({ failed, worked, fix, conversations, adviceByProject: [advised] }: Mistake): FindingView["facts"] {
+  const { tested } = advised ?? {};
+  const users = tested && plural(tested.sessions, conversations ? "session" : "call");
+  return [
+    ...(failed ? [{ label: "failed", text: failed, isCode: true }] : []),
+    ...(worked ? [{ label: "worked", text: worked, isCode: true }] : []),
+    ...(fix ? [{ label: "fix", text: fix.text, aside: `(${plural(fix.count, "time")})`, isCode: true }] : []),
+    ...(tested ? [{ label: "tested", text: `failed in ${number(tested.failed)} of the ${users} that used it` }] : []),
+  ];
+}
+
+function trendOf({ before, after, adjustedP, change }: Mistake): FindingView["facts"] {
   if (!before || !after) return [];
   const test = typeof adjustedP === "number" ? `(p ${pValue(adjustedP)})` : "(too few to test)";
   const text = `${before.affected} of ${plural(before.conversations, "conversation")} before, ${after.affected} of ${after.conversations} after`;

@@ -1,7 +1,7 @@
 // A sheet for a pipe: one header, then one whole line for each row, starting with the tool's name.
 import type { Paint } from "./colour.js";
 import { printable } from "./safe.js";
-import type { Lesson } from "./sheet.js";
+import type { FindingView } from "./sheet.js";
 import { type Block, type Cell, FACT_LABEL, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
 
 /** A longer name is written whole, and pushes only its own line out. */
@@ -30,7 +30,7 @@ export async function plain(sheet: Sheet, paint: Paint): Promise<string> {
   return paragraphs([
     rows.length > 0 ? table : [],
     ...sheet.blocks.map(blockLines),
-    ...(sheet.lessons?.items.map(lessonLines) ?? []),
+    ...(sheet.findings?.items.map(findingLines) ?? []),
     sheet.notes.map(printable),
   ]);
 }
@@ -42,11 +42,11 @@ async function measurer(texts: string[]): Promise<(text: string) => number> {
   return (text) => stringWidth(text.slice(0, 4 * MAX_PADDING));
 }
 
-function lessonLines({ heading, count, where, example, facts, advice }: Lesson, index: number): string[] {
+function findingLines({ heading, count, where, example, facts, advice }: FindingView, index: number): string[] {
   const rank = `${index + 1}  `;
   const body = [
     [...where, ...(example ? [example] : [])].join(" · "),
-    ...facts.map(({ label, text, aside }) => `${label.padEnd(FACT_LABEL)}${text}  ${aside}`),
+    ...facts.map(({ label, text, aside }) => `${label.padEnd(FACT_LABEL)}${text}${aside ? `  ${aside}` : ""}`),
     advice ? `→ ${advice}` : "",
   ];
   return [`${rank}${heading}  ${count}`, ...body.filter(Boolean).map((line) => " ".repeat(rank.length) + line)].map(

@@ -1,11 +1,13 @@
 // Log text stays text, whatever it is written into.
 import { stripVTControlCharacters } from "node:util";
 
-/** Control characters, line separators, lone surrogates, and the marks that reorder text on the screen. */
-const UNSAFE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+/** Control characters, line separators, lone surrogates, and what is invisible but for the joiners of scripts and emoji. */
+const UNSAFE =
+  /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|(?!(?<=(?![\0-~])[\p{L}\p{M}\p{Emoji}])[\u200c\u200d]|(?<=\p{Emoji})\ufe0f)\p{Default_Ignorable_Code_Point}/gu;
 
+/** As JSON writes it: one escape for each UTF-16 unit. */
 function escaped(char: string): string {
-  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return char.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** One line with nothing that a terminal would obey. What is replaced stays visible, so two names stay two. */

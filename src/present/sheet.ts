@@ -45,14 +45,16 @@ export interface Block {
   examples: { place: string; quotes: string[] }[];
 }
 
-/** One recurring mistake. */
-export interface Lesson {
+/** One finding of `mistakes`. */
+export interface FindingView {
   heading: string;
   count: string;
   where: string[];
   /** As `file:line`. */
   example: string | undefined;
-  facts: { label: string; text: string; aside: string }[];
+  /** `isCode` marks a text that is a call, or a part of one. */
+  facts: { label: string; text: string; aside?: string; isCode?: boolean }[];
+  /** It is safe as Markdown: what it quotes is in code spans, and holds no backtick. */
   advice: string | null;
 }
 
@@ -89,7 +91,9 @@ export interface Sheet {
   /** They name no tool, so that `grep` finds rows alone. */
   notes: string[];
   /** `brief` ones close a table, for a person: they come after its notes, and leave out where each was seen. */
-  lessons?: { title?: string; brief?: boolean; items: Lesson[] };
+  findings?: { title?: string; brief?: boolean; items: FindingView[] };
+  /** The advice alone, for a page that will be pasted. */
+  adviceLists?: { project: string | null; sentences: string[] }[];
   /** Commands to run next. They may name a tool, so they are not for a pipe. */
   next?: string[];
   /** What stderr says. A page that is shared carries it too. */
@@ -145,4 +149,4 @@ export function paragraphs(groups: string[][]): string {
   return texts.join("\n");
 }
 
-export const FACT_LABEL = 9;
+export const FACT_LABEL = 8;

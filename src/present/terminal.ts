@@ -7,7 +7,7 @@ import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
 import { type Fit, fit, GAP } from "./fit.js";
 import { printable } from "./safe.js";
-import type { Lesson } from "./sheet.js";
+import type { FindingView, Tone } from "./sheet.js";
 import {
   type Block,
   type Cell,
@@ -42,17 +42,17 @@ export function terminal(sheet: Sheet, width: number, paint: Paint): string {
   const rows = sections.flatMap((section) => section.rows);
   const layout = { ...fit(sheet.columns, rows, width), width, paint };
   const [first, ...others] = sections.map((section) => sectionLines(section, layout));
-  const { title = "", brief = false, items = [] } = sheet.lessons ?? {};
-  const lessons = items.map((lesson, index) =>
-    lessonLines(lesson, `${index + 1}`.padEnd(`${items.length}`.length + GAP), brief, layout),
+  const { title = "", brief = false, items = [] } = sheet.findings ?? {};
+  const findings = items.map((finding, index) =>
+    findingLines(finding, `${index + 1}`.padEnd(`${items.length}`.length + GAP), brief, layout),
   );
   return paragraphs([
     first ? [...header(sheet, layout), ...first] : [],
     ...others,
     ...sheet.blocks.map((block) => blockLines(block, layout)),
-    ...(brief ? [] : lessons),
+    ...(brief ? [] : findings),
     sheet.notes.flatMap((note) => wrap(note, width)),
-    brief && lessons.length > 0 ? [paint(title, "bold"), ...lessons.flat()] : [],
+    brief && findings.length > 0 ? [paint(title, "bold"), ...findings.flat()] : [],
     // Left for the terminal to wrap, so that it can be copied whole.
     (sheet.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
   ]);
@@ -124,8 +124,15 @@ function blockLines({ heading, aside, facts, examples }: Block, { width, paint }
   return [...wrap(heading, width).map((line) => paint(line, "bold")), ...body.map((line) => INDENT + line)];
 }
 
-function lessonLines(lesson: Lesson, rank: string, brief: boolean, { width, paint }: Layout): string[] {
-  const { heading, count, where, example, facts, advice } = lesson;
+const FACT_TONES: Record<string, Tone> = { failed: "bad", worse: "bad", worked: "good", better: "good" };
+
+/** Under a table there is room for one line: the advice, or else the fix. */
+function briefly({ facts, advice }: FindingView): FindingView["facts"] {
+  return advice ? [] : facts.filter(({ label }) => label === "fix");
+}
+
+function findingLines(finding: FindingView, rank: string, brief: boolean, { width, paint }: Layout): string[] {
+  const { heading, count, where, example, facts, advice } = finding;
   const room = Math.max(width - rank.length, MIN_TEXT);
   const gap = room - stringWidth(printable(heading)) - count.length;
   const context = [...(gap < GAP ? [count] : []), ...(brief ? [] : where)].join(" · ");
@@ -140,11 +147,9 @@ function lessonLines(lesson: Lesson, rank: string, brief: boolean, { width, pain
       ? clamp(heading, room, brief ? 1 : 2).map((line) => paint(line, "bold"))
       : [paint(printable(heading), "bold") + " ".repeat(gap) + count]),
     ...details.filter(Boolean).map((line) => paint(line, "dim")),
-    ...(brief && advice ? [] : facts).flatMap(({ label, text, aside }) =>
-      wrap(`${text}  ${aside}`, room - FACT_LABEL).map(
-        (line, index) =>
-          paint((index ? "" : label).padEnd(FACT_LABEL), label === "worse" ? "bad" : label === "~" ? "dim" : "good") +
-          line,
+    ...(brief ? briefly(finding) : facts).flatMap(({ label, text, aside }) =>
+      clamp(aside ? `${text}  ${aside}` : text, room - FACT_LABEL, brief ? 1 : 2).map(
+        (line, index) => paint((index ? "" : label).padEnd(FACT_LABEL), FACT_TONES[label] ?? "dim") + line,
       ),
     ),
     ...(advice ? wrap(advice, room - 2).map((line, index) => `${index ? " " : "→"} ${line}`) : []),

@@ -1,10 +1,10 @@
 // Logs -> what keeps going wrong.
 
 import type { Mistake, MistakeList } from "../analyze/mistakes.js";
-import { listMistakes, mistakesAmongCauses } from "../analyze/mistakes.js";
+import { listMistakes } from "../analyze/mistakes.js";
 import type { Collector } from "../count/collector.js";
 import { tallying, together } from "../count/collector.js";
-import { Mistakes } from "../count/mistakes.js";
+import { Findings } from "../count/findings.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { inWords } from "../present/warnings.js";
@@ -14,26 +14,26 @@ import { scan } from "./scan.js";
 import { isLargeNative } from "./threads/ranges.js";
 
 export async function findMistakes(input: Input, options: Options): Promise<{ list: MistakeList; report: Report }> {
-  const [counter, found] = [tallying(options), new Mistakes(options)];
+  const [counter, found] = [tallying(options), new Findings(options)];
   const ledger = await scan(input, options, together(counter, found));
   const report = finish(counter.tally, ledger, options);
   const forgotten = found.forgotten > 0 ? [inWords({ kind: "topicsCapped", count: found.forgotten, about: [] })] : [];
   return { list: listMistakes(found, options, [...report.warnings, ...forgotten]), report };
 }
 
-/** Following every failure takes many times as long as counting, so the table does it for this many native lines. */
-const MAX_NATIVE_CALLS = 20_000;
+/** Following every failure takes many times as long as counting, so past this many native lines the table lists no mistakes. */
+const MAX_NATIVE_CALLS = 100_000;
 
-/** The report, the mistakes that its table ends with, and the tools whose rejected arguments are in the log. */
+/** The report, the mistakes that its table ends with (null if the log is too large), and the tools whose rejected arguments are in the log. */
 export async function analyzeWithMistakes(
   input: Input,
   options: Options,
-): Promise<{ report: Report; mistakes: Mistake[]; replayable: string[] }> {
-  const [counter, found] = [tallying(options), new Mistakes(options)];
+): Promise<{ report: Report; mistakes: Mistake[] | null; replayable: string[] }> {
+  const [counter, found] = [tallying(options), new Findings(options)];
   const replayable = new Set<string>();
   let nativeCalls = 0;
   const follower: Collector = {
-    needs: { ...found.needs, briefLines: MAX_NATIVE_CALLS },
+    needs: found.needs,
     add(call, role, attempt) {
       if (call.args !== undefined && call.result.outcome === "args") replayable.add(call.tool);
       if (call.format !== "native" || ++nativeCalls <= MAX_NATIVE_CALLS) found.add(call, role, attempt);
@@ -43,6 +43,6 @@ export async function analyzeWithMistakes(
   const ledger = await scan(input, options, { ...together(counter, follower), tally: counter.tally });
   const report = finish(counter.tally, ledger, options);
   const isLarge = nativeCalls > MAX_NATIVE_CALLS || ledger.sources.some((source) => isLargeNative(source));
-  const mistakes = isLarge ? mistakesAmongCauses(report) : listMistakes(found, options, []).mistakes;
+  const mistakes = isLarge ? null : listMistakes(found, options, []).mistakes;
   return { report, mistakes, replayable: [...replayable] };
 }

@@ -1,6 +1,7 @@
 // Paths -> calls with their roles, file by file, into a collector. Every command starts here.
 
 import type { Collector } from "../count/collector.js";
+import { examining } from "../diagnose/examine.js";
 import { isSidecar, localHomes, storeAt } from "../formats/index.js";
 import type { Taker } from "../formats/read.js";
 import { readAgentStore, readLog, readRecords } from "../formats/read.js";
@@ -33,7 +34,7 @@ export async function scan(input: Input, options: Options, collector: Collector)
   const plan = planOf(options, collector.needs);
   const { files, ledger } = filesOf(input, options);
   const roles = new Roles(options, collector.add);
-  const taker: Taker = { take: roles.take, drain: collector.drain };
+  const taker = (): Taker => ({ take: examining(plan, roles.take), drain: collector.drain });
   const ahead = readAhead(files, plan);
   const read = async (file: LogFile): Promise<Source> => {
     const { value: ready } = await ahead.next();
@@ -45,9 +46,9 @@ export async function scan(input: Input, options: Options, collector: Collector)
     const name = displayName(file.path);
     if (file.unreachable) return { ...emptySource(name), refusal: { reason: file.unreachable, advice: [] } };
     const format = storeAt(file.path);
-    if (format?.store) return readAgentStore(name, format.name, format.store, plan, taker);
+    if (format?.store) return readAgentStore(name, format.name, format.store, plan, taker());
     const counted = collector.tally && (await countInRanges(file, collector.tally, options, input));
-    return counted ?? (await readLog(name, openBytes(file, input.host, input.progress), plan, taker)).source;
+    return counted ?? (await readLog(name, openBytes(file, input.host, input.progress), plan, taker())).source;
   };
   const enter = (source: Source, inFolder: boolean): void => {
     const { refusal } = source;
@@ -58,7 +59,7 @@ export async function scan(input: Input, options: Options, collector: Collector)
   };
 
   input.progress?.expect(files.reduce((total, { size }) => total + (size ?? Number.NaN), 0) || undefined);
-  if (input.records) enter(await readRecords("<records>", input.records, { ...plan, from: "native" }, taker), false);
+  if (input.records) enter(await readRecords("<records>", input.records, { ...plan, from: "native" }, taker()), false);
   try {
     for (const file of files) {
       roles.repeats.nextFile();

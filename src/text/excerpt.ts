@@ -13,8 +13,21 @@ export function shorten(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** A cut drops the word that it falls in, which could be part of a secret. One longer than this is cut anyway. */
+const MAX_WORD = 400;
+/** The rest of the line that a cut fell in, or of the word and the one after it, which may be its value. */
+const CUT_START = new RegExp(`^(?:.{0,${MAX_WORD}}\\n|\\S{0,${MAX_WORD}} ?\\S{0,${MAX_WORD}})`);
+
+/** At most `length` characters from the start, in whole words. */
+export function startOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  let end = length;
+  while (end > Math.max(length - MAX_WORD, 0) && !/\s/.test(text.charAt(end))) end--;
+  return text.slice(0, end);
+}
+
 /** Both ends of a long message, where errors are printed. Applying it twice changes nothing. */
 export function bothEnds(text: string): string {
   if (text.length <= 2 * MESSAGE_END + GAP.length) return text;
-  return own(text.slice(0, MESSAGE_END) + GAP + text.slice(-MESSAGE_END));
+  return own(startOf(text, MESSAGE_END) + GAP + text.slice(-MESSAGE_END).replace(CUT_START, ""));
 }

@@ -19,3 +19,8 @@ export function rewrite(text: string, rules: readonly (readonly [RegExp, string]
   for (const rule of rules) if (result.search(rule[0]) >= 0) result = result.replace(rule[0], rule[1]);
   return result;
 }
+
+/** The source of a regular expression that matches this text. */
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,20 +1,28 @@
 // Masks whatever looks like a secret in a text.
+import { isObject } from "./json.js";
 import { regex, rewrite } from "./regex.js";
 
 export const MASK = "<secret>";
 
-/** The end of a name whose value is a secret. */
-const SECRET_NAME =
-  /passw(?:or)?d|pwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing)[_-]?key|authorization|cookie/;
-/** What follows such a name in a validator's message or in prose, and is no value. */
-const NO_VALUE =
-  /(?:required|expected|must|should|is|was|not|invalid|missing|wrong|too|out|renamed|string|number|array|object|null|true|false|undefined)\b|<\w+>|['"]?…/;
-const VALUE = /\\?"[^"\n]{1,4000}(?:"|$)|'[^'\n]{1,4000}(?:'|$)|[^\s"',;&]+/;
-
 const anyCase = regex("gi");
 
-/** A message may have been cut short, so a token's start is enough. */
-export const SECRETS: [RegExp, string][] = [
+/** The end of a name whose value is a secret. */
+const SECRET_NAME = regex()`
+  passw(?:or)?d|passphrase|[_-]pass|_pwd|secret|token|credentials?|authorization|cookie
+  |(?:api|access|private|secret|auth|account|signing|master|license)[_-]?key`;
+/** What follows such a name in a validator's message, in usage text or in a script, and is no value. */
+const NO_VALUE = regex()`
+  (?:required|expected|must|should|is|was|not|invalid|missing|wrong|too|out|renamed|flag|option|to|or|and|instead)\b
+  |(?:string|number|array|object|null|true|false|undefined|token|password)(?![\w-])
+  |["']?(?:<\w+>|…|\$[{(]?[a-z_]+\b)|(?:Bearer|Basic|token) <|[[{=>]`;
+const VALUE = /\\?"[^"\n]{1,4000}(?:"|$)|'[^'\n]{1,4000}(?:'|$)|[^\s"',;&]+/;
+/** After a colon, a word that another follows is the start of a sentence, and one without a space is part of a name. */
+const PROSE = /(?<= )[a-z]+:? [a-z]|(?<=\w:)[a-z_-]+(?![^\s"',.:;)])/;
+/** The rest of one simple command, up to an option. */
+const UP_TO = /[^\n|;&]{0,300}? /;
+
+/** Tokens that are known by their shape. A message may have been cut short, so a token's start is enough. */
+const TOKENS: [RegExp, string][] = [
   [/-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g, MASK],
   [/\beyJ[\w-]{8,}(?:\.[\w-]*){0,2}/g, MASK],
   [
@@ -23,22 +31,35 @@ export const SECRETS: [RegExp, string][] = [
       |(?<![A-Za-z\d])(?:sk-|npm_|hf_|gsk_|xai-)(?=[\w-]{0,60}(?:[A-Z\d]|[a-z]{20}))[\w-]{16,}|\b(?:AKIA|ASIA)[A-Z\d]{8,}`,
     MASK,
   ],
-  [/(?<=:\/\/)[^\s/@]{1,300}(?=@)/g, MASK],
-  [
-    anyCase`\b(Bearer|Basic|(?<=authorization\W{1,5})token) +(?=[\w+/=.~-]*[\d_+/=.~-]\w|(?<=authorization\W{1,5}\w+ +)|\w{20})[\w+/=.~-]+`,
-    `$1 ${MASK}`,
-  ],
-  [
-    anyCase`(${SECRET_NAME}\\?["']? ?[=:] ?|--[\w-]{0,30}${SECRET_NAME} (?!-)|password (?=["']))(?!${NO_VALUE}|(?:Bearer|Basic|token) <|[[{=])${VALUE}(?: → ${VALUE})?`,
-    `$1${MASK}`,
-  ],
-  [anyCase`(?<=${SECRET_NAME}: ${new RegExp(MASK)}, not )${VALUE}`, MASK],
-  [/(?<=(?:\s-u|--user) ["']?[\w.@-]{1,100}:)(?!\d+\b)[^\s"']+/g, MASK],
 ];
+
+/** Values that are known by what stands before them. The first group of each pattern is kept. */
+export const SECRETS: RegExp[] = [
+  // A password in a URL may hold `@` or `/`. A port is none.
+  /(:\/\/)(?:[^\s/@:]{0,100}:(?!\d+\/)[^\s"']{1,300}|[^\s/@"']{1,300})(?=@)/g,
+  /([?&](?:key|sig|signature|auth|code)=)[^\s"'&]{8,}/gi,
+  /(\bcookie\\?["']?: ?\\?["']?)[\w.-]+=[^\n"']*/gi,
+  anyCase`(\b(?:Bearer|Basic|(?<=authorization\W{1,5})token) +)(?=[\w+/=.~-]*[\d_+/=.~-]\w|(?<=authorization\W{1,5}\w+ +)|\w{20})[\w+/=.~-]+`,
+  anyCase`((?:${SECRET_NAME}|(?<=; ?)pwd)\\?["']? {0,9}=>? {0,9})(?!${NO_VALUE})${VALUE}`,
+  anyCase`(${SECRET_NAME}\\?["']? ?: {0,9})(?! |${NO_VALUE}|${PROSE})${VALUE}`,
+  regex("g")`(\b[A-Z\d_]{1,40}_KEY=)(?!${NO_VALUE}|\$)${VALUE}`,
+  anyCase`((?:(?<![\w-])-(?!-no-)[\w-]{0,30}|\bset \S{0,60}?)${SECRET_NAME} |(?:password|identified by) (?=["']))(?!-|${NO_VALUE})${VALUE}`,
+  // The programs that take a password in an option of one letter.
+  regex(
+    "g",
+  )`(\b(?:mysql\w*|mariadb)${UP_TO}-p|\bsshpass -p ?|\bredis-cli${UP_TO}-a |\b(?:login|mongo\w*)${UP_TO}-p |\b(?:sqlcmd|zip|unzip)${UP_TO}-P )${VALUE}`,
+  /((?:\s-u ?|--user[ =])["']?[\w.@-]{1,100}:)(?!\d+(?:\s|$))[^\s"']+/g,
+  regex("g")`(\b(?:echo|printf) )(?!["']?\$)${VALUE}(?= ?\|[^\n|;&]{0,100}(?:sudo -S|--password-stdin|--with-token))`,
+];
+
+/** Every token and value above has one of these. Most texts have none, and this finds that out several times as fast. */
+const TELLING = regex("i")`
+  pass|pwd|secret|token|credential|auth|cookie|key|bearer|basic|identified|@|[?&](?:sig|code)| -[pau]|--user|sudo -S
+  |eyJ|gh[pousr]_|_pat_|[sr]k[_-]|whsec|[hl]pat|dop_v1|lin_api|xox|xapp|pypi-|AIza|ya29|SG\.|npm_|hf_|xai-|A[KS]IA`;
 
 const LONG_RUN = /[\w+/=-]{32,}/g;
 const E_MAIL = /(?<![\w.+-])[\w.+-]{1,100}@[\w-]{1,100}(?:\.[A-Za-z][\w-]*)+/g;
-const IS_SECRET_NAME = regex("i")`${SECRET_NAME}$`;
+const IS_SECRET_NAME = regex("i")`(?:${SECRET_NAME}|^pass|^pwd)$`;
 
 /** Paths, hashes, UUIDs and camelCase names stay: a random string keeps changing between cases and digits. */
 function looksRandom(run: string): boolean {
@@ -61,11 +82,35 @@ function maskRun(run: string): string {
   return looksRandom(run) ? MASK : run.replace(/[A-Za-z\d]{32,}/g, (part) => (looksRandom(part) ? MASK : part));
 }
 
-export function maskSecrets(text: string, hidesAddresses = false): string {
-  const masked = rewrite(text, SECRETS).replace(LONG_RUN, maskRun);
-  return hidesAddresses && masked.includes("@") ? masked.replace(E_MAIL, "<address>") : masked;
+export function maskTokens(text: string): string {
+  return rewrite(text, TOKENS);
+}
+
+/** Give it a text whole: a piece of a secret no longer looks like one. Masking twice changes nothing more. */
+export function maskSecrets(text: string): string {
+  const masked = TELLING.test(text)
+    ? SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), maskTokens(text))
+    : text;
+  return masked.search(LONG_RUN) < 0 ? masked : masked.replace(LONG_RUN, maskRun);
+}
+
+export function maskAddresses(text: string): string {
+  return text.includes("@") ? text.replace(E_MAIL, "<address>") : text;
 }
 
 export function isSecretName(name: string): boolean {
   return IS_SECRET_NAME.test(name.slice(-40));
+}
+
+/** A copy of a JSON value with its texts and keys masked, and whatever a secret's name holds. */
+export function maskValue(value: unknown, name: string = ""): unknown {
+  if (typeof value === "string" || typeof value === "number") {
+    if (isSecretName(name)) return MASK;
+    return typeof value === "string" ? maskSecrets(value) : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => maskValue(item, name));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [maskSecrets(key), maskValue(item, isSecretName(name) ? name : key)]),
+  );
 }

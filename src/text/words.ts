@@ -33,3 +33,11 @@ export function shellWord(word: string): string {
 export function inList(items: string[], word: "and" | "or"): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}` : items.join("");
 }
+
+/** Whether the text has this as a word of its own. */
+export function hasWord(text: string, word: string): boolean {
+  for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!/[\w-]/.test(text.charAt(at - 1)) && !/[\w-]/.test(text.charAt(at + word.length))) return true;
+  }
+  return false;
+}

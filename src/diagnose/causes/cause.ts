@@ -1,31 +1,16 @@
 // A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
 // so grouping does not depend on the order of the log.
-import type { Blame, Failure, Result } from "../../model/call.js";
-import { isFailure } from "../../model/call.js";
-import type { ArgumentProblem } from "../../model/report.js";
+import type { Failure } from "../../model/call.js";
+import type { Cause } from "../../model/diagnosis.js";
 import { bothEnds, own } from "../../text/excerpt.js";
 import { regex } from "../../text/regex.js";
-import { blameOfPattern } from "../blame.js";
-import { describeIssues, type Issue, issueKey, readIssues, sharedIssues } from "./issues.js";
+import { readsLikeValidator } from "../../text/validator-text.js";
+import { describeIssues, issueKey, readIssues, sharedIssues } from "./issues.js";
 import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
 import { tellingLine } from "./telling-line.js";
 import { unwrap } from "./unwrap.js";
-import { readsLikeValidator } from "./validator-text.js";
 
-export interface Wording {
-  kind: Failure;
-  pattern: string;
-  /** Empty unless the message is a validator's. */
-  issues: Issue[];
-}
-
-export interface Cause extends Wording {
-  /** Equal for the failures of one cause, whose patterns may differ in detail. */
-  key: string;
-  /** Of its issues, each once. */
-  problems: ArgumentProblem[];
-  blame: Blame;
-}
+type Wording = Pick<Cause, "kind" | "pattern" | "issues">;
 
 const VALUE = regex("g")`${PLACEHOLDER}`;
 
@@ -38,10 +23,10 @@ export function causeKey({ kind, pattern, issues }: Wording): string {
     .toLowerCase()}`;
 }
 
-function toCause(wording: Wording): Cause {
+function toCause(wording: Wording, isReport: boolean = false): Cause {
   const { kind, pattern, issues } = wording;
   const problems = issues.map(({ problem }) => problem).filter((problem, index, all) => all.indexOf(problem) === index);
-  return { kind, pattern, issues, key: causeKey(wording), problems, blame: blameOfPattern(kind, pattern) };
+  return { kind, pattern, issues, key: causeKey(wording), problems, isReport };
 }
 
 /** The wording that fits two failures of one cause. The order of the two does not matter. */
@@ -70,7 +55,8 @@ function memoised<Value>(compute: (text: string) => Value): (text: string) => Va
 }
 
 function fromLine(kind: Failure, masked: string): Cause {
-  return toCause({ kind, pattern: tellingLine(masked, kind === "useful") || "no readable message", issues: [] });
+  const { text, isReport } = tellingLine(masked, kind === "useful");
+  return toCause({ kind, pattern: text || "no readable message", issues: [] }, isReport);
 }
 
 function fromValidator(kind: Failure, text: string): Cause {
@@ -96,7 +82,7 @@ function withPlainSpaces(text: string): string {
   return text.search(ODD_SPACE) < 0 ? text : text.replace(ODD_SPACE, (space) => (space.includes("\n") ? "\n\n" : " "));
 }
 
-/** Undefined for a failure without a message. */
+/** For a message whose secrets are masked. Undefined for a failure without one. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
   const plain = withPlainSpaces(bothEnds(message));
@@ -105,11 +91,4 @@ export function causeOf(kind: Failure, message: string | undefined): Cause | und
   const masked = maskNumbersAndPaths(text);
   // What a command prints is never the tool's validator, whatever it reads like.
   return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));
-}
-
-/** Undefined for a call that did not fail, openly or hidden. `cause` spares looking it up again. */
-export function blameOf({ outcome, hidden, blame, message }: Result, cause?: Cause): Blame | undefined {
-  if (!isFailure(outcome) && !hidden) return undefined;
-  if (blame || outcome === "args") return blame ?? "mistake";
-  return (cause ?? causeOf(isFailure(outcome) ? outcome : "useful", message))?.blame ?? "unknown";
 }

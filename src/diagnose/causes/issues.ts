@@ -1,5 +1,6 @@
 // A validator's message -> its issues, each a (problem, field).
 
+import type { Issue } from "../../model/diagnosis.js";
 import type { ArgumentProblem } from "../../model/report.js";
 import { shorten } from "../../text/excerpt.js";
 import { regex } from "../../text/regex.js";
@@ -17,16 +18,6 @@ import {
   WANTED,
 } from "./grammar.js";
 import { maskNames, maskNumbersAndPaths } from "./mask.js";
-
-export interface Issue {
-  problem: ArgumentProblem;
-  /** Null where the validator does not name it. */
-  field: string | null;
-  /** What the validator wanted, in its words. */
-  wanted: string | null;
-  /** The type of what was sent. Never the value. */
-  got: string | null;
-}
 
 /** How to say a problem where the validators' words are unknown, or differ within one cause. */
 export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {

@@ -1,8 +1,7 @@
 // Replaces the parts of a message that vary from one call to the next. Field names, error codes and statuses stay.
 import { anyWord, regex, rewrite } from "../../text/regex.js";
-import { maskSecrets } from "../../text/secrets.js";
 
-const URL = /\b[a-z]{2,10}:\/\/[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
+const URL = /\b[a-z]{2,10}:\/\/(?:<secret>)?[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
 const SEGMENT = /[\w.@~%+*À-ӿ-]*[\w*À-ӿ]|\.\.?|[\w一-鿿-]+(?=[\\/]|\.\w)[\w.]*|\([\w-]+\)|\[[\w.-]+\]/;
 const PATH = regex(
@@ -49,7 +48,7 @@ const PREDICATE =
 const AFTER_A_NAME = / (?:is|was|has|does|doesn't|not|already|in|on|from|for|at|cannot|could)\b|[.,:)]|$/;
 const QUOTED = regex()`
   (?<!\w)(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60'\n]*[\x60']|‘[^’\n]*’)|“[^”\n]*”|「[^」\n]*」|《[^》\n]*》|【[^】\n]*】`;
-export const PLACEHOLDER = /<(?:n|id|name|path|url)>|'…'|\{…\}|\[…\]|\(…\)/;
+export const PLACEHOLDER = /<(?:n|id|name|path|url|secret)>|'…'|\{…\}|\[…\]|\(…\)/;
 const UNIT = /ms|s|m|h|d|[kKMGT]i?B|px|st|nd|rd|th|x/;
 const CHINESE_THING = anyWord(
   "用户 商品 订单 文件 目录 城市 客户 联系人 项目 账号 账户 店铺 任务 文档 仓库 部门 员工 地址 标签",
@@ -102,8 +101,7 @@ const ONE_NAME = regex()`^(?!E[A-Z]+$|\w+(?:Error|Exception)$)${NAME}(?::[\w-]+)
 
 /** The second pass, for one line that has had the first. */
 export function maskNames(line: string): string {
-  // The other masks could part a secret from the name that gives it away.
-  const masked = rewrite(maskSecrets(line), MASKS);
+  const masked = rewrite(line, MASKS);
   const colon = masked.lastIndexOf(": ");
   if (colon <= 0) return masked;
   const [lead, last] = [masked.slice(0, colon), masked.slice(colon + 2)];

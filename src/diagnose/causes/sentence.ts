@@ -16,7 +16,7 @@ const EMPTY_CHINESE = /错误|失败|异常|执行|调用|工具|请求/g;
 const SOMETHING = regex("i")`
   (?<![a-z<])(?!${EMPTY_WORD}(?![a-z]))[a-z]|\d(?<!\d\d|exit\w* (?:with )?(?:code|status):? \d)|[\u0370-\u1fff\u3040-\ud7ff]`;
 
-/** By rule and not by list: a header that became the pattern would merge unrelated causes. */
+/** Whether a line says what went wrong. If a bare header such as `ERROR:` became the pattern, unrelated causes would merge. */
 export function saysSomething(text: string): boolean {
   return SOMETHING.test(text.replace(EMPTY_CHINESE, ""));
 }

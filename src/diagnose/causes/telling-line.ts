@@ -45,17 +45,17 @@ export function fromException(lines: string[]): string[] | undefined {
 }
 
 /** For a message whose numbers and paths are masked. `isOutput` marks what a command printed. */
-export function tellingLine(message: string, isOutput: boolean): string {
+export function tellingLine(message: string, isOutput: boolean): { text: string; isReport?: boolean } {
   const all = message
     .trim()
     .replace(/, std(?:out|err): /g, "\n")
     .split(/\r\n?|\n/);
   const exception = fromException(all)?.[0];
-  if (exception !== undefined) return toSentence(tidy(exception));
+  if (exception !== undefined) return { text: toSentence(tidy(exception)) };
 
   const isCommand = isOutput || EXIT.test(all.slice(0, 4).join("\n"));
   const summary = isCommand ? SUMMARIES.find(([sign]) => sign.test(message))?.[1] : undefined;
-  if (summary) return summary;
+  if (summary) return { text: summary, isReport: true };
   const testsFailed = all.length > 1 && FAILED_TESTS.test(message);
   const lines = all.map(tidy).filter((line) => {
     const isHeader = METADATA.test(line) || (all.length > 1 && EXIT.test(line));
@@ -63,10 +63,11 @@ export function tellingLine(message: string, isOutput: boolean): string {
   });
   const index = testsFailed ? lines.findIndex((line) => STRONG_SIGN.test(line)) : choose(lines, isCommand);
   const line = lines[index];
-  if (line !== undefined) return toSentence(INTRODUCTION.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line);
-  if (testsFailed) return "tests ran and failed";
+  if (line !== undefined)
+    return { text: toSentence(INTRODUCTION.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line) };
+  if (testsFailed) return { text: "tests ran and failed", isReport: true };
   const code = isCommand ? EXIT.exec(message)?.[1] : undefined;
-  return code ? `exit code ${code}, with no error message` : toSentence(tidy(all[0] ?? ""));
+  return { text: code ? `exit code ${code}, with no error message` : toSentence(tidy(all[0] ?? "")) };
 }
 
 function choose(lines: string[], isCommand: boolean): number {
@@ -76,7 +77,7 @@ function choose(lines: string[], isCommand: boolean): number {
     const index = lines.findIndex((line) => sign.test(line));
     if (index >= 0) return index;
   }
-  // A command's last words are the likeliest reason. A listing is none.
+  // A command's last sentence is the likeliest reason. The lines of a listing are no sentences.
   return isCommand ? lines.findLastIndex((line) => SENTENCE.test(line) || /^\S+: \S/.test(line)) : 0;
 }
 

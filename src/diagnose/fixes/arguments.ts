@@ -1,94 +1,96 @@
-// Fixes that change a call's arguments.
+// What differs between the arguments of two calls.
 
-import { asText, typeOf } from "../../text/json.js";
-import { relative } from "../paths.js";
-import type { KeyChange } from "./changes.js";
-import { WHOLE } from "./changes.js";
-import type { Fix, Recovery } from "./fix.js";
-import { isRisky, names, whenItFails } from "./fix.js";
+import { LONG_VALUE } from "../../model/call.js";
+import { asText, isObject, typeOf } from "../../text/json.js";
+import { maskSecrets, maskValue } from "../../text/secrets.js";
+import { hasWord } from "../../text/words.js";
+import type { Action, Occurrence } from "../occurrence.js";
+import type { Difference } from "./retry.js";
 
 const MAX_VALUE = 60;
 
-function shown(value: unknown): string | undefined {
-  const text = JSON.stringify(value);
-  return text.length <= MAX_VALUE ? text : undefined;
+export interface KeyChange {
+  /** A path such as `files[].path`. */
+  key: string;
+  change: "added" | "removed" | "changed";
+  was: unknown;
+  now: unknown;
 }
 
-/** A change counts if it is the whole difference between the calls, or touches what the error names. */
-export function argumentFixes(recovery: Recovery, changes: KeyChange[]): Fix[] {
-  const { topic } = recovery;
-  const fields = topic.issues?.flatMap(({ field }) => field ?? []) ?? [];
+/** Stands for arguments that are not an object, such as a patch or broken JSON. */
+const WHOLE = "(all arguments)";
+
+/** The model rewords these at every call. */
+const INCIDENTAL =
+  /^(description|explanation|justification|reason(ing)?|thought|intent|summary|prefix_rule|max_output_tokens|yield_time_ms)$/;
+
+/** The outermost keys that were added or removed, and those that were given another value. Each once. */
+function changesBetween(before: unknown, after: unknown): KeyChange[] {
+  const found = new Map<string, KeyChange>();
+  const note = (key: string, change: KeyChange["change"], was: unknown, now: unknown): unknown =>
+    found.set(`${change} ${key}`, { key: key || WHOLE, change, was, now });
+
+  function walk(was: unknown, now: unknown, path: string): void {
+    if (isObject(was) && isObject(now)) {
+      for (const key of new Set([...Object.keys(was), ...Object.keys(now)])) {
+        const below = path ? `${path}.${key}` : key;
+        if (!Object.hasOwn(now, key)) note(below, "removed", was[key], undefined);
+        else if (!Object.hasOwn(was, key)) note(below, "added", undefined, now[key]);
+        else walk(was[key], now[key], below);
+      }
+    } else if (Array.isArray(was) && Array.isArray(now)) {
+      if (was.length !== now.length) note(path, "changed", was, now);
+      for (const [index, item] of was.slice(0, now.length).entries())
+        walk(item, now[index], isObject(item) ? `${path}[]` : path);
+    } else if (was !== now) note(path, "changed", was, now);
+  }
+
+  walk(before, after, "");
+  return [...found.values()];
+}
+
+/** Without the incidental ones, unless the failure is about them. None if the log lacks either call's arguments. */
+export function tellingChanges({ failed, text }: Occurrence, worked: Action): KeyChange[] {
+  if (failed.args === undefined || worked.args === undefined) return [];
+  const isBlamed = (key: string): boolean => !failed.step && hasWord(text, key);
+  return changesBetween(failed.args, worked.args).filter(({ key }) => !INCIDENTAL.test(key) || isBlamed(key));
+}
+
+/** A value as it may be shown. Undefined if it is too long. */
+export function shownValue(key: string, value: unknown, limit: number = MAX_VALUE): string | undefined {
+  const text = JSON.stringify(maskValue(value, key.replace(/\W+$/, "")));
+  return text.length <= limit && !text.includes(JSON.stringify(LONG_VALUE).slice(1, -1)) ? text : undefined;
+}
+
+/** A key that was removed, and one that was added with its value, are one difference. */
+export function argumentDifferences(changes: KeyChange[], { text, issues }: Occurrence): Difference[] {
+  const fields = issues.flatMap(({ field }) => field ?? []);
   // A validator's message may echo every argument, so there only the fields at fault count.
-  const isNamed = ({ key, was }: KeyChange): boolean =>
+  const isNamed = (key: string): boolean =>
     fields.length > 0
       ? fields.some((field) => field === key || field.endsWith(`.${key}`) || key.endsWith(`.${field}`))
-      : names(topic.text.slice(0, 300), key) || (was !== undefined && was === topic.subject);
-  const renames = changes.flatMap((old) => {
-    const renamed = changes.find(
-      ({ change, now }) => old.change === "removed" && change === "added" && asText(now) === asText(old.was),
-    );
-    return renamed ? [[old, renamed] as const] : [];
-  });
-  const others = changes.filter((change) => !renames.some((pair) => pair.includes(change)));
-  const isWhole = renames.length + others.length === 1;
-  return [
-    ...renames.filter((pair) => isWhole || pair.some(isNamed)).map(([old, renamed]) => rename(old.key, renamed.key)),
-    ...others
-      .filter((change) => isWhole || isNamed(change))
-      .flatMap((change) => fixesOf(change, recovery, isNamed(change))),
-  ];
+      : hasWord(text, key);
+  const renamedTo = ({ change, was }: KeyChange): KeyChange | undefined =>
+    changes.find((other) => change === "removed" && other.change === "added" && asText(other.now) === asText(was));
+  const newNames = new Set(changes.map(renamedTo));
+  return changes
+    .filter((change) => !newNames.has(change))
+    .map((change): Difference => {
+      const renamed = renamedTo(change);
+      if (!renamed) return { ...wordsFor(change), isNamed: isNamed(change.key), isAddition: change.change === "added" };
+      const exact = maskSecrets(`${change.key} renamed ${renamed.key}`);
+      return { exact, general: exact, bare: exact, isNamed: isNamed(change.key) || isNamed(renamed.key) };
+    });
 }
 
-function rename(old: string, key: string): Fix {
-  const text = `${old} renamed ${key}`;
-  return { text, bare: text, advice: (tools) => `Call ${tools} with ${key}, not ${old}.` };
-}
-
-/** The most exact first. The one that recurs most is the one that is stated. */
-function fixesOf({ key, change, was, now }: KeyChange, { failed, topic }: Recovery, isNamed: boolean): Fix[] {
-  const isRejected = failed.result.outcome === "args";
-  // Sending nothing in place of something is giving up.
-  if (key === WHOLE || (now === "" && !isRejected)) return [];
+function wordsFor({ key: rawKey, change, was, now }: KeyChange): Pick<Difference, "exact" | "general" | "bare"> {
+  const key = maskSecrets(rawKey);
   const bare = `${change} ${key}`;
-  const isSafe = !isRisky(
-    change === "removed" ? "" : `${key} ${asText(now).slice(0, MAX_VALUE)}`,
-    change === "added" ? "" : key,
-  );
-  // Only a validator shows that a change is always needed.
-  const fix = (text: string, always: Fix["advice"], action: string): Fix => ({
-    text,
-    bare,
-    advice: isSafe ? (isRejected ? always : whenItFails(topic, action)) : undefined,
-  });
-  if (change === "removed") return [fix(bare, (tools) => `Call ${tools} without ${key}.`, `leave out ${key}`)];
-  const [before, after] = [was, now].map((value) =>
-    value === undefined ? undefined : shown(typeof value === "string" ? relative(value, failed) : value),
-  );
-  if (change === "added") {
-    const always: Fix["advice"] = (tools) => `Always give ${key} to ${tools}.`;
-    return [
-      ...(after ? [fix(`added ${key}: ${after}`, always, `set ${key} to ${after}`)] : []),
-      fix(bare, always, `set its ${key} argument`),
-    ];
-  }
-  const [from, to] = [withArticle(typeOf(was)), withArticle(typeOf(now))];
-  const byValue = fix(
-    `${key}: ${before} → ${after}`,
-    (tools) => `Call ${tools} with ${key}: ${after}, not ${before}.`,
-    `use ${key}: ${after}, not ${before}`,
-  );
-  const byType = fix(
-    `${key}: ${typeOf(was)} → ${typeOf(now)}`,
-    (tools) => `Give ${key} to ${tools} as ${to}, not ${from}.`,
-    `give ${key} as ${to}`,
-  );
-  return [
-    ...(before && after ? [byValue] : []),
-    ...(from === to ? [] : [byType]),
-    ...(isNamed && isRejected ? [{ text: bare, bare }] : []),
-  ];
-}
-
-function withArticle(noun: string): string {
-  return `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
+  if (change === "removed") return { exact: bare, general: bare, bare };
+  const after = shownValue(key, now);
+  if (change === "added") return { exact: after && `${bare}: ${after}`, general: bare, bare };
+  const before = shownValue(key, was);
+  // That an argument was given some other value is no news.
+  const general = typeOf(was) === typeOf(now) ? undefined : `${key}: ${typeOf(was)} → ${typeOf(now)}`;
+  return { exact: before && after && before !== after ? `${key}: ${before} → ${after}` : undefined, general, bare };
 }

@@ -2,10 +2,9 @@
 
 import type { Call } from "../../model/call.js";
 import { argsOf, isFailure } from "../../model/call.js";
-import { causeOf } from "../causes/cause.js";
-import type { Issue } from "../causes/issues.js";
+import type { Issue } from "../../model/diagnosis.js";
+import { hasWord } from "../../text/words.js";
 import { PROBLEM_NAMES } from "../causes/issues.js";
-import { names } from "../fixes/fix.js";
 import type { Schema } from "./schema.js";
 import { undeclaredIn } from "./undeclared.js";
 import type { Violation } from "./violations.js";
@@ -25,7 +24,7 @@ const NOT_JSON: Violation = { kind: "json", field: "", pattern: PROBLEM_NAMES.js
 /** Undefined if the log lacks the call's arguments, or holds them cut short. */
 export function check(call: Call, schema: Schema, old: Schema | undefined): Checked | undefined {
   const { outcome, message = "" } = call.result;
-  const issues = (isFailure(outcome) && causeOf(outcome, message)?.issues) || [];
+  const issues = call.diagnosis?.cause?.issues ?? [];
   const args = argsOf(call);
   // A log may hold what a framework put in place of the broken JSON.
   if (issues.some(({ problem }) => problem === "json")) return { was: [NOT_JSON], now: [NOT_JSON], undeclared: [] };
@@ -44,8 +43,8 @@ export function check(call: Call, schema: Schema, old: Schema | undefined): Chec
 
 /** A validator's message may echo every argument, so where it was understood only its issues count. */
 function complainsOf(key: string, issues: Issue[], message: string): boolean {
-  if (issues.some(({ problem, field }) => problem === "unknown" && (field === null || names(message, key))))
+  if (issues.some(({ problem, field }) => problem === "unknown" && (field === null || hasWord(message, key))))
     return true;
   const fields = issues.flatMap(({ field }) => field ?? []);
-  return names(fields.length > 0 ? fields.join(" ") : message, key);
+  return hasWord(fields.length > 0 ? fields.join(" ") : message, key);
 }

@@ -1,17 +1,24 @@
 // A simple command's words -> the name of its program, and what kind of program that is.
 
+import type { Step, StepKind } from "../../model/diagnosis.js";
+
 const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 /** They prepare or report, and are the program only if an error names them. */
-const SET_UP = setOf("cd pushd popd export source . set unset echo printf true : sleep exit wait read local trap");
+const SET_UP =
+  setOf(`cd pushd popd export source . set unset echo printf true : sleep exit wait read local trap eval chcp
+  Set-Location Push-Location Pop-Location Write-Host Write-Output Start-Sleep`);
 /** They run the command that follows their options. */
-const WRAPPERS = setOf("env timeout gtimeout sudo time nice nohup exec command xargs npx bunx pnpx uvx stdbuf");
+const WRAPPERS = setOf("env timeout gtimeout sudo time nice nohup exec command xargs xcrun npx bunx pnpx uvx stdbuf");
 /** They do so after one of these words. */
 const RUNNERS: Record<string, string[]> = {
   uv: ["run"],
   poetry: ["run"],
   pipenv: ["run"],
   pdm: ["run"],
+  conda: ["run"],
+  hatch: ["run"],
+  pixi: ["run"],
   bundle: ["exec"],
   mise: ["exec", "x"],
   pnpm: ["exec", "dlx"],
@@ -21,43 +28,63 @@ const RUNNERS: Record<string, string[]> = {
 };
 /** Their first word says what they do. */
 const WITH_SUBCOMMAND = setOf(
-  "git go cargo docker make npm pnpm yarn bun deno mise just task uv pip pip3 poetry bundle composer gh",
+  "git go cargo dotnet docker make npm pnpm yarn bun deno mise just task uv pip pip3 poetry bundle composer gh",
 );
 /** The word after `run` or `task` is a script's name. */
 const WITH_SCRIPTS = setOf("npm pnpm yarn bun mise deno composer");
 /** Options of the above that take the next word as their value. */
 const VALUED =
   setOf(`-C -c -f -F -R -u -n -I -p -P -k --filter --prefix --dir --cwd --repo --file --git-dir --work-tree --workspace
-  --with --python --project --directory --package --extra --group --manifest-path --profile --env-file`);
-export const SHELLS = setOf("bash sh zsh dash");
+  --with --python --project --directory --package --extra --group --manifest-path --profile --env-file --name`);
+export const POSIX_SHELLS = setOf("bash sh zsh dash");
+const INTERPRETER = /^(python[\d.]*|py|node|ruby|perl|php|tsx|ts-node|bun|deno)$/;
+const MAX_WRAPPERS = 20;
 
 export function baseName(path: string): string {
-  return path.split("/").findLast(Boolean) ?? path;
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/** A program's name, without its folder or the ending that Windows gives it. */
+export function nameOf(word: string = ""): string {
+  return baseName(word).replace(/\.(?:exe|cmd)$/i, "");
 }
 
 /** The index of the next word from `start` that is not an option, an option's value or a variable. */
-function nextOperand(words: string[], start: number): number {
+export function nextOperand(words: string[], start: number): number {
   let at = start;
   while (/^[-+]|^\w+=/.test(words[at] ?? "")) at += VALUED.has(words[at] ?? "") ? 2 : 1;
   return at;
 }
 
-/** The words from the program on, without what only runs it. */
-export function unwrapped(words: string[]): string[] {
-  const name = baseName(words[0] ?? "");
-  const next = nextOperand(words, 1);
-  let start = 0;
-  if (WRAPPERS.has(name) && words[1] !== "-v") start = name.endsWith("timeout") ? next + 1 : next;
-  else if (Object.hasOwn(RUNNERS, name) && RUNNERS[name]?.includes(words[next] ?? "")) {
-    start = words.includes("--") && name === "mise" ? words.indexOf("--") + 1 : nextOperand(words, next + 1);
-  } else if (/^python[\d.]*$/.test(name) && words[1] === "-m") start = 2;
-  else if (SHELLS.has(name) && !words[1]?.startsWith("-")) start = 1;
-  return start > 0 && start < words.length ? unwrapped(words.slice(start)) : words;
+/** The index of the program, after the variables and whatever only runs it. */
+export function programIndex(words: string[]): number {
+  let start = Math.max(
+    words.findIndex((word) => !/^\w+=/.test(word)),
+    0,
+  );
+  for (let wrappers = 0; wrappers < MAX_WRAPPERS; wrappers++) {
+    const wrapped = wrappedIndex(words, start);
+    if (wrapped === undefined || wrapped >= words.length) break;
+    start = wrapped;
+  }
+  return start;
+}
+
+/** Undefined unless the word at `at` runs another program. */
+function wrappedIndex(words: string[], at: number): number | undefined {
+  const [name, second] = [nameOf(words[at]), words[at + 1]];
+  const next = nextOperand(words, at + 1);
+  if (WRAPPERS.has(name) && second !== "-v") return name.endsWith("timeout") ? nextOperand(words, next + 1) : next;
+  if (Object.hasOwn(RUNNERS, name) && RUNNERS[name]?.includes(words[next] ?? ""))
+    return name === "mise" && words.includes("--", at) ? words.indexOf("--", at) + 1 : nextOperand(words, next + 1);
+  if (/^(python[\d.]*|py)$/.test(name) && words[next - 1] === "-m") return next;
+  if (/^(pwsh|powershell)$/i.test(name)) return words.findIndex((word) => /^-f(ile)?$/i.test(word)) + 1 || undefined;
+  return POSIX_SHELLS.has(name) && !second?.startsWith("-") ? at + 1 : undefined;
 }
 
 /** Such as `vitest`, `git commit`, `npm run lint` or `gh pr view`. */
 export function programName(words: string[]): string {
-  const name = baseName(words[0] ?? "");
+  const name = nameOf(words[0]);
   const first = nextOperand(words, 1);
   const [subcommand, second] = [words[first], words[nextOperand(words, first + 1)]];
   if (!WITH_SUBCOMMAND.has(name) || !subcommand || !/^[\w:.-]+$/.test(subcommand)) return name;
@@ -67,51 +94,72 @@ export function programName(words: string[]): string {
   return [name, subcommand, ...(hasSecond && second ? [baseName(second)] : [])].join(" ");
 }
 
-/**
- * `check`: its failure is an answer about the code. `viewer`: it prints what it did not write, so an error in its
- * output may be only a quotation. `search`: a viewer that exits 1 for "none". `probe`: it asks whether a thing exists.
- * `own`: the project's program, being tried. `inline`: a script written into the call.
- */
-export type Kind = "setUp" | "probe" | "search" | "viewer" | "check" | "inline" | "own" | "other";
-
 /** Tested in order on the program's name. */
-export const KINDS: [Kind, RegExp][] = [
+export const KINDS: [StepKind, RegExp][] = [
   [
     "probe",
-    /^(ls|stat|test|\[|which|type|command|whereis|pgrep|lsof|git (cat-file|rev-parse|check-ignore|config|merge-base|show-ref|ls-remote))$/,
+    /^(ls|dir|stat|test|\[|which|where|type|command|whereis|pgrep|lsof|git (cat-file|rev-parse|check-ignore|config|merge-base|show-ref|ls-remote))$/,
   ],
-  ["search", /^(e?grep|rg|ag|diff|cmp|pkill|git (grep|diff))$/],
+  ["probe", /^((Test|Resolve)-\w+|Get-(ChildItem|Item|Command|Process|Service|NetTCPConnection))$/i],
+  ["search", /^(e?grep|rg|ag|diff|cmp|pkill|findstr|Select-String|git (grep|diff))$/i],
   [
     "viewer",
     /^(cat|head|tail|sed|awk|nl|less|jq|find|sort|uniq|wc|cut|tr|tee|curl|git (show|log|blame)|gh (api|\w+ (view|diff|list))|docker (compose )?logs)$/,
   ],
+  ["viewer", /^(Get-Content|\w+-Object|(Format|Out|Convert\w+)-\w+)$/i],
   [
     "check",
     /(^|[ :_-])(tests?|spec|e2e|lint|check|checks|typecheck|build|compile|vet|verify|validate|ci|fmt|format|clippy|audit)(?![a-z])|(lint|check|fmt|test|unit)$/,
   ],
   [
     "check",
-    /^(tsc|tsgo|jest|mocha|rspec|mypy|pyright|ruff|flake8|black|prettier|biome|rubocop|phpstan|playwright|tox|pre-commit)$/,
+    /^(tsc|tsgo|jest|mocha|rspec|mypy|pyright|ruff|flake8|black|prettier|biome|rubocop|phpstan|playwright|tox|pre-commit|Invoke-Pester)$/,
   ],
   [
     "check",
-    /^(make|mvnw?|gradlew?|dotnet|swift|xcodebuild|mix|cmake|ninja|gcc|g\+\+|clang|javac|rustc)\b|^git (commit|merge|rebase|cherry-pick|pull)$/,
+    /^(make|mvnw?|gradlew?|msbuild|swiftc?|xcodebuild|mix|cmake|ninja|gcc|g\+\+|clang|javac|rustc)\b|^git (commit|merge|rebase|cherry-pick|pull)$/i,
   ],
 ];
 
-const INTERPRETER = /^(python[\d.]*|node|ruby|perl|php|tsx|ts-node|bun|deno)$/;
-
-export function kindOf(words: string[], program: string): Kind {
+/** `words` start at the program. `name` is the program's, or that of the cmdlet that it stands for. */
+export function kindOf(words: string[], name: string): StepKind {
   const [path = "", first = "-"] = words;
-  if (SET_UP.has(program) || SET_UP.has(path)) return "setUp";
-  if (INTERPRETER.test(baseName(path)) && (first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word))))
+  if (SET_UP.has(name) || /activate(\.\w+)?$/i.test(path)) return "setUp";
+  if (INTERPRETER.test(nameOf(path)) && (first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word))))
     return "inline";
   const isOwn =
-    (path.includes("/") && !/\/s?bin\//.test(path)) ||
-    /\.\w+$/.test(program) ||
-    INTERPRETER.test(program) ||
-    /^(go|cargo|deno) run$/.test(program);
-  const kind = KINDS.find(([, names]) => names.test(program))?.[0];
+    (/[\\/]/.test(path) && !/[\\/](\.?s?bin|Scripts|Program Files.*)[\\/]/.test(path)) ||
+    /\.\w+$/.test(name) ||
+    INTERPRETER.test(name) ||
+    /^(go|cargo|deno|dotnet) run$/.test(name);
+  const kind = KINDS.find(([, names]) => names.test(name))?.[0];
   // A program that was just built may have any name.
   return kind === undefined || (kind === "check" && path.startsWith("/tmp/")) ? (isOwn ? "own" : "other") : kind;
+}
+
+/** Whether what it prints may be someone else's words. */
+export function isQuoting({ kind }: Step): boolean {
+  return kind === "viewer" || kind === "search" || kind === "probe" || kind === "setUp";
+}
+
+/** The words after its program's name and subcommand. */
+export function argumentsOf({ words, start, program }: Step): string[] {
+  const named = program.split(" ");
+  return words
+    .slice(start + 1)
+    .filter((word, index) => !named.includes(word) || words.indexOf(word, start + 1) < start + 1 + index);
+}
+
+export function operandsOf(step: Step): string[] {
+  return argumentsOf(step).filter((word) => !word.startsWith("-"));
+}
+
+/** What its flags may belong to, narrowest first: `helm repo add`, `helm repo`, `helm`. */
+export function ownersOf(step: Step): string[] {
+  const { program, kind } = step;
+  const [first = "", second = ""] = step.words.slice(step.start + 1);
+  if (INTERPRETER.test(program)) return kind === "own" ? [`${program} ${first}`] : [];
+  const isWord = (word: string): boolean => /^[a-z][a-z\d-]*$/.test(word);
+  if (program.includes(" ") || isQuoting(step) || !isWord(first)) return [program];
+  return [...(isWord(second) ? [`${program} ${first} ${second}`] : []), `${program} ${first}`, program];
 }

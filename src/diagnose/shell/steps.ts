@@ -1,85 +1,107 @@
-// A command line -> the simple commands in it, in order.
-import { type Command, parse } from "unbash";
-import { shorten } from "../../text/excerpt.js";
-import { dig, listAt } from "../../text/json.js";
-import type { Kind } from "./programs.js";
-import { baseName, kindOf, programName, SHELLS, unwrapped } from "./programs.js";
+// A command -> its steps, whichever shell it is for, and through the shells that it starts.
+import type { Command, Shell } from "../../model/call.js";
+import type { Step } from "../../model/diagnosis.js";
+import { shorten, startOf } from "../../text/excerpt.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { shellWord } from "../../text/words.js";
+import { joined } from "../paths.js";
+import type { Around, SimpleCommand } from "./posix.js";
+import { ALONE, MAX_STEPS, splitPosix, within } from "./posix.js";
+import { cmdletOf, splitPowerShell } from "./powershell.js";
+import { kindOf, nameOf, nextOperand, POSIX_SHELLS, programIndex, programName } from "./programs.js";
 
-export interface Step {
-  /** As typed, with its variables and wrappers, and without redirections. */
-  typed: string[];
-  /** The same, without quotes. */
-  words: string[];
-  program: string;
-  /** The name of the file that is run. */
-  base: string;
-  kind: Kind;
-  /** A pipe, `;` or `||` after it keeps its exit code from being the call's. */
-  masked: boolean;
-  /** It reads a pipe. */
-  piped: boolean;
-  /** Its failure was foreseen, by `||` or by silencing its errors. */
-  guarded: boolean;
-}
+const MAX_LINE = 20_000;
+const MAX_NESTING = 5;
+const MAX_NAME = 80;
 
-type Around = Pick<Step, "masked" | "piped" | "guarded">;
+const CHANGES_DIRECTORY = /^(?:cd|pushd|Set-Location|Push-Location)$/;
+const ACTIVATES = /^(?:source|\.|eval|nvm use|conda activate) |^export .*PATH=|activate(?:\.\w+)?$/i;
 
-const MAX_DEPTH = 30;
-const MAX_STEPS = 200;
-/** The parts of a compound command that hold commands. */
-const BODIES = ["command", "clause", "then", "elif", "else", "items", "body"];
+const parsed = new WeakMap<Command, Step[]>();
 
-export function stepsOf(command: string): Step[] {
-  const steps: Step[] = [];
-
-  function visit(node: unknown, around: Around, depth: number): void {
-    if (typeof node !== "object" || node === null || depth > MAX_DEPTH || steps.length >= MAX_STEPS) return;
-    const type = dig(node, "type");
-    if (type === "Command") {
-      addCommand(node as Command, around, depth);
-      return;
-    }
-    if (type === "TestCommand") steps.push(stepOf(["test"], ["test"], around));
-    const [commands, operators] = [Array.isArray(node) ? node : listAt(node, "commands"), listAt(node, "operators")];
-    for (const [index, inner] of commands.slice(0, MAX_STEPS).entries()) {
-      const guarded = operators.includes("||", index);
-      const masked = type === "AndOr" ? guarded : index < commands.length - 1;
-      const piped = type === "Pipeline" && index > 0;
-      visit(
-        inner,
-        { masked: around.masked || masked, piped: around.piped || piped, guarded: around.guarded || guarded },
-        depth + 1,
-      );
-    }
-    for (const key of BODIES)
-      visit(dig(node, key), key === "clause" ? { ...around, masked: true, guarded: true } : around, depth + 1);
+export function stepsOf(command: Command): Step[] {
+  let steps = parsed.get(command);
+  if (!steps) {
+    steps = stepsIn(command, ALONE, 0);
+    followSetUp(steps);
+    parsed.set(command, steps);
   }
-
-  function addCommand({ name, prefix, args, redirects }: Command, around: Around, depth: number): void {
-    if (!name) return;
-    const parts = [...prefix.filter((part) => part.type === "Assignment"), name, ...args];
-    const words = parts.map((part) => (part.type === "Word" ? part.value : part.text));
-    const silenced = redirects.some((redirect) =>
-      /^[2&]>\s*\/dev\/null/.test(command.slice(redirect.pos, redirect.end)),
-    );
-    const step = stepOf(
-      parts.map(({ text }) => text),
-      words,
-      { ...around, guarded: around.guarded || silenced },
-    );
-    const flag = SHELLS.has(step.base) ? words.findIndex((word) => /^-\w*c$/.test(word)) : -1;
-    if (flag < 0) steps.push(step);
-    else visit(parse(words[flag + 1] ?? ""), around, depth + 1);
-  }
-
-  visit(parse(command), { masked: false, piped: false, guarded: false }, 0);
   return steps;
 }
 
-function stepOf(typed: string[], words: string[], { masked, piped, guarded }: Around): Step {
-  const own = unwrapped(words.slice(words.findIndex((word) => !/^\w+=/.test(word))));
-  const program = shorten(programName(own), 80);
-  return { typed, words, program, base: baseName(own[0] ?? ""), kind: kindOf(own, program), masked, piped, guarded };
+function stepsIn({ line, shell }: Command, around: Around, nesting: number): Step[] {
+  const commands: SimpleCommand[] = Array.isArray(line)
+    ? [{ typed: line.map(shellWord), words: line, ...ALONE }]
+    : (shell === "posix" ? splitPosix : splitPowerShell)(startOf(line, MAX_LINE));
+  const steps = commands.flatMap((command) => {
+    const step = stepAt(command, programIndex(command.words), shell, within(around, command));
+    if (nesting >= MAX_NESTING) return step;
+    const [local, remote] = [nestedCommand(step), remoteCommand(step)];
+    if (local) return stepsIn(local, step, nesting + 1);
+    const inner = remote ? stepsIn(remote, step, nesting + 1) : [];
+    // What runs on another machine fails as it would here, but under the name of what took it there.
+    const { typed, program } = step;
+    return inner.length > 0 ? inner.map((one) => ({ ...one, typed, program })) : step;
+  });
+  return steps.slice(0, MAX_STEPS);
+}
+
+/** The step whose program is the word at `start`. */
+export function stepAt(
+  { typed, words }: SimpleCommand,
+  start: number,
+  shell: Shell,
+  { masked, piped, guarded }: Around,
+): Step {
+  const own = words.slice(start);
+  const [name, program] = [nameOf(own[0]), shorten(programName(own), MAX_NAME)];
+  const base = shell === "powershell" && name === own[0] ? cmdletOf(name) : name;
+  const kind = kindOf(own, base === name ? program : base);
+  return { typed, words, start, program, base, kind, masked, piped, guarded, directory: "", activation: undefined };
+}
+
+/** What `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
+function nestedCommand({ base, words, start }: Step): Command | undefined {
+  const after = (flag: RegExp): string[] => {
+    const at = words.findIndex((word, index) => index > start && flag.test(word));
+    return at < 0 ? [] : words.slice(at + 1);
+  };
+  if (POSIX_SHELLS.has(base)) {
+    const [line] = after(/^-\w*c$/);
+    return line === undefined ? undefined : { line, shell: "posix" };
+  }
+  if (!/^(?:pwsh|powershell|cmd)$/i.test(base)) return undefined;
+  const line = after(/^(?:-c(?:ommand)?|\/\/?c)$/i).join(" ");
+  return line ? { line, shell: "powershell" } : undefined;
+}
+
+/** What `ssh` or `docker exec` runs elsewhere. */
+function remoteCommand({ program, words, start }: Step): Command | undefined {
+  if (program !== "ssh" && !/^docker (?:compose )?exec$/.test(program)) return undefined;
+  // `ssh -i` and `-o` take a value, and `docker exec -i` takes none.
+  const valued = program === "ssh" ? /^-[iolJ]$/ : /^-[ew]$/;
+  const rest = words.slice(program === "ssh" ? start + 1 : words.indexOf("exec", start) + 1);
+  const plain = rest.map((word, index) => (valued.test(rest[index - 1] ?? "") ? "-" : word));
+  const inner = rest.slice(nextOperand(plain, 0) + 1);
+  return inner.length === 0 ? undefined : { line: program === "ssh" ? inner.join(" ") : inner, shell: "posix" };
+}
+
+/** Gives each step the directory and the environment that the steps before it left. */
+function followSetUp(steps: Step[]): void {
+  let directory = "";
+  let activation: string | undefined;
+  for (const step of steps) {
+    const [flag, value = ""] = step.words.slice(step.start + 1);
+    step.directory = flag === "-C" ? joined(directory, value) : directory;
+    step.activation = activation;
+    directory = joined(directory, enteredBy(step) ?? "");
+    if (step.kind === "setUp" && ACTIVATES.test(step.words.join(" "))) activation = step.typed.join(" ");
+  }
+}
+
+/** The directory that a `cd` step names. */
+export function enteredBy({ base, words, start }: Step): string | undefined {
+  return CHANGES_DIRECTORY.test(base) ? words.slice(start + 1).findLast((word) => !word.startsWith("-")) : undefined;
 }
 
 /** The step that a command is for: its last check, or else its last step that is neither set-up nor a filter. */
@@ -91,4 +113,26 @@ export function mainStep(steps: Step[]): Step | undefined {
     working.at(-1) ??
     steps.at(-1)
   );
+}
+
+const WORD = /(?:"[^"]*"|'[^']*'|[^\s;|&])+|&&|\|\||[;|&]/g;
+const MAX_WORDS = 200;
+
+/** A step that may be kept and shown. Its text is masked whole, since the word before a secret gives it away. */
+export function maskedStep(step: Step): Step {
+  const text = step.typed.join(" ");
+  const masked = maskSecrets(text);
+  const rest = { program: maskSecrets(step.program), activation: step.activation && maskSecrets(step.activation) };
+  return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
+}
+
+/** A whole command line as one masked step, for a mistake that lies between its steps. */
+export function wholeLine({ line }: Command, step: Step): Step {
+  const text = Array.isArray(line) ? (line.at(-1) ?? "") : line;
+  return { ...step, ...wordsIn(maskSecrets(startOf(text, MAX_LINE))), start: 0, directory: "", activation: undefined };
+}
+
+function wordsIn(text: string): Pick<Step, "typed" | "words"> {
+  const typed = text.match(WORD)?.slice(0, MAX_WORDS) ?? [];
+  return { typed, words: typed.map((word) => word.replace(/["']/g, "")) };
 }

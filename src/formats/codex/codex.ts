@@ -15,6 +15,7 @@ const isStreamed = (record: unknown): boolean =>
 
 export const codex: Format = {
   name: "codex",
+  shells: { shell: "host", shell_command: "host", exec_command: "host" },
   homes: (home, env) =>
     ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(home, ".codex"), name)),
   hasStderr: isStreamed,

@@ -1,9 +1,19 @@
 // Codex's items: a command, a patch or an MCP call, with its own status. Rollouts and streams spell them differently.
 
 import type { Result } from "../../model/call.js";
-import { DENIED } from "../../model/call.js";
+import { wordsOf } from "../../model/call.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../text/json.js";
-import { byStatus, exited, failedAs, failure, flagged, succeeded, toExitCode, unflagged } from "../kit/results.js";
+import {
+  byStatus,
+  exited,
+  failedAs,
+  failure,
+  flagged,
+  refused,
+  succeeded,
+  toExitCode,
+  unflagged,
+} from "../kit/results.js";
 import { textOf } from "../kit/wrapping.js";
 
 export interface Item {
@@ -20,7 +30,7 @@ const NOT_SENT = /user rejected|user cancelled|blocked by|requires approval/;
 
 export function mcpResult(error: unknown, answer: unknown, status: unknown = "completed"): Result {
   const text = textOf(dig(error, "message") ?? error ?? dig(answer, "content"));
-  if (error) return NOT_SENT.test(text) ? DENIED : failure(text);
+  if (error) return NOT_SENT.test(text) ? refused(text) : failure(text);
   return firstOf(answer, "isError", "is_error") === true ? flagged(text) : byStatus(status, text, unflagged);
 }
 
@@ -60,7 +70,7 @@ export function itemOf(item: unknown): Item | undefined {
     }
     case "mcptoolcall": {
       const result = mcpResult(item.error, item.result, status);
-      return { id, tool: mcpTool(item), args: item.arguments, result, output: result.message };
+      return { id, tool: mcpTool(item), args: item.arguments, result, output: wordsOf(result) };
     }
     case "collabtoolcall":
       return { id, tool: asText(item.tool), args: undefined, result: byStatus(status, "", succeeded) };

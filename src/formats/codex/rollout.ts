@@ -63,7 +63,7 @@ class Session implements Reader {
   private readonly calls = new Map<string, Known>();
   /** By cell: the scripts that are still running. */
   private readonly cells = new Map<string | undefined, Script | undefined>();
-  private readonly context: Pick<Draft, "conversation" | "directory" | "repeats">;
+  private readonly context: Pick<Draft, "conversation" | "parent" | "directory" | "repeats">;
   private readonly replayEnd: number;
   private now = { line: 0, time: undefined as number | undefined, isReplay: false };
   private model: string | undefined;
@@ -76,7 +76,14 @@ class Session implements Reader {
   ) {
     this.scripts = new Scripts(log, (...call) => this.ask(...call));
     const repeats = { part: log.record, family: meta ? this.family : undefined };
-    this.context = { conversation: nameAt(meta, "id") ?? log.source.file, directory: nameAt(meta, "cwd"), repeats };
+    const parent =
+      nameAt(meta, "parent_thread_id") ?? nameAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
+    this.context = {
+      conversation: nameAt(meta, "id") ?? log.source.file,
+      parent,
+      directory: nameAt(meta, "cwd"),
+      repeats,
+    };
     this.replayEnd = Number(dig(meta, "subagent_history_start_ordinal"));
   }
 
@@ -98,9 +105,10 @@ class Session implements Reader {
 
   private ask(node: unknown, id: string, tool: unknown, args: unknown, batch: number = this.batch): Call | undefined {
     const { line, time } = this.now;
-    const { conversation, directory, repeats } = this.context;
+    const { conversation, parent, directory, repeats } = this.context;
     return this.log.ask(node, {
       conversation,
+      parent,
       directory,
       repeats,
       id,

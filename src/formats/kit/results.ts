@@ -1,10 +1,9 @@
 // Results, and what a result's text says about its outcome: the rules that the formats share.
 
-import { readsLikeValidator } from "../../diagnose/causes/validator-text.js";
 import type { Outcome, Result } from "../../model/call.js";
-import { DENIED } from "../../model/call.js";
 import { shorten } from "../../text/excerpt.js";
 import { asText, firstOf, isFilled, isObject, parseJson } from "../../text/json.js";
+import { readsLikeValidator } from "../../text/validator-text.js";
 import { layersOf } from "./wrapping.js";
 
 export function succeeded(text: string): Result {
@@ -26,9 +25,22 @@ export function toExitCode(value: unknown): number | undefined {
   return typeof value === "string" && /^-?\d+$/.test(value) ? Number(value) : undefined;
 }
 
-/** A command that ran to its end, worded alike in every format. */
-export function exited(code: number, output: string): Result {
-  return code === 0 ? succeeded(output) : { outcome: "useful", message: `Exit code ${code}\n${output}` };
+/** A command that ran to its end. */
+export function exited(exit: number, output: string): Result {
+  return exit === 0 ? succeeded(output) : { outcome: "useful", exit, message: output };
+}
+
+const EXIT_LINE = /^Exit code (-?\d+)(?:\r?\n|$)/;
+
+/** Claude Code and native lines give a command's exit code in the first line of its message. */
+export function withExitCode(result: Result): Result {
+  const [line, exit] = EXIT_LINE.exec(result.message ?? "") ?? [];
+  return line ? { ...result, exit: Number(exit), message: result.message?.slice(line.length) } : result;
+}
+
+/** A call that a person, a hook or a rule refused, in these words. */
+export function refused(text: string = ""): Result {
+  return { outcome: "denied", message: text };
 }
 
 /** A result in a form that the reader does not know. Its call has no result, and is counted as unread. */
@@ -59,7 +71,13 @@ const STATUSES: Markers = [
 export function byStatus(status: unknown, text: string, ifOk: (text: string) => Result): Result {
   const outcome = STATUSES.find(([, words]) => words.test(asText(status)))?.[0];
   if (outcome === undefined) return notUnderstood(`a result with status "${asText(status)}"`);
-  return outcome === "ok" ? ifOk(text) : outcome === "error" ? flagged(text) : { outcome };
+  return outcome === "ok"
+    ? ifOk(text)
+    : outcome === "error"
+      ? flagged(text)
+      : outcome === "denied"
+        ? refused(text)
+        : { outcome };
 }
 
 /** A result that its log marks as failed. */
@@ -144,7 +162,7 @@ function objectIn(text: string): Record<string, unknown> {
 
 function failureInJson(text: string): Result | undefined {
   const value = objectIn(text);
-  if (value.denied === true || value.status === "denied") return DENIED;
+  if (value.denied === true || value.status === "denied") return refused(text);
   if (isFilled(value.validationErrors)) return failedAs("args", asText(value.message) || text);
   const saysNo = value.isError === true || value.status === "error" || value.success === false || value.ok === false;
   if (saysNo || isFilled(value.error)) return failure(text);

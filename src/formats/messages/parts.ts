@@ -1,10 +1,18 @@
 // The calls and results in one part of a message, in the dialect of any SDK.
 
 import type { Result } from "../../model/call.js";
-import { DENIED } from "../../model/call.js";
 import { asText, dig, firstOf, isFilled, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { claudeMarked } from "../claude.js";
-import { byStatus, exited, failedAs, flagged, notUnderstood, resultByText, toExitCode } from "../kit/results.js";
+import {
+  byStatus,
+  exited,
+  failedAs,
+  flagged,
+  notUnderstood,
+  refused,
+  resultByText,
+  toExitCode,
+} from "../kit/results.js";
 import { isBareBlocks, textOf } from "../kit/wrapping.js";
 
 export interface PartCall {
@@ -95,7 +103,7 @@ export function readPart(part: unknown): Part | undefined {
   // Pydantic AI also asks for a retry of an answer that was no call.
   if (type === "retry-prompt" && !part.tool_name) return { calls: [], results: [] };
   if (type === "tool-approval-response" && part.approved === false && isObject(part.toolCall))
-    return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: DENIED }] };
+    return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: refused() }] };
   const invocation = type === "tool-invocation" ? part.toolInvocation : part;
   if (/^(tool-|dynamic-tool$)/.test(type) && nameAt(invocation, "state"))
     return readInvocation(part, Object(invocation), type);
@@ -112,13 +120,14 @@ function readInvocation(node: unknown, part: Record<string, unknown>, type: stri
   const call = { ...callIn(part, toName(part.toolName) ?? type.slice("tool-".length)), node };
   const state = asText(part.state);
   const isOpen = /^(input-|approval-|call$|partial-call$)/.test(state);
-  const refused = state === "output-denied" || dig(part, "approval", "approved") === false;
+  const isRefused = state === "output-denied" || dig(part, "approval", "approved") === false;
   const known = /^(output-available|output-error|result)$/.test(state)
     ? resultOf({ ...part, type: state })
     : notUnderstood(`a part in the state "${state}"`);
   return {
     calls: [call],
-    results: isOpen && !refused ? [] : [{ node, id: call.id, name: call.name, result: refused ? DENIED : known }],
+    results:
+      isOpen && !isRefused ? [] : [{ node, id: call.id, name: call.name, result: isRefused ? refused() : known }],
   };
 }
 
@@ -131,7 +140,7 @@ function resultOf(body: Record<string, unknown>): Result {
   const kinds = `${body.type ?? body.part_kind} ${wrapper}`;
   const content = (wrapper && dig(output, "value")) ?? firstOf(body, ...CONTENT);
   const text = textOf(content);
-  if (/denied/.test(kinds) || dig(error, "type") === "approval") return DENIED;
+  if (/denied/.test(kinds) || dig(error, "type") === "approval") return refused();
   if (/retry-prompt/.test(kinds)) return Array.isArray(content) ? failedAs("args", asText(content)) : flagged(text);
   if (dig(error, "type") === "parsing") return failedAs("args", asText(dig(error, "message")));
 

@@ -1,9 +1,8 @@
 // The keys of a native line, declared once. The schema, the fast path and `export` all follow from this table.
 import * as z from "zod";
-import { blameOf } from "../../diagnose/causes/cause.js";
 import type { Call, Role } from "../../model/call.js";
-import { argsOf, BLAME_NAMES } from "../../model/call.js";
-import { labelOf } from "../../model/labels.js";
+import { argsOf, BLAME_NAMES, wordsOf } from "../../model/call.js";
+import { labelOf, PARENT } from "../../model/labels.js";
 import { hasAnyKey, shallow, toName } from "../../text/json.js";
 import { isoTime, parseTime } from "../../text/time.js";
 
@@ -96,7 +95,7 @@ export const KEYS = {
     kind: "text",
     aliases: ["error"],
     schema: z.unknown().optional().describe("The failure's message. An object gives its `message`, or else its JSON."),
-    write: ({ result }) => result.message || undefined,
+    write: ({ result }) => wordsOf(result) || undefined,
   },
   blame: {
     kind: "blame",
@@ -105,7 +104,7 @@ export const KEYS = {
       ["string"],
       `Whose fault a failure is: ${BLAME_NAMES.join(", ")}. Worked out if absent.`,
     ),
-    write: ({ result }) => blameOf(result),
+    write: ({ diagnosis }) => diagnosis?.blame,
   },
   hidden: {
     kind: "flag",
@@ -181,5 +180,5 @@ export function toNativeLine(call: Call, role: Role): object {
   const keys = Object.fromEntries(KEY_ENTRIES.map(([name, { write }]) => [name, write(call, role)]));
   const [project, server] = [labelOf(call, "project"), labelOf(call, "server")];
   const agent = call.format === "native" ? undefined : labelOf(call, "agent");
-  return { ...keys, project, agent, server, ...Object(shallow(call.own)) };
+  return { ...keys, project, agent, server, [PARENT]: call.parent, ...Object(shallow(call.own)) };
 }

@@ -7,7 +7,7 @@ import { countUnreadable } from "../../model/source.js";
 import { asText, firstOf, hasAnyKey, isObject, toName } from "../../text/json.js";
 import type { Format, Reader } from "../format.js";
 import { sureIf } from "../format.js";
-import { failedAs, failure, succeeded } from "../kit/results.js";
+import { failedAs, failure, succeeded, withExitCode } from "../kit/results.js";
 import { prepare, settled } from "../kit/settle.js";
 import type { Log } from "../log.js";
 import type { NativeLine } from "./keys.js";
@@ -54,8 +54,8 @@ function outcomeOf({ ok, args_ok, useful, err }: NativeLine): Result {
   const message = messageOf(err);
   if (args_ok === false) return { outcome: "args", message };
   if (ok) return succeeded(message);
-  if (useful) return { outcome: "useful", message };
-  return args_ok ? failedAs("error", message) : failure(message);
+  if (useful) return withExitCode({ outcome: "useful", message });
+  return withExitCode(args_ok ? failedAs("error", message) : failure(message));
 }
 
 class Lines implements Reader {
@@ -123,6 +123,7 @@ class Lines implements Reader {
       tool,
       args,
       result,
+      diagnosis: undefined,
       format: "native",
       file: log.source.file,
       line,

@@ -2,12 +2,12 @@
 // learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
 // types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
 
-import { isShellTool } from "../../diagnose/shell/command.js";
 import type { LogRecord, Skimmer } from "../../input/found.js";
 import { BLAME_NAMES } from "../../model/call.js";
 import type { Plan } from "../../model/plan.js";
 import { isObject, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
+import { shellOfTool } from "../kit/commands.js";
 import type { Key, NativeLine } from "./keys.js";
 import { KEY_ENTRIES, namesOfKey } from "./keys.js";
 
@@ -198,8 +198,8 @@ export function skimmer(plan: Plan): Skimmer | undefined {
 }
 
 /** A shape does not read arguments. */
-function needsArgs(plan: Plan, { value: { tool, ok, args_ok, err }, line }: SkimmedLine): boolean {
-  if (plan.args === "all" || plan.args.includes(tool) || (plan.briefArgs && line <= plan.briefLines)) return true;
+function needsArgs(plan: Plan, { value: { tool, ok, args_ok, err } }: SkimmedLine): boolean {
+  if (plan.args === "all" || plan.args.includes(tool) || plan.follows) return true;
   const hasFailed = !ok || args_ok === false || Boolean(err);
-  return hasFailed ? plan.hidesValues || isShellTool(tool) : plan.programs && isShellTool(tool);
+  return (hasFailed && plan.hidesValues) || ((hasFailed || plan.programs) && shellOfTool(tool) !== undefined);
 }

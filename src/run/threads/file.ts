@@ -1,4 +1,5 @@
 // A thread's job: one whole file -> its calls. Their roles depend on the files before it, so they are not counted here.
+import { examining } from "../../diagnose/examine.js";
 import { readLog } from "../../formats/read.js";
 import { fileBytes } from "../../input/bytes.js";
 import { displayName } from "../../input/paths.js";
@@ -24,6 +25,6 @@ export async function readFileCalls({ path, plan }: FileJob): Promise<FileCalls>
   const take = (call: Call): void => {
     if (calls.push(call) > MAX_CALLS) throw new Error("too many calls to hand over");
   };
-  const { source } = await readLog(displayName(path), fileBytes(path), plan, { take });
+  const { source } = await readLog(displayName(path), fileBytes(path), plan, { take: examining(plan, take) });
   return { source, calls };
 }

@@ -1,6 +1,7 @@
 // A thread's job: a range of a native file -> its tally.
 import { tallying } from "../../count/collector.js";
 import type { Tally } from "../../count/tally.js";
+import { examining } from "../../diagnose/examine.js";
 import type { Read } from "../../formats/read.js";
 import { readLog } from "../../formats/read.js";
 import { fileBytes } from "../../input/bytes.js";
@@ -24,6 +25,7 @@ export interface Counted extends Read {
 export async function countRange({ path, start, end, options }: Range): Promise<Counted> {
   const { tally, add } = tallying(options);
   const roles = new Roles(options, add);
-  const read = await readLog(path, fileBytes(path, start, end), planOf(options), { take: roles.take });
+  const plan = planOf(options);
+  const read = await readLog(path, fileBytes(path, start, end), plan, { take: examining(plan, roles.take) });
   return { ...read, tally };
 }

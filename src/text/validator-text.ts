@@ -1,6 +1,6 @@
 // Whether a failure's message came from argument validation, where the log does not say.
-import { bothEnds } from "../../text/excerpt.js";
-import { regex } from "../../text/regex.js";
+import { bothEnds } from "./excerpt.js";
+import { regex } from "./regex.js";
 
 /** The server's own fault, though a validator words it. */
 const OUTPUT_CHECK = /Output validation error|Invalid structured content|Structured content does not match/;

@@ -1,0 +1,70 @@
+// A finding -> what is shown of it: its pattern, one call that failed, and the one that then worked.
+
+import type { Fills } from "../count/fills.js";
+import { countFills, filled } from "../count/fills.js";
+import type { Finding } from "../count/finding.js";
+import { byValue } from "../diagnose/advice.js";
+import { describeIssues, sharedIssues } from "../diagnose/causes/issues.js";
+import { withoutEchoes } from "../diagnose/echoes.js";
+import { shown } from "../diagnose/fixes/retry.js";
+import type { Occurrence } from "../diagnose/occurrence.js";
+import { headingOf } from "../diagnose/occurrence.js";
+import { shorten } from "../text/excerpt.js";
+import { someOf } from "../text/words.js";
+
+const MAX_PATTERN = 200;
+
+export interface Shown {
+  pattern: string;
+  failed: string | null;
+  worked: string | null;
+}
+
+/** `fix` is the one that is stated. The calls that are shown have it, if any do. */
+export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): Shown {
+  const { kept, heading, isRoutine } = finding;
+  const [commonest] = byValue(kept, (failure) => (isRoutine ? heading : headingOf(failure)).pattern);
+  const { value: masked = heading.pattern, failures = kept } = commonest ?? {};
+  const line = showsValues ? withCommonValues(masked, failures, kept) : withoutEchoes(masked, valuesIn(kept, masked));
+  const pattern = shorten(heading.namesProgram ? withPrograms(line, kept) : line, MAX_PATTERN);
+  const candidates = [...failures, ...kept];
+  const example =
+    candidates.find(({ retry }) => retry?.fixes.some(({ text }) => text === fix)) ??
+    candidates.find(({ retry }) => retry?.fixes.length) ??
+    candidates.find(({ retry }) => retry) ??
+    candidates[0];
+  if (!showsValues || !example || (!example.failed.step && example.failed.args === undefined))
+    return { pattern, failed: null, worked: null };
+  const fields = example.issues
+    .flatMap(({ field }) => field?.split(/[.[]/)[0] ?? [])
+    .filter((key) => key in Object(example.failed.args));
+  return {
+    pattern,
+    failed: example.retry?.failed ?? shown(example.failed, fields),
+    worked: example.retry?.worked ?? null,
+  };
+}
+
+/** Of a validator's messages, what all agree on. Of any other, the pattern with the values that fill it in most. */
+function withCommonValues(pattern: string, failures: Occurrence[], all: Occurrence[]): string {
+  const issues = all.map((failure) => failure.issues).reduce(sharedIssues, all[0]?.issues ?? []);
+  if (issues.length > 0 && pattern === failures[0]?.pattern) return describeIssues(issues);
+  const fills: Fills = [];
+  for (const { text } of failures) countFills(fills, pattern, text);
+  return filled(pattern, fills, failures.length)?.pattern ?? pattern;
+}
+
+/** A program's or a tool's name is no value. */
+function valuesIn(kept: Occurrence[], pattern: string): Set<string> {
+  const values = kept.flatMap(({ echoes, subject = "", failed: { tool, step, path = "" } }) =>
+    [...echoes, subject, path].filter((value) => value !== "" && value !== tool && value !== step?.base),
+  );
+  return new Set(values.filter((value) => pattern.includes(value)));
+}
+
+function withPrograms(line: string, kept: Occurrence[]): string {
+  const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
+  const [base = ""] = programs[0]?.split(" ") ?? [];
+  if (programs.length === 0) return line;
+  return `${someOf(programs, 2)}: ${line.startsWith(`${base}: `) ? line.slice(base.length + 2) : line}`;
+}

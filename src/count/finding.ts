@@ -1,0 +1,75 @@
+// The failures of one finding: exact counts of all of them, and the earliest of them whole.
+
+import type { Heading, Occurrence } from "../diagnose/occurrence.js";
+import type { Rule } from "../diagnose/rules/rule.js";
+import type { Blame } from "../model/call.js";
+import { BLAME_NAMES, noBlames } from "../model/call.js";
+import type { Example } from "../model/report.js";
+import { FixCounts } from "./fix-counts.js";
+import type { Spread } from "./spread.js";
+import { mergeSpreads, noSpread } from "./spread.js";
+
+export const MAX_KEPT = 500;
+
+export interface Finding extends Spread {
+  rule: Rule;
+  heading: Heading;
+  isRoutine: boolean;
+  blames: Record<Blame, number>;
+  hidden: number;
+  tools: Set<string>;
+  /** With "" for calls that have none. */
+  projects: Set<string>;
+  from: number;
+  to: number;
+  examples: Example[];
+  fixes: FixCounts;
+  /** Its pattern, its evidence and its advice rest on these. */
+  kept: Occurrence[];
+}
+
+export function emptyFinding(rule: Rule, heading: Heading): Finding {
+  return {
+    ...noSpread(),
+    rule,
+    heading,
+    isRoutine: false,
+    blames: noBlames(),
+    hidden: 0,
+    tools: new Set(),
+    projects: new Set(),
+    from: Infinity,
+    to: -Infinity,
+    examples: [],
+    fixes: new FixCounts(),
+    kept: [],
+  };
+}
+
+export function mergeFindings(into: Finding, from: Finding, maxExamples: number): void {
+  mergeSpreads(into, from);
+  for (const blame of BLAME_NAMES) into.blames[blame] += from.blames[blame];
+  into.hidden += from.hidden;
+  for (const tool of from.tools) into.tools.add(tool);
+  for (const project of from.projects) into.projects.add(project);
+  into.from = Math.min(into.from, from.from);
+  into.to = Math.max(into.to, from.to);
+  into.examples.push(...from.examples.slice(0, maxExamples - into.examples.length));
+  into.fixes.merge(from.fixes);
+  into.kept.push(...from.kept.slice(0, MAX_KEPT - into.kept.length));
+}
+
+/** The routine finding that this one would join, by the key of its heading. `routines` gains it if it is new. */
+export function routineOf(
+  { rule, heading: { routine } }: Finding,
+  routines: Map<string, Finding>,
+): Finding | undefined {
+  if (!routine) return undefined;
+  const key = `${rule.id} ${routine.key}`;
+  const found = routines.get(key) ?? {
+    ...emptyFinding(rule, { key, pattern: routine.pattern, namesProgram: false }),
+    isRoutine: true,
+  };
+  routines.set(key, found);
+  return found;
+}

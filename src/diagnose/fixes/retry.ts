@@ -1,0 +1,142 @@
+// A failure and the like action that worked -> how both are shown, and the fix: all that differs between them.
+
+import type { Call } from "../../model/call.js";
+import { shorten } from "../../text/excerpt.js";
+import { isObject } from "../../text/json.js";
+import { maskSecrets } from "../../text/secrets.js";
+import type { Action, Fix, Occurrence, Retry } from "../occurrence.js";
+import { actionOf } from "../occurrence.js";
+import { PATH_KEYS, targetOf } from "../paths.js";
+import { isQuoting } from "../shell/programs.js";
+import { stepsOf } from "../shell/steps.js";
+import type { Match } from "./alike.js";
+import { argumentDifferences, shownValue, tellingChanges } from "./arguments.js";
+import { cureOf, editDifference, editsBetween } from "./edits.js";
+
+/** With more, the later call is new work, and which of them helped cannot be told. */
+const MAX_DIFFERENCES = 3;
+const MAX_SHOWN = 300;
+
+/** One thing that a retry changed, in words that are more and less exact. */
+export interface Difference {
+  exact: string | undefined;
+  /** Without the values that differ from one task to the next. Undefined if nothing would be left. */
+  general: string | undefined;
+  bare: string;
+  /** The error names it. */
+  isNamed?: boolean;
+  isAddition?: boolean;
+}
+
+/** `between` holds the calls that worked since the failure. */
+export function retryOf(failure: Occurrence, match: Match, worked: Call, between: Call[]): Retry {
+  const [{ failed, subject, rule }, { action }] = [failure, match];
+  const edits = failed.step && action.step ? editsBetween(failed.step, action.step) : [];
+  const changes = failed.tool === action.tool ? tellingChanges(failure, action) : [];
+  const isOtherPath = rule.retriedBy === "path" && action.path !== undefined && action.path !== subject;
+  const setting = settingOf(failed, action);
+  const differences = isOtherPath
+    ? [plainly(`${subject} → ${action.path}`, "used another path")]
+    : [
+        ...(failed.tool === action.tool || action.step ? [] : [plainly(`${failed.tool} → ${action.tool}`)]),
+        ...edits.map((edit) => editDifference(edit, failure)),
+        ...argumentDifferences(changes, failure),
+        ...setting,
+      ];
+  const earlier = differences.length === 0 ? doneFirst(failure, match, worked, between) : [];
+  const keys = changes.map(({ key }) => key.split(/[.[]/)[0] ?? "");
+  const aside = [...setting.map(({ exact }) => exact), ...earlier.slice(-1).map(({ exact }) => exact)].join(", ");
+  const unquoted = (words: string[]): string[] => words.map((word) => word.replace(/["']/g, ""));
+  const keysThatWere = (change: string): string[] =>
+    changes.filter((one) => one.change === change).map(({ key }) => key);
+  return {
+    action,
+    failed: shown(failed, keys),
+    worked:
+      shown(action, keys, action.tool !== failed.tool) +
+      (aside ? `  (${aside})` : differences.length === 0 ? "  (unchanged)" : ""),
+    fixes: earlier.length > 0 ? earlier.flatMap((one) => fixesOf([one])) : fixesOf(differences),
+    cure: differences.length === 1 && edits[0] ? cureOf(edits[0]) : undefined,
+    removed: [...unquoted(edits.flatMap(({ removed }) => removed)), ...keysThatWere("removed")],
+    added: [
+      ...unquoted(edits.flatMap(({ added }) => added)),
+      ...keysThatWere("added"),
+      ...setting.map(({ bare }) => bare),
+    ],
+  };
+}
+
+function plainly(text: string, bare: string = text): Difference {
+  return { exact: text, general: text, bare };
+}
+
+/** The directory and the environment that a step ran in, where they differ. */
+function settingOf(failed: Action, worked: Action): Difference[] {
+  if (!failed.step || !worked.step) return [];
+  const { activation } = worked.step;
+  return [
+    ...(worked.directory === failed.directory
+      ? []
+      : [plainly(`in ${worked.directory === "." ? "the project's root" : worked.directory}`, "in another directory")]),
+    ...(activation && activation !== failed.step.activation
+      ? [plainly(`${activation} first`, "ran another command first")]
+      : []),
+  ];
+}
+
+/** A fix is whole. Only beside what the error names is a change of some other value taken for incidental. */
+function fixesOf(differences: Difference[]): Fix[] {
+  if (differences.length === 0 || differences.length > MAX_DIFFERENCES) return [];
+  const telling = differences.filter(({ isNamed, isAddition }) => isNamed || isAddition);
+  const choices = telling.some(({ isNamed }) => isNamed) ? [differences, telling] : [differences];
+  return (["exact", "general"] as const).flatMap((level) =>
+    choices
+      .filter((parts) => parts.every((part) => part[level]))
+      .map((parts) => ({
+        text: parts.map((part) => part[level]).join(", "),
+        bare: [...new Set(parts.map(({ bare }) => bare))].join(", "),
+      })),
+  );
+}
+
+/** Where the same action failed and then worked: what was done between that may have made the difference. */
+function doneFirst({ failed }: Occurrence, { step }: Match, worked: Call, between: Call[]): Difference[] {
+  if (!failed.step) {
+    const prepared = between.filter(
+      (call) =>
+        !call.command &&
+        call.tool !== failed.tool &&
+        (failed.path ? targetOf(call) === failed.path : between.length === 1),
+    );
+    return prepared.map(({ tool }) => plainly(`${tool} first`));
+  }
+  const commands = [...between, worked].flatMap((call) => {
+    const steps = call.command ? stepsOf(call.command) : [];
+    const before = call === worked && step ? steps.slice(0, Math.max(steps.indexOf(step), 0)) : steps;
+    return before
+      .filter((one) => !isQuoting(one) && one.program !== "git status")
+      .map((one) => shown(actionOf(call, one), []));
+  });
+  return commands.length > MAX_DIFFERENCES
+    ? []
+    : commands.map((text) => plainly(`${shorten(text, 80)} first`, "ran another command first"));
+}
+
+/** A step as it was typed, or a tool's arguments: those with these keys or, without any, its path or its first few. */
+export function shown({ tool, step, args }: Action, keys: string[], namesTool: boolean = false): string {
+  const all = isObject(args) ? Object.entries(args) : [];
+  const paths = all.filter(([key]) => PATH_KEYS.includes(key));
+  const chosen =
+    step || keys.length > 0
+      ? all.filter(([key]) => keys.includes(key) || PATH_KEYS.includes(key))
+      : paths.length > 0
+        ? paths
+        : all.slice(0, 4);
+  const listed = chosen
+    .map(([key, value]) => `${maskSecrets(key)}: ${shownValue(key, value, MAX_SHOWN / 2) ?? "…"}`)
+    .join(", ");
+  const text = step
+    ? [step.typed.join(" "), ...(listed ? [`{${listed}}`] : [])].join("  ")
+    : `${namesTool ? `${tool} ` : ""}{${listed}}`;
+  return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
+}

@@ -1,0 +1,156 @@
+// One failure as `mistakes` keeps it: masked, with its paths relative to its project, and with the retry that worked.
+
+import type { Blame, Call } from "../model/call.js";
+import { argsOf, COMMAND_KEYS } from "../model/call.js";
+import type { Diagnosis, Issue, Step } from "../model/diagnosis.js";
+import { labelOf, serverOf, sessionOf } from "../model/labels.js";
+import { own, shorten } from "../text/excerpt.js";
+import { isObject, shallow } from "../text/json.js";
+import { literally } from "../text/regex.js";
+import { maskSecrets } from "../text/secrets.js";
+import { causeKey } from "./causes/cause.js";
+import { maskNumbersAndPaths } from "./causes/mask.js";
+import { toSentence } from "./causes/sentence.js";
+import { relative, resolved, targetOf } from "./paths.js";
+import { ruleOf } from "./rules/index.js";
+import type { Rule } from "./rules/rule.js";
+import { SHELL_PREFIX } from "./shell/failed-step.js";
+import { operandsOf } from "./shell/programs.js";
+import { maskedStep, wholeLine } from "./shell/steps.js";
+
+const MAX_TEXT = 600;
+
+/** What the model asked for: one step of a command, or a tool's call. */
+export interface Action {
+  tool: string;
+  step: Step | undefined;
+  /** Without the command. They are masked when they are shown. */
+  args: unknown;
+  /** Where it ran, and the file that it is about. */
+  directory: string;
+  path: string | undefined;
+}
+
+/** What a retry changed. Equal texts are one fix. */
+export interface Fix {
+  text: string;
+  /** The same without any value, for `--examples 0`. */
+  bare: string;
+}
+
+/** The like action that followed a failure and worked. */
+export interface Retry {
+  action: Action;
+  /** The two actions as they are shown. */
+  failed: string;
+  worked: string;
+  /** Ways to say what changed, the most exact first. None if too much did. */
+  fixes: Fix[];
+  /** Set if the fix is one edit that names no operand, and so could cure other failures too. */
+  cure: string | undefined;
+  /** The words of a step, or the keys of a tool's arguments, that it dropped and added. */
+  removed: string[];
+  added: string[];
+}
+
+/** Which finding a failure belongs to, and how that finding is headed. */
+export interface Heading {
+  key: string;
+  pattern: string;
+  /** Whether the finding's programs go before the pattern. */
+  namesProgram: boolean;
+  /** For a failure that is about one file: the routine finding that it joins, unless the file is a lesson of its own. */
+  routine?: { file: string | undefined; key: string; pattern: string; standsAloneAt?: number };
+}
+
+export interface Occurrence {
+  rule: Rule;
+  blame: Blame;
+  subject: string | undefined;
+  /** The line or message that tells of it. */
+  text: string;
+  nextLine: string;
+  /** That text with its variable parts masked, and a key that is equal for equal patterns. */
+  pattern: string;
+  patternKey: string;
+  issues: Issue[];
+  echoes: string[];
+  /** Where the log names no conversation, each call is a session. */
+  session: string;
+  project: string;
+  time: number | undefined;
+  failed: Action;
+  retry?: Retry;
+}
+
+export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): Occurrence {
+  const { line, nextLine = "", message, cause, subject, echoes = [] } = diagnosis;
+  const rule = ruleOf(diagnosis.rule);
+  const step =
+    diagnosis.step && call.command && rule.retriedBy === "line"
+      ? wholeLine(call.command, diagnosis.step)
+      : diagnosis.step;
+  const failed = actionOf(call, step);
+  const text = own(relative(shorten(line?.replace(SHELL_PREFIX, "") ?? message, MAX_TEXT), call));
+  const pattern = line === undefined ? (cause?.pattern ?? "failed without a message") : patternOf(text, failed.step);
+  return {
+    rule,
+    blame: diagnosis.blame,
+    subject,
+    text,
+    nextLine,
+    pattern,
+    patternKey: line === undefined && cause ? cause.key : causeKey({ kind: "useful", pattern, issues: [] }),
+    issues: cause?.issues ?? [],
+    echoes,
+    session: own(sessionOf(call) ?? `\0${number}`),
+    project: own(labelOf(call, "project") ?? ""),
+    time: call.time,
+    failed,
+  };
+}
+
+/** A line that repeats an operand of its command is the same line whatever the operand. */
+function patternOf(line: string, step: Step | undefined): string {
+  const operands = step ? operandsOf(step).filter(({ length }) => length >= 3 && length <= 100) : [];
+  const quoted = new RegExp(`(?<=: )(?:${operands.map(literally).join("|")})(?=:|$)`, "g");
+  return toSentence(maskNumbersAndPaths(operands.length > 0 ? line.replace(quoted, "<name>") : line));
+}
+
+export function actionOf(call: Call, step: Step | undefined): Action {
+  const masked = step && maskedStep(step);
+  const inProject = (words: string[]): string[] => words.map((word) => own(relative(word, call)));
+  const args = shallow(argsOf(call));
+  const path = call.command ? undefined : targetOf(call);
+  return {
+    tool: own(call.tool),
+    step: masked && {
+      ...masked,
+      typed: inProject(masked.typed),
+      words: inProject(masked.words),
+      activation: masked.activation && relative(masked.activation, call),
+    },
+    args: isObject(args) ? Object.fromEntries(ownArguments(args, call)) : args,
+    directory: maskSecrets(resolved(".", call, step?.directory)),
+    path: path && maskSecrets(path),
+  };
+}
+
+function ownArguments(args: Record<string, unknown>, call: Call): [string, unknown][] {
+  return Object.entries(args)
+    .filter(([key]) => !call.command || !(COMMAND_KEYS.includes(key) || key === "workdir"))
+    .map(([key, value]) => [key, typeof value === "string" && !value.includes(" ") ? relative(value, call) : value]);
+}
+
+/** By default, one program's or one server's line is one finding. Two servers' messages may read alike, but each has its owner. */
+export function headingOf(failure: Occurrence): Heading {
+  const { rule, pattern, patternKey, failed } = failure;
+  const owner = failed.step?.base ?? serverOf(failed.tool) ?? "";
+  const own = rule.heading?.(failure);
+  return {
+    pattern,
+    namesProgram: own?.pattern === undefined,
+    ...own,
+    key: `${rule.id} ${own?.key ?? `${owner} ${patternKey}`}`,
+  };
+}

@@ -1,0 +1,133 @@
+// A program's own complaint about the request, known by its form and not by a list of programs.
+
+import type { Step } from "../../model/diagnosis.js";
+import { regex } from "../../text/regex.js";
+import { hasWord } from "../../text/words.js";
+import type { Advice, Evidence } from "../advice.js";
+import type { Occurrence } from "../occurrence.js";
+import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
+import { isQuoting } from "../shell/programs.js";
+import { partsOf } from "../uses.js";
+import { withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
+import type { Rule, Seen } from "./rule.js";
+import { inStep, line, lineInAnyCase, worded } from "./rule.js";
+
+const NEGATIVE = regex("i")`
+  \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected
+  |bad|refus\w+|requires?|must|too|already|ambiguous|abort\w*|usage)\b`;
+/** What a check says when the request is at fault, and not the code. */
+const ABOUT_THE_REQUEST = regex("i")`
+  \b(?:usage|no (?!tests? failed)\w+|not (?:found|exist|supported|available|contain|match|configured|installed|an?|be used)|(?:could not|cannot|unable to) find
+  |unknown|unrecogni[sz]ed|unsupported|invalid|requires?|ambiguous)\b`;
+/** A place in a file that is no stack frame, a count, or a FAIL: what a check reports about the code. */
+const ANSWER =
+  /^(?!\s*(?:at|File|from) ).*\w\.\w+(?::\d+|\(\d+,\d+\))(?![\d/])|\b\d+ (?:tests?|errors?|problems?|failed|passed)\b|\bFAIL/m;
+/** An `error:` line that more than these follow did not end the command. */
+const LINES_TO_THE_END = 25;
+
+function complaint(id: string, sign: RegExp, stepOf: (seen: Seen) => Step | undefined): Rule {
+  return {
+    id,
+    blame: "mistake",
+    sign,
+    readLine(seen) {
+      const step = stepOf(seen);
+      return inStep(step, step && isAnswer(step, seen) ? { blame: "expected" } : {});
+    },
+    advise: adviseOnComplaint,
+  };
+}
+
+function isAnswer(step: Step, seen: Seen): boolean {
+  const { kind, base } = step;
+  if (SHELL_PREFIX.test(seen.line)) return kind === "probe" && /cannot find|not ?found/i.test(seen.line);
+  if (kind === "own") return true;
+  if (kind === "probe") return signer(seen) !== undefined;
+  if (base === "git" || isQuoting(step)) return false;
+  return ANSWER.test(seen.near) || (kind === "check" && !ABOUT_THE_REQUEST.test(seen.line));
+}
+
+/** `xcodebuild: error: …`. A viewer prints nothing under its own name but complaints. */
+export const signedComplaint = complaint(
+  "signed-complaint",
+  line`^(?:${SHELL}|(?:\S*/)?[\w.+-]{2,40}(?:\[[\d:]+\])? ?: )(?![Ww]arning|.*[Bb]inary file)\S`,
+  (seen) => {
+    if (SHELL_PREFIX.test(seen.line)) {
+      const isComplaint = seen.line.startsWith("pwsh:") || NEGATIVE.test(seen.line);
+      return isComplaint ? (signer(seen) ?? printer(seen)) : undefined;
+    }
+    const step = signer(seen);
+    const isViewer = step?.kind === "viewer" || step?.kind === "search";
+    return step && step.kind !== "setUp" && (isViewer || NEGATIVE.test(seen.line)) ? step : undefined;
+  },
+);
+
+/** `error: …`, `fatal: …` and their kin, whoever printed them. */
+export const labelledComplaint = complaint(
+  "labelled-complaint",
+  lineInAnyCase`^ {0,2}(?:fatal|error|usage|aborted|npm error)(?::\s|: ?$)|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
+  (seen) => (seen.isHidden && seen.linesAfter > LINES_TO_THE_END ? signer(seen) : printer(seen)),
+);
+
+/** `git status` prints the same, and is right to. */
+export const nothingToCommit: Rule = {
+  id: "nothing-to-commit",
+  blame: "mistake",
+  sign: line`^nothing (?:added )?to commit|^no changes added to commit`,
+  needsExit: true,
+  readLine: ({ steps }) => inStep(steps.find(({ program }) => program === "git commit")),
+  heading: () => ({ key: "" }),
+};
+
+/** A line with no mark but its words. */
+export const plainComplaint: Rule = {
+  ...complaint(
+    "plain-complaint",
+    lineInAnyCase`^.{0,80}\b(?:not found|no such|does not exist|invalid|must|is required|could not resolve to|already exists|accepts (?:at most )?\d|still in progress)\b`,
+    printer,
+  ),
+  needsExit: true,
+  fits: worded(regex("i")`
+    not found|not exist|no such|ENOENT|already exists|failed to find|cannot open|\b(?:400|404|409|422)\b|不存在|未找到
+    |invalid|unknown|unsupported|validation|syntax|parse|\bmust\b|required|missing|exceeds|too (?:large|long|many)|non-\w+|无效
+    |\bfirst\b|\bmatches\b|no changes|is closed|\buse \w+|is not an? `),
+};
+
+/** A program that prints its help and fails did not understand the request. No line of the help is the error. */
+export const helpText: Rule = {
+  ...complaint("help-text", line`^(?:USAGE|DESCRIPTION|SUBCOMMANDS|(?:Available )?Commands:|Options:)$`, printer),
+  needsExit: true,
+  heading: ({ failed }) => ({
+    key: `${failed.step?.base}`,
+    pattern: "printed its help, and failed",
+    namesProgram: true,
+  }),
+};
+
+/**
+ * A flag is forbidden only where the complaint says that something is lacking. A flag that was understood and did its
+ * job, as `--locked` or `--ff-only` does, also goes with failing, and dropping it also "works".
+ */
+export function adviseOnComplaint(evidence: Evidence): Advice | undefined {
+  const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => LACKS.test(text)) };
+  return withoutWrapper(evidence) ?? withoutFlag(lacking, droppedFlag) ?? withoutValues(lacking, replacedValue);
+}
+
+const LACKS =
+  /\bno \w+ (?:\w+ )?(?:found|named)|not (?:found|supported|contain)|(?:could not|cannot|unable to) find|unsupported|unknown|unrecogni[sz]ed/i;
+
+/** The one flag that the retry left out, adding nothing. */
+function droppedFlag({ retry }: Occurrence): string | undefined {
+  const [flag, ...others] = retry?.removed ?? [];
+  return flag?.startsWith("-") && others.length === 0 && retry?.added.length === 0 ? flag.split("=")[0] : undefined;
+}
+
+/** The item of a flag's value that the error names, and that the retry did without. */
+function replacedValue({ retry, text, nextLine }: Occurrence): string | undefined {
+  const kept = new Set(retry?.action.step?.words.flatMap(partsOf));
+  return retry?.removed
+    .flatMap(partsOf)
+    .find(
+      (item) => !item.startsWith("-") && !kept.has(item) && hasWord(`${text} ${nextLine}`, item.replace(/^\w+=/, "")),
+    );
+}

@@ -1,0 +1,73 @@
+// The call was right, and the machine or a service failed.
+
+import { regex } from "../../text/regex.js";
+import { likeliest, printer, SHELL_PREFIX, signer } from "../shell/failed-step.js";
+import type { Rule } from "./rule.js";
+import { inStep, lineInAnyCase, worded } from "./rule.js";
+
+/** One machine stops every program alike, so the program is no part of the finding. */
+function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {
+  return {
+    id,
+    blame: "environment",
+    sign,
+    readLine: (seen) =>
+      inStep(
+        signer(seen) ?? likeliest(seen) ?? (SHELL_PREFIX.test(seen.line) && !seen.isHidden ? seen.steps[0] : undefined),
+      ),
+    heading: ({ patternKey }) => ({ key: isOneFinding ? "" : patternKey }),
+  };
+}
+
+export const lock = ofTheMachine(
+  "lock",
+  lineInAnyCase`
+    \.lock['"]?: File exists|could not (?:get|acquire) (?:a |the )?lock|database is locked|parallel \S+ is running
+    |being used by another process|\(os error 32\)(?<!pipe \(os error 32\))|\bEBUSY\b`,
+  false,
+);
+
+export const sandbox = ofTheMachine(
+  "sandbox",
+  lineInAnyCase`^(?!.*warning).{0,300}(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
+  false,
+);
+
+export const diskFull = ofTheMachine(
+  "disk-full",
+  lineInAnyCase`no space left on device|not enough space on the disk`,
+  true,
+);
+
+export const signing = ofTheMachine(
+  "signing",
+  lineInAnyCase`(?:cannot|failed to|couldn't) (?:auto-)?sign\b|signing failed`,
+  false,
+);
+
+export const network = ofTheMachine(
+  "network",
+  lineInAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|cannot connect to the docker daemon`,
+  true,
+);
+
+const SERVICE = regex("i")`
+  timed out|i/o timeout|ETIMEDOUT|connection (?:refused|reset|closed)|ECONNRE|(?:failed|could not|couldn't|unable) (?:to )?connect|address already in use|EADDRINUSE
+  |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status)\W{1,8}(?:401|403|429|5\d\d)|unauthori[sz]ed|authentication (?:failed|required)|not logged in
+  |bad credentials|could not read Username|certificate (?:verify|has expired|signed)|out of memory|^Killed|was deleted|exceeded the timeout`;
+
+const IN_A_MESSAGE = regex("i")`
+  timed? ?out|\bECONN|\bENOTFOUND|ETIMEDOUT|network|connect|rate.?limit|quota|\b(?:401|403|429|50[0-4])\b|unavailable|offline|超时
+  |unauthori[sz]ed|forbidden|credential|api.?key|authenticat|permission denied|not permitted|EACCES|\block(?:ed)?\b|sandbox|spawn '|ENOSPC|is disabled`;
+
+/** Tests and logs print these words all the time, so in a command that exited 0 only a signed line counts. */
+export const service: Rule = {
+  id: "service",
+  blame: "environment",
+  sign: lineInAnyCase`${SERVICE}`,
+  readLine: (seen) => {
+    const step = seen.isHidden ? signer(seen) : printer(seen);
+    return seen.isHidden && step?.guarded ? undefined : inStep(step);
+  },
+  fits: worded(IN_A_MESSAGE),
+};

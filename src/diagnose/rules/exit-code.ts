@@ -1,0 +1,35 @@
+// A command failed, and no line of its output says why. What is left is its exit code, and the kind of its program.
+
+import type { Blame } from "../../model/call.js";
+import type { Step } from "../../model/diagnosis.js";
+import { lastToRun } from "../shell/failed-step.js";
+import type { Reading, Rule } from "./rule.js";
+
+/** Not executable, and not found. */
+const NOT_RUNNABLE = new Set([126, 127]);
+/** A timeout, and the signals that end a process from outside. */
+const STOPPED = new Set([124, 130, 137, 143]);
+/** No such host, no connection, a timeout: all that `curl -s` says. */
+const CURL_NETWORK = new Set([6, 7, 28]);
+
+export const byExitCode: Rule = { id: "exit-code", blame: "unknown" };
+
+/** For the few codes that mean the same from every program. */
+export function blameByCode(exit: number): Blame | undefined {
+  return NOT_RUNNABLE.has(exit) ? "mistake" : STOPPED.has(exit) ? "environment" : undefined;
+}
+
+export function readExit(exit: number, output: string, steps: Step[]): Reading {
+  const isSilent = output.trim() === "";
+  const step = lastToRun(steps, isSilent);
+  // What a process printed before it was stopped does not say why it was.
+  if (STOPPED.has(exit)) return { step, blame: "environment", line: `timed out or was stopped (exit code ${exit})` };
+  return { step, blame: blameByCode(exit) ?? blameByKind(step, exit, isSilent) };
+}
+
+function blameByKind(step: Step | undefined, exit: number, isSilent: boolean): Blame {
+  const { kind, base } = step ?? {};
+  if (kind === "probe" || kind === "check" || kind === "own" || (kind === "search" && exit === 1)) return "expected";
+  if (base === "curl" && CURL_NETWORK.has(exit)) return "environment";
+  return kind === "inline" && !isSilent ? "mistake" : "unknown";
+}

@@ -1,0 +1,29 @@
+// What an agent's own file tools enforce and explain. The model recovers unaided, so it is routine.
+
+import type { Call } from "../../model/call.js";
+import { regex } from "../../text/regex.js";
+import { resolved, targetOf } from "../paths.js";
+import type { Rule } from "./rule.js";
+import { worded } from "./rule.js";
+
+const ENFORCED = regex("i")`
+  not been read|must (?:first )?read|since (?:it was last )?read|no changes to|(?:string|text) to replace|old_?(?:str|string|text)\b
+  |failed to find (?:expected|context)|could not find (?:the )?(?:exact|string)|^no match found|(?:occurrences?|matches) (?:found|of the)|multiple matches`;
+
+export const fileTool: Rule = {
+  id: "file-tool",
+  blame: "mistake",
+  fits: worded(ENFORCED),
+  readCall: (call, message) => ({ subject: targetOf(call) ?? pathInPatchError(call, message) }),
+  heading: ({ subject, pattern, patternKey }) => ({
+    key: `${patternKey} ${subject}`,
+    pattern: `${subject}: ${pattern}`,
+    routine: { file: subject, key: patternKey, pattern },
+  }),
+};
+
+/** A patch has no path among its arguments. */
+function pathInPatchError(call: Call, message: string): string | undefined {
+  const path = /expected lines in (\S+):/.exec(message)?.[1];
+  return path && resolved(path, call);
+}

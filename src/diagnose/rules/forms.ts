@@ -1,0 +1,58 @@
+// The forms of advice that several rules about a program's words share.
+
+import type { Step } from "../../model/diagnosis.js";
+import type { Advice, Evidence, Share } from "../advice.js";
+import { agreed, byValue, failingValues, ifMostlyFails, recurring, sentence } from "../advice.js";
+import type { Occurrence } from "../occurrence.js";
+import { ownersOf } from "../shell/programs.js";
+import { partsOf, USE } from "../uses.js";
+
+/** The narrowest program or subcommand that covers the most sessions. */
+function ownerOf(failures: Occurrence[]): Share | undefined {
+  return recurring(failures, ({ failed: { step } }) => step && ownersOf(step));
+}
+
+/** "Do not pass X." `flagsOf` gives the flags that a failure may be due to. */
+export function withoutFlag(
+  evidence: Evidence,
+  flagsOf: (failure: Occurrence) => string | undefined,
+): Advice | undefined {
+  const flag = recurring(evidence.failures, flagsOf);
+  const owner = flag && ownerOf(flag.failures);
+  if (!flag || !owner) return undefined;
+  const advice = sentence`Do not pass ${flag.value} to ${owner.value}.`;
+  return ifMostlyFails({ ...evidence, failures: owner.failures }, USE.word(owner.value, flag.value), advice);
+}
+
+/** One sentence for all the values of one flag that failed. */
+export function withoutValues(
+  evidence: Evidence,
+  wrongValue: (failure: Occurrence) => string | undefined,
+): Advice | undefined {
+  const flag = recurring(evidence.failures, (failure) => flagWithValue(failure.failed.step, wrongValue(failure)));
+  const owner = flag && ownerOf(flag.failures);
+  if (!flag || !owner) return undefined;
+  const values = failingValues({ ...evidence, failures: owner.failures }, wrongValue, (value) =>
+    USE.word(owner.value, value),
+  );
+  return sentence`Do not pass ${values} to ${flag.value} of ${owner.value}.`;
+}
+
+/** The flag of which this is the value, or one item of it. */
+export function flagWithValue(step: Step | undefined, value: string | undefined): string | undefined {
+  const at =
+    step?.words.findIndex((word) => word !== "" && !value?.startsWith("-") && partsOf(word).includes(value ?? "")) ??
+    -1;
+  const [before = "", word = ""] = [step?.words[at - 1], step?.words[at]];
+  return word.startsWith("-") ? word.split("=")[0] : /^--?\w[^=]*$/.test(before) ? before : undefined;
+}
+
+/** "Run X directly", if the program that complained was only wrapped around X, and the retries left it out. */
+export function withoutWrapper({ failures }: Evidence): Advice | undefined {
+  const wrapped = ({ failed: { step }, retry }: Occurrence): string | undefined =>
+    step && retry?.action.step?.base === step.words[step.start + 1] ? retry?.action.step?.base : undefined;
+  const wrapper = agreed(failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
+  return sentence`Run ${byValue(failures, wrapped)
+    .map(({ value }) => value)
+    .slice(0, 4)} directly, without ${wrapper}.`;
+}

@@ -1,0 +1,30 @@
+// An interpreter lacks a package. Several missing packages are one finding: it is the wrong interpreter.
+
+import type { Step } from "../../model/diagnosis.js";
+import { recurring } from "../advice.js";
+import { nameOf } from "../shell/programs.js";
+import { throughLauncher } from "./missing-program.js";
+import type { Rule } from "./rule.js";
+import { line } from "./rule.js";
+
+export const missingModule: Rule = {
+  id: "missing-module",
+  blame: "mistake",
+  sign: line`^ModuleNotFoundError: No module named|^Error(?: \[\w+\])?: Cannot find (?:module|package)|externally-managed-environment`,
+  heading: ({ failed }) => ({ key: interpreterOf(failed.step).replace(/[\d.]+$/, "") }),
+  advise({ failures }) {
+    const found = recurring(failures, ({ failed }) => interpreterOf(failed.step));
+    return found && throughLauncher(found.value, found.failures);
+  },
+};
+
+function interpreterOf(step: Step | undefined): string {
+  return nameOf(step?.words.find((word) => /python[\d.]*$/.test(word)) ?? step?.base);
+}
+
+/** `python -m x` never started, whatever `x` is. */
+export const missingMainModule: Rule = {
+  ...missingModule,
+  id: "missing-main-module",
+  sign: line`^\S*python[\d.]*(?:\.exe)?: No module named`,
+};

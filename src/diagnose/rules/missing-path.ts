@@ -1,0 +1,113 @@
+// A file or folder is not there, or not from where the shell stands.
+
+import type { Call } from "../../model/call.js";
+import type { Step } from "../../model/diagnosis.js";
+import { hasWord } from "../../text/words.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import { isInProject, joined, pathIn, resolved } from "../paths.js";
+import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
+import { USE } from "../uses.js";
+import { aboutFile } from "./about-file.js";
+import type { Rule, Seen } from "./rule.js";
+import { line, worded } from "./rule.js";
+
+const NO_SUCH =
+  /[Nn]o such file or directory|did not match any file|does not exist|path not in the working tree|[Cc]annot find (?:the )?(?:path|file)|\(os error [23]\)|PathNotFound/;
+const sign = line`^(?:${SHELL}|(?:\S*/)?[\w.\\:-]{1,60}: ).{0,400}${NO_SUCH}|^The system cannot find the (?:path|file)`;
+const IN_A_MESSAGE =
+  /no such (?:file|directory)|\b(?:file|path|directory|folder)\b(?: \S+)? (?:does not exist|not found)|did not match any file|文件不存在/i;
+const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
+/** Past this share of its sessions, a path that also worked was only not built or written yet. */
+const PERCENT_FOR_A_PATH = 85;
+
+/** The step that a line is about, and the path as that step wrote it. A path that no step has is undefined. */
+export function pathOfLine(seen: Seen): { step: Step; path: string | undefined } | undefined {
+  const said = seen.line.replaceAll("\\", "/");
+  const namedBy = ({ words, start, program }: Step): string | undefined =>
+    words
+      .filter(
+        (word, index) =>
+          !word.startsWith("-") && (index > start ? !program.split(" ").includes(word) : /[\\/]/.test(word)),
+      )
+      .filter((word) => hasWord(said, word.replaceAll("\\", "/").replace(/^(?:\.|~)\/|\/$/g, "")))
+      .sort((a, b) => b.length - a.length)[0];
+  const step = signer(seen) ?? (SHELL_PREFIX.test(seen.line) ? seen.steps.find(namedBy) : undefined) ?? printer(seen);
+  return step && { step, path: namedBy(step) };
+}
+
+/** `cd` persists in some agents' shells, and the model goes on to write paths from the project's root. */
+export const alreadyThere: Rule = {
+  id: "already-there",
+  blame: "mistake",
+  sign,
+  readLine(seen) {
+    const { step, path } = pathOfLine(seen) ?? {};
+    const isRepeated =
+      path !== undefined &&
+      step?.directory === "" &&
+      step.kind !== "probe" &&
+      repeatsFolder(path, seen.call, seen.entered);
+    return isRepeated ? { step, subject: path } : undefined;
+  },
+  fits: worded(IN_A_MESSAGE),
+  readCall: (call) => (repeatsFolder(pathIn(call) ?? "", call, undefined) ? { subject: pathIn(call) } : undefined),
+  retriedBy: "line",
+  heading: ({ subject }) => ({
+    key: "",
+    pattern: `${subject}: no such file or directory, from the folder that the shell was already in`,
+  }),
+  isAboutShell: true,
+  advise: () =>
+    sentence`The shell's working directory persists between calls: after a \`cd\`, use absolute paths, not paths from the project's root.`,
+};
+
+function repeatsFolder(path: string, call: Call, entered: string | undefined): boolean {
+  const [first = ""] = joined("", path).split("/");
+  if (!isInProject(path) || first === "" || first === ".") return false;
+  const here = resolved(".", call);
+  // Where the log does not follow the shell, the last `cd` tells where it is.
+  const isUnlogged = here === "." && entered !== undefined && joined("", entered) === joined("", path);
+  return isUnlogged || (isInProject(here) && here.split("/").includes(first));
+}
+
+export const missingPath: Rule = {
+  id: "missing-path",
+  blame: "mistake",
+  sign,
+  readLine(seen) {
+    const { step, path } = pathOfLine(seen) ?? {};
+    if (!step || (path === undefined && seen.line.includes("does not exist") && !/path|file/i.test(seen.line)))
+      return undefined;
+    return {
+      step,
+      subject: path && resolved(path, seen.call, step.directory),
+      blame: step.kind === "probe" ? "expected" : "mistake",
+    };
+  },
+  fits: worded(IN_A_MESSAGE),
+  readCall(call, message) {
+    const [, quoted, bare] =
+      PATH_IN_TEXT.exec(message.slice(0, 300).split(/\. (?:Did you mean|Note|Current)/)[0] ?? "") ?? [];
+    const path = pathIn(call) ?? quoted ?? bare;
+    return { subject: path && resolved(path, call) };
+  },
+  retriedBy: "path",
+  heading({ subject, text }) {
+    // A word that no step gave as a path is still one finding, whichever program got it.
+    const path = subject ?? /([^\s'"]+)['"]?: No such file/.exec(text)?.[1];
+    return aboutFile(path, `${path}: no such file or directory`, "no such file or directory (various paths)");
+  },
+  advise(evidence) {
+    const path = recurring(evidence.failures, ({ subject, failed }) =>
+      failed.step || failed.path ? subject : undefined,
+    )?.value;
+    if (path === undefined || !isInProject(path)) return undefined;
+    const right = agreed(evidence.failures, ({ action }) => action.path);
+    const advice = right
+      ? sentence`There is no ${path.includes("/") || !right.endsWith(`/${path}`) ? path : `./${path}`}; it is ${right}.`
+      : path.includes("/")
+        ? sentence`There is no file or folder named ${path}.`
+        : sentence`There is no file or folder named ${path} in the project's root.`;
+    return ifMostlyFails(evidence, USE.path(path), advice, PERCENT_FOR_A_PATH);
+  },
+};

@@ -1,0 +1,99 @@
+// The shell, or a launcher, found no such program.
+
+import type { Step } from "../../model/diagnosis.js";
+import type { Advice } from "../advice.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import type { Occurrence } from "../occurrence.js";
+import { SHELL } from "../shell/failed-step.js";
+import { nameOf } from "../shell/programs.js";
+import { USE } from "../uses.js";
+import type { Rule } from "./rule.js";
+import { line } from "./rule.js";
+
+const IN_POWERSHELL =
+  /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
+const IN_CMD = /^'[^'\n]+' (?:is not recognized as an internal|不是内部或外部命令)/;
+/** Each of these gives the program's name as its first group. */
+const NAMES = [
+  /command not found: (\S+)/,
+  /(\S+): (?:command )?not found/,
+  /(?:Command |Failed to spawn: |failed to run command |term |^)["'`‘]([^"'`’]+)/,
+  /^(?:pwsh: )?(\S+):/,
+];
+
+/** The ways to run a program in the project's own environment. */
+const LAUNCHER =
+  /^(?:(?:uv|poetry|pipenv|pdm|conda|hatch|pixi) run|(?:bundle|pnpm|yarn|mise) (?:exec|x)(?: --)?|python[\d.]* -m)$/;
+const VIRTUAL_ENVIRONMENT = /^(?:(?:source|\.) )?(\S+)[\\/](?:bin|Scripts)[\\/](?:activate|python)[\w.]*$/i;
+
+export const missingProgram: Rule = {
+  id: "missing-program",
+  blame: "mistake",
+  sign: line`
+    ^${SHELL}(?:command not found: \S|\S+: (?:command )?not found)|Command "\S+" not found|Failed to spawn: \x60|^\w+: failed to run command .*No such
+    |${IN_POWERSHELL}|${IN_CMD}|^Python was not found; run without arguments`,
+  readLine(seen) {
+    const { line: said, steps, isHidden } = seen;
+    // The Microsoft Store's stand-in for Python does not say by which name it was called.
+    const name = said.startsWith("Python was")
+      ? steps.flatMap(({ words }) => words).find((word) => /^python3?$/.test(word))
+      : NAMES.map((pattern) => pattern.exec(said)?.[1]).find(Boolean);
+    const runs = ({ words, start }: Step): boolean => words.slice(0, start + 1).includes(name ?? "");
+    // A script or a task may run a program that its command line does not show.
+    const step =
+      steps.find(runs) ??
+      steps.findLast(({ kind }) => kind === "check" || kind === "own" || (!isHidden && kind !== "setUp"));
+    if (!step || name === undefined) return undefined;
+    if (step.guarded && step.words.some((word) => /^(?:--?version|-V)$/.test(word))) return { step, blame: "expected" };
+    const isWrapper = runs(step) && step.words[step.start] !== name && !name.includes("=");
+    return { step: isWrapper ? { ...step, program: nameOf(name) } : step, subject: name };
+  },
+  heading: ({ subject, text }) => ({
+    key: `${subject}`,
+    pattern: /not recognized/.test(text)
+      ? `${subject} is not recognized as a program`
+      : `${subject}: command not found`,
+  }),
+  advise(evidence) {
+    // A program that a script ran is not the model's to replace.
+    const found = recurring(evidence.failures, ({ subject = "", failed }) =>
+      failed.step?.words.includes(subject) && !subject.includes("=") ? subject : undefined,
+    );
+    if (!found) return undefined;
+    const { value: name, failures } = found;
+    const spelling = agreed(failures, ({ action }) => spellingOf(name, action.step));
+    const advice =
+      throughLauncher(name, failures) ??
+      (spelling
+        ? sentence`There is no ${name} on the PATH; it is ${spelling}.`
+        : sentence`There is no ${name} on the PATH.`);
+    return ifMostlyFails({ ...evidence, failures }, USE.program(name), advice);
+  },
+};
+
+/** The word of a step that is the same program under another name, or in a folder. */
+function spellingOf(name: string, step: Step | undefined): string | undefined {
+  const stem = (word: string): string =>
+    nameOf(word)
+      .replace(/[\d.]+$/, "")
+      .replace(/^py$/, "python");
+  return step?.words.slice(0, step.start + 1).find((word) => word !== name && stem(word) === stem(name));
+}
+
+/** Advice to run the program as its retries did, if they agree on a launcher or a virtual environment. */
+export function throughLauncher(name: string, failures: Occurrence[]): Advice | undefined {
+  const launcher = agreed(failures, ({ action: { step } }) => {
+    const before =
+      step?.words
+        .slice(0, step.start)
+        .filter((word) => !word.includes("="))
+        .join(" ") ?? "";
+    return LAUNCHER.test(before) ? before : undefined;
+  });
+  if (launcher) return sentence`Run ${name} through ${launcher}.`;
+  const folder = agreed(
+    failures,
+    ({ action: { step } }) => VIRTUAL_ENVIRONMENT.exec(step?.activation ?? step?.words[0] ?? "")?.[1],
+  );
+  return sentence`Run ${name} in the virtual environment ${folder}.`;
+}

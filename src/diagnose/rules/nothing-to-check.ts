@@ -1,0 +1,16 @@
+// A check that never ran, since what it was asked for is not there. It gave no answer, so it is no red test.
+
+import { likeliest, signer } from "../shell/failed-step.js";
+import { adviseOnComplaint } from "./complaint.js";
+import type { Rule } from "./rule.js";
+import { inStep, lineInAnyCase } from "./rule.js";
+
+export const nothingToCheck: Rule = {
+  id: "nothing-to-check",
+  blame: "mistake",
+  sign: lineInAnyCase`
+    no Go files in|build constraints exclude|directory not found|matched no packages|missing go\.sum entry|updates to go\.mod needed
+    |^(?:error: )?No (?:tests?|library|bin|example) (?:files |targets? )?(?:found|named)|error MSB1\d{3}|^(?:\S+: )?(?:error: )?.{0,80}exec format error`,
+  readLine: (seen) => inStep(signer(seen) ?? likeliest(seen)),
+  advise: adviseOnComplaint,
+};

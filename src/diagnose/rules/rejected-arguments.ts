@@ -1,0 +1,52 @@
+// A validator rejected a tool's arguments.
+
+import type { Issue } from "../../model/diagnosis.js";
+import type { Advice, Evidence } from "../advice.js";
+import { agreed, ifMostlyFails, sentence } from "../advice.js";
+import { sharedIssues } from "../causes/issues.js";
+import { USE } from "../uses.js";
+import type { Rule } from "./rule.js";
+
+const TYPE = /^expected (string|number|integer|boolean|array|object)$/;
+/** The items of a validator's list, quoted or between bars or commas. */
+const LISTED =
+  /(?:one of|expected|must be):? ?\[?((?:["']?[\w.-]+["']?(?: ?\| ?|, | or )){1,11}["']?[\w.-]+["']?)\]?$/i;
+
+export const rejectedArguments: Rule = {
+  id: "rejected-arguments",
+  blame: "mistake",
+  fits: ({ kind }) => kind === "args",
+  heading: ({ failed, patternKey }) => ({ key: `${failed.tool} ${patternKey}`, namesProgram: false }),
+  advise(evidence) {
+    const { failures } = evidence;
+    const { failed, issues = [] } = failures[0] ?? {};
+    const tool = failed?.tool ?? "";
+    const renaming = agreed(failures, ({ removed, added }) =>
+      removed.length === 1 && added.length === 1 ? `${removed[0]}\n${added[0]}` : undefined,
+    );
+    const [wrong = "", right] = renaming?.split("\n") ?? [];
+    if (issues.some(({ field }) => field === wrong || field === right))
+      return ifMostlyFails(
+        evidence,
+        USE.word(tool, wrong),
+        sentence`${tool} has no argument ${wrong}; it is ${right}.`,
+      );
+    const [issue, ...others] = failures.map((failure) => failure.issues).reduce(sharedIssues);
+    return issue?.field && others.length === 0 ? aboutArgument(evidence, tool, issue.field, issue) : undefined;
+  },
+};
+
+function aboutArgument(
+  evidence: Evidence,
+  tool: string,
+  field: string,
+  { problem, wanted, got }: Issue,
+): Advice | undefined {
+  if (problem === "unknown")
+    return ifMostlyFails(evidence, USE.word(tool, field), sentence`${tool} has no argument ${field}.`);
+  if (problem === "choice")
+    return sentence`The argument ${field} of ${tool} must be ${LISTED.exec(wanted ?? "")?.[1]?.match(/(?!or\b)\b[\w.-]+/g) ?? undefined}.`;
+  const type = problem === "type" ? TYPE.exec(wanted ?? "")?.[1] : undefined;
+  const advice = sentence`The argument ${field} of ${tool} must be of type ${type}.`;
+  return got ? ifMostlyFails(evidence, USE.type(tool, field, got), advice) : advice;
+}

@@ -1,0 +1,50 @@
+// The shell could not parse the line, so nothing in it ran. A few of the reasons are well known.
+
+import type { Advice } from "../advice.js";
+import { sentence } from "../advice.js";
+import { SHELL } from "../shell/failed-step.js";
+import type { Rule } from "./rule.js";
+import { inWholeLine, line, lineInAnyCase } from "./rule.js";
+
+const POSIX_SYNTAX = /unmatched|parse error|syntax error|unexpected EOF|bad |no such word|.*: bad substitution/;
+const sign = lineInAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)|^.{1,40} was unexpected at this time`;
+
+export const shellSyntax: Rule = {
+  id: "shell-syntax",
+  blame: "mistake",
+  sign,
+  readLine: inWholeLine,
+  retriedBy: "line",
+  heading: ({ patternKey }) => ({ key: patternKey, namesProgram: false }),
+};
+
+/** What PowerShell's parser makes of a habit from bash. `shows` tests the error's line and the command. */
+function bashHabit(id: string, shows: (line: string, command: string) => boolean, advice: Advice | undefined): Rule {
+  return {
+    ...shellSyntax,
+    id,
+    sign: line`^pwsh: ParserError:`,
+    readLine: (seen) => (shows(seen.line, `${seen.call.command?.line}`) ? inWholeLine(seen) : undefined),
+    heading: () => ({ key: "", namesProgram: false }),
+    isAboutShell: true,
+    advise: () => advice,
+  };
+}
+
+export const chainInPowerShell = bashHabit(
+  "chain-in-powershell",
+  (said) => /(?:&&|\|\|).*InvalidEndOfLine|token '(?:&&|\|\|)' is not a valid/.test(said),
+  sentence`Windows PowerShell 5.1 has no \`&&\` or \`||\`: separate commands with \`;\`, and test \`$?\` where one depends on another.`,
+);
+
+export const hereDocument = bashHabit(
+  "here-document",
+  (_, command) => /<<-? ?['"]?[A-Za-z]/.test(command),
+  sentence`PowerShell has no here-documents (\`<<EOF\`): pipe a here-string, \`@'…'@\`, into the program.`,
+);
+
+export const escapedQuote = bashHabit(
+  "escaped-quote",
+  (_, command) => /\\"[^\s;|]/.test(command),
+  sentence`In PowerShell a backslash does not escape a quote: put text that holds \`"\` in single quotes.`,
+);

@@ -1,0 +1,44 @@
+// A program has no such subcommand, script, task or target.
+
+import { areAlike } from "../../text/nearest.js";
+import type { Advice, Evidence } from "../advice.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import { holder } from "../shell/failed-step.js";
+import { USE } from "../uses.js";
+import { withoutWrapper } from "./forms.js";
+import { throughLauncher } from "./missing-program.js";
+import type { Rule } from "./rule.js";
+import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
+
+const NO_SUCH =
+  /(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command|missing script|(?:script|task) not found|no task|no rule to make target|does not contain recipe/;
+
+export const unknownCommand: Rule = {
+  id: "unknown-command",
+  blame: "mistake",
+  sign: lineInAnyCase`(?:${NO_SUCH}:? |(?=\S+ is not an? \w+ command)(?<!\S))${SUBJECT}`,
+  readLine(seen) {
+    const step = holder(seen, seen.subject ?? "");
+    return inStep(step, step?.kind === "own" ? { blame: "expected" } : {});
+  },
+  heading: ({ subject, failed }) => ({ key: `${failed.step?.base} ${subject}` }),
+  advise: (evidence) => withoutWrapper(evidence) ?? noSuchCommand(evidence),
+};
+
+function noSuchCommand(evidence: Evidence): Advice | undefined {
+  const found = recurring(evidence.failures, ({ subject = "", failed: { step } }) => {
+    const words = step?.words.slice(step.start, step.words.indexOf(subject, step.start) + 1) ?? [];
+    return words.length > 1 && !words.some((word) => word.startsWith("-")) ? words.join(" ") : undefined;
+  });
+  const { subject = "", failed } = found?.failures[0] ?? {};
+  if (!found || !failed?.step) return undefined;
+  // A plugin that is not on the PATH is found through a launcher.
+  const launched = throughLauncher(found.value, found.failures);
+  const spelling = agreed(found.failures, ({ added }) => added.find((word) => areAlike(word, subject)));
+  const advice = spelling
+    ? sentence`There is no ${found.value}; it is ${found.value.slice(0, -subject.length) + spelling}.`
+    : sentence`There is no ${found.value}.`;
+  return (
+    launched ?? ifMostlyFails({ ...evidence, failures: found.failures }, USE.word(failed.step.base, subject), advice)
+  );
+}

@@ -1,0 +1,57 @@
+// A program refused a flag, a flag's value, or one operand too many.
+
+import type { Step } from "../../model/diagnosis.js";
+import type { Advice, Evidence } from "../advice.js";
+import { ifMostlyFails, recurring, sentence } from "../advice.js";
+import type { Occurrence } from "../occurrence.js";
+import { holder, spelledIn } from "../shell/failed-step.js";
+import { plainOperands, USE } from "../uses.js";
+import { flagWithValue, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
+import type { Rule } from "./rule.js";
+import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
+
+const UNKNOWN = /unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad/;
+const OPTION =
+  /(?:shorthand |JSON |compiler |command.line )?(?:flag|option|switch|argument|field|primary|predicate|choice)s?/;
+
+export const unknownOption: Rule = {
+  id: "unknown-option",
+  blame: "mistake",
+  sign: lineInAnyCase`(?:${UNKNOWN} ${OPTION}|flag provided but not defined|found argument|matches parameter name):? (?:-- )?${SUBJECT}`,
+  readLine(seen) {
+    const { subject = "" } = seen;
+    const step = holder(seen, subject);
+    const typed = step?.words.map((word) => spelledIn(word, subject)).find(Boolean);
+    return inStep(step, { subject: typed, ...(step && isJustBuilt(step) && { blame: "expected" }) });
+  },
+  // The values of one flag are one finding, and so are all the operands that were one too many.
+  heading: (failure) => ({ key: `${failure.failed.step?.program} ${flagOf(failure) ?? "operand"}` }),
+  advise: (evidence) =>
+    withoutWrapper(evidence) ??
+    withoutFlag(evidence, flagItself) ??
+    withoutValues(evidence, ({ subject }) => subject) ??
+    oneOperand(evidence),
+};
+
+/** A program of the project's that is being tried out answers with its usage. */
+function isJustBuilt({ program, words, start }: Step): boolean {
+  return /^(?:go|cargo) run$/.test(program) || Boolean(words[start]?.startsWith("/tmp/"));
+}
+
+function flagItself({ subject }: Occurrence): string | undefined {
+  return subject?.startsWith("-") ? subject : undefined;
+}
+
+function flagOf(failure: Occurrence): string | undefined {
+  return flagItself(failure) ?? flagWithValue(failure.failed.step, failure.subject);
+}
+
+function oneOperand(evidence: Evidence): Advice | undefined {
+  const isSecond = ({ failed: { step }, subject }: Occurrence): boolean =>
+    step !== undefined && plainOperands(step)[1] === subject;
+  const owner = recurring(evidence.failures.filter(isSecond), ({ failed }) => failed.step?.program);
+  const takesOne = owner?.value.includes(" ")
+    ? sentence`${owner.value} takes only one operand: run it once for each.`
+    : undefined;
+  return owner && ifMostlyFails({ ...evidence, failures: owner.failures }, USE.severalOperands(owner.value), takesOne);
+}

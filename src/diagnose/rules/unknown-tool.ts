@@ -1,0 +1,49 @@
+// The model asked for a tool, a skill or the like that is not there.
+
+import { regex } from "../../text/regex.js";
+import { agreed, ifMostlyFails, sentence } from "../advice.js";
+import { USE } from "../uses.js";
+import type { Rule } from "./rule.js";
+import { worded } from "./rule.js";
+
+const UNKNOWN_NAME = regex("i")`
+  (?:unknown|no such|unavailable|unsupported) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| name| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])
+  |\b(?<noun2>tool|skill|function|agent)(?: type)? ["'\x60]?(?<name2>[\w:.<>…-]+)["'\x60]? (?:is |was )?not (?:found|available)`;
+
+/** The tool, skill or agent that a message says is not there. */
+export function unknownNameIn(message: string): { noun: string; name: string } | undefined {
+  const { noun, noun2, name, name2 } = UNKNOWN_NAME.exec(message.slice(0, 300))?.groups ?? {};
+  const [kind, found] = [(noun ?? noun2 ?? "").toLowerCase(), name ?? name2];
+  return found ? { noun: /call|function/.test(kind) ? "tool" : kind.replace("mcp", "MCP"), name: found } : undefined;
+}
+
+export const unknownTool: Rule = {
+  id: "unknown-tool",
+  blame: "mistake",
+  fits: worded(UNKNOWN_NAME),
+  readCall: (_, message) => ({ subject: unknownNameIn(message)?.name }),
+  retriedBy: "name",
+  heading({ subject, text, patternKey }) {
+    const noun = unknownNameIn(text)?.noun;
+    return subject && noun
+      ? { key: `${noun} ${subject}`, pattern: `Unknown ${noun}: ${subject}` }
+      : { key: patternKey };
+  },
+  advise(evidence) {
+    const { subject: name, failed } = evidence.failures[0] ?? {};
+    if (!name || !failed) return undefined;
+    if (name === failed.tool) {
+      const right = agreed(evidence.failures, ({ action }) => (action.tool === name ? undefined : action.tool));
+      return ifMostlyFails(
+        evidence,
+        USE.program(name),
+        right ? sentence`There is no tool ${name}; it is ${right}.` : sentence`There is no tool ${name}.`,
+      );
+    }
+    // The name must be the model's own word, and not only the result's.
+    const isSent = Object.values(Object(failed.args)).includes(name);
+    return isSent
+      ? ifMostlyFails(evidence, USE.word(failed.tool, name), sentence`There is no ${name} to give to ${failed.tool}.`)
+      : undefined;
+  },
+};

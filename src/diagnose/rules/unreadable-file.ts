@@ -1,0 +1,43 @@
+// The path is there, and cannot be read as the model asked.
+
+import { ifMostlyFails, recurring, sentence } from "../advice.js";
+import { isInProject, resolved, targetOf } from "../paths.js";
+import { USE } from "../uses.js";
+import { aboutFile } from "./about-file.js";
+import { pathOfLine } from "./missing-path.js";
+import type { Rule } from "./rule.js";
+import { inStep, line, worded } from "./rule.js";
+
+export const folderAsFile: Rule = {
+  id: "folder-as-file",
+  blame: "mistake",
+  sign: line`^[\w./-]{1,60}: .{1,400}: [Ii]s a directory`,
+  readLine(seen) {
+    const { step, path } = pathOfLine(seen) ?? {};
+    return inStep(step, { subject: path && resolved(path, seen.call, step?.directory) });
+  },
+  fits: worded(/EISDIR|is a directory/i),
+  readCall: (call) => ({ subject: targetOf(call) }),
+  heading: ({ subject }) => aboutFile(subject, `${subject} is a directory`, "is a directory (various paths)"),
+  advise({ failures }) {
+    const path = recurring(failures, ({ subject }) => subject)?.value;
+    return path && path !== "." && isInProject(path) ? sentence`${path} is a folder, not a file.` : undefined;
+  },
+};
+
+export const tooLarge: Rule = {
+  id: "too-large",
+  blame: "mistake",
+  fits: worded(/\bfile\b.*(?:exceeds|too (?:large|big))/i),
+  readCall: (call) => ({ subject: targetOf(call) }),
+  heading: ({ subject, pattern }) => aboutFile(subject, `${subject}: ${pattern}`, pattern, "too large"),
+  advise(evidence) {
+    const { subject: path, failed } = recurring(evidence.failures, ({ subject }) => subject)?.failures[0] ?? {};
+    if (!path || !failed || !isInProject(path)) return undefined;
+    return ifMostlyFails(
+      evidence,
+      USE.whole(failed.tool, path),
+      sentence`${path} is too large to read whole: search it, or read it in parts.`,
+    );
+  },
+};

@@ -1,0 +1,50 @@
+// zsh runs nothing when an unquoted pattern matches no file.
+
+import type { Step } from "../../model/diagnosis.js";
+import { sentence } from "../advice.js";
+import { relative } from "../paths.js";
+import { holder, likeliest, SHELL } from "../shell/failed-step.js";
+import { baseName } from "../shell/programs.js";
+import { aboutFile } from "./about-file.js";
+import type { Rule } from "./rule.js";
+import { inStep, line } from "./rule.js";
+
+/** A flag's value, a URL's query, or brackets in a name: the program was meant to get it as it stands. */
+const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;
+const TAKES_A_PATTERN = /^(?:-i?(?:name|path)|-g|--(?:glob|include|exclude)|-e|-run)$/;
+
+const sign = line`^${SHELL}no matches found: (?<subject>\S+)`;
+
+export const unquotedPattern: Rule = {
+  id: "unquoted-pattern",
+  blame: "mistake",
+  sign,
+  readLine(seen) {
+    const { subject = "" } = seen;
+    const step = holder(seen, subject);
+    const before = step?.words[step.words.indexOf(subject) - 1] ?? "";
+    return MEANT_LITERALLY.test(subject) || TAKES_A_PATTERN.test(before) ? inStep(step ?? likeliest(seen)) : undefined;
+  },
+  heading: () => ({ key: "", pattern: "zsh: no matches found: <name>" }),
+  isAboutShell: true,
+  advise: () =>
+    sentence`Quote URLs, patterns for a program, and paths with brackets: zsh runs nothing if an unquoted \`*\`, \`?\` or \`[…]\` matches no file.`,
+};
+
+/** The pattern was meant for the shell, and there is no such file. */
+export const unmatchedGlob: Rule = {
+  id: "unmatched-glob",
+  blame: "mistake",
+  sign,
+  readLine(seen) {
+    const { subject = "", call, isHidden, steps } = seen;
+    // The shell has expanded variables and `~` in the word that it names.
+    const hasGlob = ({ typed }: Step): boolean =>
+      typed.some((word) => word.includes("*") && word.endsWith(baseName(subject)));
+    const step = holder(seen, subject) ?? steps.find(hasGlob) ?? (isHidden ? undefined : likeliest(seen));
+    const isAnswer = step?.kind === "probe" && step.guarded;
+    return inStep(step, { subject: relative(subject, call), blame: isAnswer ? "expected" : "mistake" });
+  },
+  heading: ({ subject }) =>
+    aboutFile(subject, `zsh: no matches found: ${subject}`, "zsh: no matches found (various globs)"),
+};

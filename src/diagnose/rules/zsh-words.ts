@@ -1,0 +1,34 @@
+// Words that bash takes as they are, and zsh does not.
+
+import { recurring, sentence } from "../advice.js";
+import { SHELL } from "../shell/failed-step.js";
+import type { Rule } from "./rule.js";
+import { inStep, inWholeLine, line } from "./rule.js";
+
+/** zsh replaces `=word` by the path of the program `word`. */
+export const equalsWord: Rule = {
+  id: "equals-word",
+  blame: "mistake",
+  sign: line`^${SHELL}(?<subject>\S+) not found$`,
+  readLine: (seen) => inStep(seen.steps.find(({ typed }) => typed.includes(`=${seen.subject}`))),
+  heading: () => ({ key: "" }),
+  isAboutShell: true,
+  advise: () =>
+    sentence`Quote a word that starts with \`=\`, as in \`echo '==='\`: zsh takes it for a command's name and stops.`,
+};
+
+export const reservedVariable: Rule = {
+  id: "reserved-variable",
+  blame: "mistake",
+  sign: line`^${SHELL}(?:read-only variable: |\w+: Cannot overwrite variable )(?<subject>\w+)`,
+  readLine: inWholeLine,
+  retriedBy: "line",
+  heading: ({ subject }) => ({ key: `${subject}`, pattern: `read-only variable: ${subject}` }),
+  isAboutShell: true,
+  advise: ({ failures }) => {
+    const name = recurring(failures, ({ subject, failed }) =>
+      failed.step?.typed.join(" ").toLowerCase().includes(`${subject}`.toLowerCase()) ? subject : undefined,
+    );
+    return sentence`Do not name a shell variable ${name?.value}: the shell reserves it.`;
+  },
+};
