@@ -24,6 +24,8 @@ export interface Mistake extends Partial<BeforeAfter> {
   kind: "failure" | "refusal" | "routine";
   blame: Blame;
   tools: string[];
+  /** Of its commands, those in the most sessions first. */
+  programs: string[];
   projects: string[];
   count: number;
   hidden: number;
@@ -72,7 +74,7 @@ export function listMistakes(found: Findings, { examples, at }: Options, warning
 function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake {
   const { count, hidden, blames, examples } = finding;
   const fix = finding.fixes.stated(showsValues);
-  const { pattern, failed, worked } = evidenceOf(finding, fix?.text, showsValues);
+  const { pattern, programs, failed, worked } = evidenceOf(finding, fix?.text, showsValues);
   const advised = adviceByProject(finding, uses, showsValues);
   const hasTimes = finding.from <= finding.to;
   return {
@@ -80,6 +82,7 @@ function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake 
     kind: finding.isRoutine ? "routine" : finding.rule.isRefusal ? "refusal" : "failure",
     blame: BLAME_NAMES.reduce((most, blame) => (blames[blame] > blames[most] ? blame : most)),
     tools: [...finding.tools].sort(alphabetical),
+    programs,
     projects: [...finding.projects].filter(Boolean).sort(alphabetical),
     count,
     hidden,

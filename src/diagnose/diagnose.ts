@@ -57,7 +57,8 @@ function matchOutput(call: Call, entered: string | undefined): Match | undefined
   const isHidden = result.outcome === "ok";
   if (!command || (isHidden && !result.message)) return undefined;
   // In a POSIX shell, only a pipe, `;` or `||` can lose an exit code.
-  if (isHidden && command.shell === "posix" && !/[|;\n]|pwsh|powershell/.test(`${command.line}`)) return undefined;
+  const mayHide = result.lacksExit || command.shell !== "posix" || /[|;\n]|pwsh|powershell/.test(`${command.line}`);
+  if (isHidden && !mayHide) return undefined;
   const output = plain(result.message ?? "", command.shell === "powershell" || /pwsh/.test(`${command.line}`));
   const isQuotation = isHidden && output.length > LONG_OUTPUT && stepsOf(command).every(isQuoting);
   const found = findSign(isQuotation ? (output.match(OWN_LINE)?.join("\n") ?? "") : output, call, entered);
@@ -66,7 +67,7 @@ function matchOutput(call: Call, entered: string | undefined): Match | undefined
   // A few exit codes say whose fault it is, whatever else was printed on the way.
   const blame = blameByCode(exit);
   if (found && (!blame || blame === (found.blame ?? found.rule.blame))) return found;
-  return { rule: byExitCode, ...readExit(exit, output, stepsOf(command)) };
+  return { rule: byExitCode, ...readExit(exit, output, command) };
 }
 
 function plain(output: string, isPowerShell: boolean): string {
@@ -84,7 +85,8 @@ function findSign(output: string, call: Call, entered: string | undefined): Matc
     searches.set(rule.sign, search);
     search.lastIndex = 0;
     for (let tries = 0, match = search.exec(output); match && tries < MAX_TRIES; tries++, match = search.exec(output)) {
-      const steps = call.command ? stepsOf(call.command) : [];
+      const all = call.command ? stepsOf(call.command) : [];
+      const steps = call.result.lacksExit ? all.map((step) => ({ ...step, masked: true })) : all;
       const seen = { ...linesAt(output, match.index), subject: match.groups?.subject, steps, isHidden, call, entered };
       const reading = (rule.readLine ?? readLine)(seen);
       if (reading && !(isHidden && isForeseen(rule, reading)))

@@ -59,6 +59,8 @@ export interface Heading {
   pattern: string;
   /** Whether the finding's programs go before the pattern. */
   namesProgram: boolean;
+  /** The pattern heads its finding only if no failure of it has another. */
+  isVague?: boolean;
   /** For a failure that is about one file: the routine finding that it joins, unless the file is a lesson of its own. */
   routine?: { file: string | undefined; key: string; pattern: string; standsAloneAt?: number };
 }
@@ -69,6 +71,7 @@ export interface Occurrence {
   subject: string | undefined;
   /** The line or message that tells of it. */
   text: string;
+  isLine: boolean;
   nextLine: string;
   /** That text with its variable parts masked, and a key that is equal for equal patterns. */
   pattern: string;
@@ -80,16 +83,17 @@ export interface Occurrence {
   project: string;
   time: number | undefined;
   failed: Action;
+  /** Its step stands for the whole command line. */
+  isWholeLine: boolean;
   retry?: Retry;
 }
 
 export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): Occurrence {
   const { line, nextLine = "", message, cause, subject, echoes = [] } = diagnosis;
   const rule = ruleOf(diagnosis.rule);
-  const step =
-    diagnosis.step && call.command && rule.retriedBy === "line"
-      ? wholeLine(call.command, diagnosis.step)
-      : diagnosis.step;
+  // A filter such as `head -5` says little without what it reads.
+  const isWholeLine = rule.retriedBy === "line" || (diagnosis.step?.piped === true && subject === undefined);
+  const step = diagnosis.step && call.command && isWholeLine ? wholeLine(call.command, diagnosis.step) : diagnosis.step;
   const failed = actionOf(call, step);
   const text = own(relative(shorten(line?.replace(SHELL_PREFIX, "") ?? message, MAX_TEXT), call));
   const pattern = line === undefined ? (cause?.pattern ?? "failed without a message") : patternOf(text, failed.step);
@@ -98,6 +102,7 @@ export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): 
     blame: diagnosis.blame,
     subject,
     text,
+    isLine: line !== undefined,
     nextLine,
     pattern,
     patternKey: line === undefined && cause ? cause.key : causeKey({ kind: "useful", pattern, issues: [] }),
@@ -107,6 +112,7 @@ export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): 
     project: own(labelOf(call, "project") ?? ""),
     time: call.time,
     failed,
+    isWholeLine,
   };
 }
 
@@ -119,7 +125,9 @@ function patternOf(line: string, step: Step | undefined): string {
 
 export function actionOf(call: Call, step: Step | undefined): Action {
   const masked = step && maskedStep(step);
-  const inProject = (words: string[]): string[] => words.map((word) => own(relative(word, call)));
+  // Away from the root, a path from the root would read like one from where the shell stands.
+  const root = resolved(".", call) === "." ? undefined : "<project>";
+  const inProject = (words: string[]): string[] => words.map((word) => own(relative(word, call, root)));
   const args = shallow(argsOf(call));
   const path = call.command ? undefined : targetOf(call);
   return {

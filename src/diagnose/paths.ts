@@ -63,11 +63,12 @@ function spellings(directory: string): string {
   return [start, ...folders.map(literally)].join(SEPARATOR);
 }
 
-/** The text with its paths relative to the call's project, and a home folder written `~`. */
-export function relative(text: string, call: Call): string {
+/** The text with its paths relative to the call's project, or from `rootName`, and a home folder written `~`. */
+export function relative(text: string, call: Call, rootName?: string): string {
   if (!text.includes("/") && !text.includes("\\")) return text;
   const root = rootOf(call);
-  return (root ? text.replace(root, (_, separator) => (separator ? "" : ".")) : text).replace(HOME, "~");
+  const named = (_: string, separator: string = ""): string => (rootName ? rootName + separator : separator ? "" : ".");
+  return (root ? text.replace(root, named) : text).replace(HOME, "~");
 }
 
 /** Where `path` leads from `directory`, with forward slashes. */

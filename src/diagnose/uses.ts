@@ -7,7 +7,7 @@ import { labelOf } from "../model/labels.js";
 import { hashOf } from "../text/hash.js";
 import { isObject, typeOf } from "../text/json.js";
 import { resolved, targetOf } from "./paths.js";
-import { argumentsOf, isQuoting, operandsOf, ownersOf } from "./shell/programs.js";
+import { argumentsOf, isQuoting, ownersOf, TAKES_A_PATTERN } from "./shell/programs.js";
 import { enteredBy, stepsOf } from "./shell/steps.js";
 
 /** The name of each kind of use. A rule asks for the same name that a call gave. */
@@ -40,7 +40,7 @@ export function usesOf(call: Call): number[] {
 
 /** The steps of a command that are known to have run as they should. */
 export function stepsThatWorked({ command, diagnosis, result }: Call): Step[] {
-  if (!command || (diagnosis && diagnosis.blame !== "expected")) return [];
+  if (!command || result.running || (diagnosis && diagnosis.blame !== "expected")) return [];
   const steps = stepsOf(command);
   // A filter that let nothing through has hidden both the exit code and the error.
   const filter = result.isSilent ? steps.findLastIndex(({ piped, kind }) => piped && kind === "search") : -1;
@@ -87,12 +87,14 @@ export function plainOperands(step: Step): string[] {
   return own.filter((word, index) => !word.startsWith("-") && !/^-[^=]*$/.test(own[index - 1] ?? ""));
 }
 
-/** The words of a step that may be paths. A search's first operand is its pattern. */
+/** The words of a step that may be paths which exist. A search's first operand is its pattern, and `rm -f` needs no file. */
 export function pathsIn(step: Step): string[] {
-  if (step.kind === "setUp") return [enteredBy(step) ?? []].flat();
-  const program = step.words[step.start] ?? "";
-  const operands = operandsOf(step).slice(step.kind === "search" ? 1 : 0, MAX_WORDS);
-  const paths = operands.filter((word) => isQuoting(step) || /[./\\]/.test(word));
+  if (step.kind === "setUp" || step.base === "rm") return [enteredBy(step) ?? []].flat();
+  const [program = "", words] = [step.words[step.start], argumentsOf(step).slice(0, MAX_WORDS)];
+  const operands = words.filter(
+    (word, index) => !word.startsWith("-") && !TAKES_A_PATTERN.test(words[index - 1] ?? ""),
+  );
+  const paths = operands.slice(step.kind === "search" ? 1 : 0).filter((word) => isQuoting(step) || /[./\\]/.test(word));
   return [...(program.includes("/") ? [program] : []), ...paths].filter((word) => /^[^\n*|]{1,300}$/.test(word));
 }
 

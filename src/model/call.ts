@@ -42,6 +42,8 @@ export interface Result {
   readonly hidden?: boolean | undefined;
   /** As a native line gives it. It outranks the diagnosis. */
   readonly blame?: Blame | undefined;
+  /** An `ok` only because the log does not give its exit code. Any of its steps may hide a failure. */
+  readonly lacksExit?: boolean;
   /** A command that exited 0 and printed nothing. */
   readonly isSilent?: boolean | undefined;
   /** An `ok` so far: the handle of its process, which goes on. A later record may give its exit code. */

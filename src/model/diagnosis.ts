@@ -81,5 +81,7 @@ export interface Step {
   /** Where the `cd` steps before it led, as they wrote it. Empty if there are none. */
   directory: string;
   /** The earlier step that changed which programs are found, such as `source .venv/bin/activate`. */
-  activation: string | undefined;
+  activation?: string | undefined;
+  /** The shell that the command started for it, such as `bash -lc`. */
+  through?: string | undefined;
 }

@@ -1,7 +1,6 @@
 // What keeps going wrong, as a sheet.
 
 import type { Mistake, MistakeList } from "../analyze/mistakes.js";
-import { shellOfTool } from "../formats/kit/commands.js";
 import type { Blame } from "../model/call.js";
 import { BLAME_NAMES } from "../model/call.js";
 import { sum } from "../model/counts.js";
@@ -80,12 +79,24 @@ function firstSentence(pattern: string): string {
 }
 
 export function findingView(mistake: Mistake): FindingView {
-  const { pattern, kind, blame, tools, projects, count, hidden, conversations, sessions, to, advice, examples } =
-    mistake;
+  const {
+    pattern,
+    kind,
+    blame,
+    tools,
+    programs,
+    projects,
+    count,
+    hidden,
+    conversations,
+    sessions,
+    to,
+    advice,
+    examples,
+  } = mistake;
   // A command's pattern names its program, which says more than the shell tool's name.
-  const isNamed = tools.some(
-    (tool) => shellOfTool(tool) || pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `),
-  );
+  const isNamed =
+    programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
   const last = to === null ? undefined : new Date(to);
   return {
     heading: (isNamed ? "" : `${someOf(tools)}: `) + (kind === "refusal" ? pattern : firstSentence(pattern)),

@@ -58,13 +58,14 @@ const TELLING = regex("i")`
   |eyJ|gh[pousr]_|_pat_|[sr]k[_-]|whsec|[hl]pat|dop_v1|lin_api|xox|xapp|pypi-|AIza|ya29|SG\.|npm_|hf_|xai-|A[KS]IA`;
 
 const LONG_RUN = /[\w+/=-]{32,}/g;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const E_MAIL = /(?<![\w.+-])[\w.+-]{1,100}@[\w-]{1,100}(?:\.[A-Za-z][\w-]*)+/g;
 const IS_SECRET_NAME = regex("i")`(?:${SECRET_NAME}|^pass|^pwd)$`;
 
 /** Paths, hashes, UUIDs and camelCase names stay: a random string keeps changing between cases and digits. */
 function looksRandom(run: string): boolean {
   // An id such as toolu_01Ab… has a readable prefix and too short a rest.
-  const text = run.replace(/^[a-z]+[_-](?=[A-Za-z\d]{1,31}$)/, "");
+  const text = run.replace(/^[a-z]+[_-](?=[A-Za-z\d]{1,31}$)/, "").replace(UUID, "");
   const changes = text.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[A-Z]{2}(?=[a-z])/g)?.length ?? 0;
   const isPath = /(?:^|[/_-])[a-z]{3,}[/_-][^/_-]*[/_-]?[a-z]{3,}(?:[/_-]|$)/.test(text);
   return (

@@ -64,7 +64,7 @@ function withNearPath(missing: string, later: Call): Match | undefined {
 function likeStep(failure: Occurrence, failed: Step, later: Call): Match | undefined {
   const steps = later.command ? stepsOf(later.command) : [];
   const main = mainStep(steps);
-  const isWhole = failure.rule.retriedBy === "line";
+  const isWhole = failure.isWholeLine;
   const candidates = isWhole
     ? main && later.command
       ? [wholeLine(later.command, main)]
@@ -72,7 +72,7 @@ function likeStep(failure: Occurrence, failed: Step, later: Call): Match | undef
     : steps.filter((step) => mayBeLike(failed, step));
   const [best] = candidates
     .map((step) => ({ action: actionOf(later, step), step: isWhole ? main : step }))
-    .map((match) => ({ match, share: match.action.step ? likeness(failed, match.action.step, isWhole) : 0 }))
+    .map((match) => ({ match, share: match.action.step ? likeness(failure, failed, match.action.step) : 0 }))
     .sort((a, b) => b.share - a.share);
   return best && best.share >= (isWhole ? 1 / 3 : 1 / 2) ? best.match : undefined;
 }
@@ -87,12 +87,15 @@ function mayBeLike(failed: Step, { base, words }: Step): boolean {
 }
 
 /** The share of the failed step's words that the later one has too. */
-function likeness(failed: Step, later: Step, isWhole: boolean): number {
+function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Step): number {
   const [before, after] = [failed, later].map(({ words, start }) => [
     nameOf(words[start]),
     ...words.slice(start + 1, MAX_WORDS),
   ]) as [string[], string[]];
-  if (!isWhole && asksForAnother(failed, later)) return 0;
+  // Another subcommand of one program does another job, unless the first was no subcommand at all.
+  const isOtherJob =
+    failed.base === later.base && failed.program !== later.program && !failed.program.endsWith(` ${subject}`);
+  if (!isWholeLine && (isOtherJob || asksForAnother(failed, later))) return 0;
   const shared = before.filter((word) => after.some((other) => isSameWord(word, other)));
   // Sharing only its name and a letter makes a step no try at the same thing.
   const isTrivial = shared.length < before.length && shared.every((word) => /^-\w$/.test(word) || word === before[0]);
@@ -111,9 +114,6 @@ function asksForAnother(failed: Step, later: Step): boolean {
     (words) => words.join(" ").match(/\b\d{2,}\b(?![,.]\d)|\b[\da-f]{7,40}\b|\w+:\/\/[^\s?]+/g) ?? [],
   );
   if (hasOwn(oldIds ?? [], newIds ?? []) && hasOwn(newIds ?? [], oldIds ?? []) && failed.kind !== "check") return true;
-  // Another subcommand of one program does another job, unless it is a slip for the first.
-  if (failed.base === later.base && failed.program !== later.program && !areAlike(failed.program, later.program))
-    return true;
   const compared = failed.kind === "search" ? before.slice(0, 1) : before;
   return (
     compared.length > 0 &&

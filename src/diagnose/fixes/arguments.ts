@@ -22,7 +22,7 @@ const WHOLE = "(all arguments)";
 
 /** The model rewords these at every call. */
 const INCIDENTAL =
-  /^(description|explanation|justification|reason(ing)?|thought|intent|summary|prefix_rule|max_output_tokens|yield_time_ms)$/;
+  /^(description|explanation|justification|reason(ing)?|thought|intent|summary|prefix_rule|max_output_tokens|yield_time_ms|timeout(_ms)?)$/;
 
 /** The outermost keys that were added or removed, and those that were given another value. Each once. */
 function changesBetween(before: unknown, after: unknown): KeyChange[] {
@@ -52,7 +52,8 @@ function changesBetween(before: unknown, after: unknown): KeyChange[] {
 /** Without the incidental ones, unless the failure is about them. None if the log lacks either call's arguments. */
 export function tellingChanges({ failed, text }: Occurrence, worked: Action): KeyChange[] {
   if (failed.args === undefined || worked.args === undefined) return [];
-  const isBlamed = (key: string): boolean => !failed.step && hasWord(text, key);
+  const isBlamed = (key: string): boolean =>
+    key.startsWith("timeout") ? /timed? ?out/i.test(text) : !failed.step && hasWord(text, key);
   return changesBetween(failed.args, worked.args).filter(({ key }) => !INCIDENTAL.test(key) || isBlamed(key));
 }
 

@@ -73,11 +73,12 @@ function plainly(text: string, bare: string = text): Difference {
 /** The directory and the environment that a step ran in, where they differ. */
 function settingOf(failed: Action, worked: Action): Difference[] {
   if (!failed.step || !worked.step) return [];
-  const { activation } = worked.step;
+  const { activation, through } = worked.step;
   return [
     ...(worked.directory === failed.directory
       ? []
       : [plainly(`in ${worked.directory === "." ? "the project's root" : worked.directory}`, "in another directory")]),
+    ...(through && through !== failed.step.through ? [plainly(`through ${through}`, "in another shell")] : []),
     ...(activation && activation !== failed.step.activation
       ? [plainly(`${activation} first`, "ran another command first")]
       : []),
@@ -112,7 +113,9 @@ function doneFirst({ failed }: Occurrence, { step }: Match, worked: Call, betwee
   }
   const commands = [...between, worked].flatMap((call) => {
     const steps = call.command ? stepsOf(call.command) : [];
-    const before = call === worked && step ? steps.slice(0, Math.max(steps.indexOf(step), 0)) : steps;
+    // What feeds a pipe was not done first.
+    const end = step && !step.piped ? Math.max(steps.indexOf(step), 0) : 0;
+    const before = call === worked ? steps.slice(0, end) : steps;
     return before
       .filter((one) => !isQuoting(one) && one.program !== "git status")
       .map((one) => shown(actionOf(call, one), []));

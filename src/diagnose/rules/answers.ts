@@ -1,7 +1,7 @@
 // The call was right, and its failure is the answer: red tests, lint, a build that breaks, a conflict.
 
 import type { Step } from "../../model/diagnosis.js";
-import { suspects } from "../shell/failed-step.js";
+import { spokenOf, suspects } from "../shell/failed-step.js";
 import { isQuoting } from "../shell/programs.js";
 import { mainStep } from "../shell/steps.js";
 import type { Rule, Seen } from "./rule.js";
@@ -18,7 +18,14 @@ function checkThatSaid(seen: Seen, by: RegExp | undefined): Step | undefined {
     !seen.isHidden || step.kind === "check" || step.kind === "own" || isTheirs(step);
   const checks = suspects(seen).filter((step) => !isQuoting(step) && mayAnswer(step));
   const deciding = checks.filter(({ masked }) => masked === seen.isHidden);
-  return deciding.find(isTheirs) ?? checks.find(isTheirs) ?? mainStep(deciding) ?? mainStep(checks);
+  const gits = checks.filter((step) => isTheirs(step) && step.base === "git");
+  return (
+    spokenOf(gits, seen.near) ??
+    deciding.find(isTheirs) ??
+    checks.find(isTheirs) ??
+    mainStep(deciding) ??
+    mainStep(checks)
+  );
 }
 
 export const conflict = answer(
@@ -50,15 +57,21 @@ export const redTests: Rule = {
 
 export const lint = answer(
   "lint",
-  /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc|fmt/,
-  line`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$|Code style issues found|[Ww]ould reformat|^Diff in `,
+  /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc/,
+  line`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$`,
+);
+
+export const formatting = answer(
+  "formatting",
+  /fmt|format|prettier|black|ruff/,
+  line`Code style issues found|[Ww]ould reformat|^Diff in `,
 );
 
 export const brokenBuild = answer(
   "broken-build",
   /build|vet|tsc|type|check(?!out)|compile|test|clippy/,
   line`
-    error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)): (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
+    error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)| ): (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
     |BUILD FAIL|[Bb]uild (?:failed|FAILED)|Failed to compile|error during build|^error.*\n *--> \S+:\d+`,
 );
 

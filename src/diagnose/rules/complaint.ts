@@ -41,10 +41,11 @@ function complaint(id: string, sign: RegExp, stepOf: (seen: Seen) => Step | unde
 function isAnswer(step: Step, seen: Seen): boolean {
   const { kind, base } = step;
   if (SHELL_PREFIX.test(seen.line)) return kind === "probe" && /cannot find|not ?found/i.test(seen.line);
-  if (kind === "own") return true;
-  if (kind === "probe") return signer(seen) !== undefined;
+  if (kind === "own" || step.words.includes("--help")) return true;
+  if (kind === "probe") return signer(seen) !== undefined || /^\S+ not found$/.test(seen.line);
   if (base === "git" || isQuoting(step)) return false;
-  return ANSWER.test(seen.near) || (kind === "check" && !ABOUT_THE_REQUEST.test(seen.line));
+  const isAboutRequest = signer(seen) !== undefined || ABOUT_THE_REQUEST.test(`${seen.line} ${seen.nextLine}`);
+  return ANSWER.test(seen.near) || (kind === "check" && !isAboutRequest);
 }
 
 /** `xcodebuild: error: …`. A viewer prints nothing under its own name but complaints. */
@@ -53,8 +54,11 @@ export const signedComplaint = complaint(
   line`^(?:${SHELL}|(?:\S*/)?[\w.+-]{2,40}(?:\[[\d:]+\])? ?: )(?![Ww]arning|.*[Bb]inary file)\S`,
   (seen) => {
     if (SHELL_PREFIX.test(seen.line)) {
-      const isComplaint = seen.line.startsWith("pwsh:") || NEGATIVE.test(seen.line);
-      return isComplaint ? (signer(seen) ?? printer(seen)) : undefined;
+      // A script may print `Verb-Noun: …` of its own accord, which reads like PowerShell's error.
+      const isComplaint = seen.line.startsWith("pwsh:")
+        ? !seen.isHidden || !/^pwsh: \w+-\w+: .*[^\]]$/.test(seen.line)
+        : NEGATIVE.test(seen.line);
+      return signer(seen) ?? (isComplaint ? printer(seen) : undefined);
     }
     const step = signer(seen);
     const isViewer = step?.kind === "viewer" || step?.kind === "search";

@@ -47,7 +47,7 @@ export const signing = ofTheMachine(
 
 export const network = ofTheMachine(
   "network",
-  lineInAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|cannot connect to the docker daemon`,
+  lineInAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|unable to load the service index|failed to establish a new connection|cannot connect to the docker daemon`,
   true,
 );
 

@@ -1,8 +1,10 @@
 // A command failed, and no line of its output says why. What is left is its exit code, and the kind of its program.
 
-import type { Blame } from "../../model/call.js";
+import type { Blame, Command } from "../../model/call.js";
 import type { Step } from "../../model/diagnosis.js";
 import { lastToRun } from "../shell/failed-step.js";
+import { isCmdlet } from "../shell/powershell.js";
+import { stepsOf } from "../shell/steps.js";
 import type { Reading, Rule } from "./rule.js";
 
 /** Not executable, and not found. */
@@ -11,6 +13,9 @@ const NOT_RUNNABLE = new Set([126, 127]);
 const STOPPED = new Set([124, 130, 137, 143]);
 /** No such host, no connection, a timeout: all that `curl -s` says. */
 const CURL_NETWORK = new Set([6, 7, 28]);
+/** A fatal error, and bad usage. */
+const GIT_REFUSED = new Set([128, 129]);
+const QUIETED = /[>|]|\s-[qs]\b|quiet|silent/;
 
 export const byExitCode: Rule = { id: "exit-code", blame: "unknown" };
 
@@ -19,11 +24,15 @@ export function blameByCode(exit: number): Blame | undefined {
   return NOT_RUNNABLE.has(exit) ? "mistake" : STOPPED.has(exit) ? "environment" : undefined;
 }
 
-export function readExit(exit: number, output: string, steps: Step[]): Reading {
+export function readExit(exit: number, output: string, command: Command): Reading {
   const isSilent = output.trim() === "";
-  const step = lastToRun(steps, isSilent);
+  // A cmdlet that failed would have printed an error, which some rule would have seen.
+  const steps = stepsOf(command).filter((step) => !isCmdlet(step.base) || step.guarded || step.kind === "check");
+  const step = lastToRun(steps.length > 0 ? steps : stepsOf(command), isSilent);
   // What a process printed before it was stopped does not say why it was.
   if (STOPPED.has(exit)) return { step, blame: "environment", line: `timed out or was stopped (exit code ${exit})` };
+  // A check that says nothing, and was not told to keep quiet, has given no answer.
+  if (step?.kind === "check" && isSilent && !QUIETED.test(`${command.line}`)) return { step, blame: "unknown" };
   return { step, blame: blameByCode(exit) ?? blameByKind(step, exit, isSilent) };
 }
 
@@ -31,5 +40,6 @@ function blameByKind(step: Step | undefined, exit: number, isSilent: boolean): B
   const { kind, base } = step ?? {};
   if (kind === "probe" || kind === "check" || kind === "own" || (kind === "search" && exit === 1)) return "expected";
   if (base === "curl" && CURL_NETWORK.has(exit)) return "environment";
-  return kind === "inline" && !isSilent ? "mistake" : "unknown";
+  const isRefused = (kind === "search" && exit === 2) || (base === "git" && GIT_REFUSED.has(exit));
+  return isRefused || (kind === "inline" && !isSilent) ? "mistake" : "unknown";
 }

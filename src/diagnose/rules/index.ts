@@ -1,6 +1,6 @@
 // Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first that fits.
 
-import { brokenBuild, conflict, failedTask, gitHook, lint, redTests } from "./answers.js";
+import { brokenBuild, conflict, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
 import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";
 import { diskFull, lock, network, sandbox, service, signing } from "./environment.js";
 import { byExitCode } from "./exit-code.js";
@@ -8,7 +8,7 @@ import { fileTool } from "./file-tools.js";
 import { missingManifest } from "./missing-manifest.js";
 import { missingMainModule, missingModule } from "./missing-module.js";
 import { alreadyThere, missingPath } from "./missing-path.js";
-import { missingProgram } from "./missing-program.js";
+import { misplacedVariable, missingProgram } from "./missing-program.js";
 import { nothingToCheck } from "./nothing-to-check.js";
 import { blocked, declined } from "./refusals.js";
 import { rejectedArguments } from "./rejected-arguments.js";
@@ -33,6 +33,7 @@ export const RULES: Rule[] = [
 
   // The shell's own complaints.
   lostBackslashes,
+  misplacedVariable,
   missingProgram,
   unquotedPattern,
   unmatchedGlob,
@@ -63,6 +64,7 @@ export const RULES: Rule[] = [
   gitHook,
   redTests,
   lint,
+  formatting,
   brokenBuild,
   failedTask,
 

@@ -78,10 +78,12 @@ export const missingPath: Rule = {
     const { step, path } = pathOfLine(seen) ?? {};
     if (!step || (path === undefined && seen.line.includes("does not exist") && !/path|file/i.test(seen.line)))
       return undefined;
+    // A probe's "no" is its answer, unless the path is a switch of cmd.exe, such as `/s`.
+    const isAnswer = step.kind === "probe" && !/^\/[a-z]$/i.test(path ?? "");
     return {
       step,
       subject: path && resolved(path, seen.call, step.directory),
-      blame: step.kind === "probe" ? "expected" : "mistake",
+      blame: isAnswer ? "expected" : "mistake",
     };
   },
   fits: worded(IN_A_MESSAGE),

@@ -8,7 +8,7 @@ import { SHELL } from "../shell/failed-step.js";
 import { nameOf } from "../shell/programs.js";
 import { USE } from "../uses.js";
 import type { Rule } from "./rule.js";
-import { line } from "./rule.js";
+import { inStep, line } from "./rule.js";
 
 const IN_POWERSHELL =
   /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
@@ -25,6 +25,16 @@ const NAMES = [
 const LAUNCHER =
   /^(?:(?:uv|poetry|pipenv|pdm|conda|hatch|pixi) run|(?:bundle|pnpm|yarn|mise) (?:exec|x)(?: --)?|python[\d.]* -m)$/;
 const VIRTUAL_ENVIRONMENT = /^(?:(?:source|\.) )?(\S+)[\\/](?:bin|Scripts)[\\/](?:activate|python)[\w.]*$/i;
+
+/** The shell sets a variable only at the start of a step. After `timeout` it is taken for the program. */
+export const misplacedVariable: Rule = {
+  id: "misplaced-variable",
+  blame: "mistake",
+  sign: line`^\w+: (?:failed to run command )?\W?\w+=.*No such file`,
+  readLine: (seen) =>
+    inStep(seen.steps.find(({ words, start }) => words.slice(1, start).some((word) => word.includes("=")))),
+  heading: () => ({ key: "", namesProgram: false }),
+};
 
 export const missingProgram: Rule = {
   id: "missing-program",
@@ -45,7 +55,7 @@ export const missingProgram: Rule = {
       steps.findLast(({ kind }) => kind === "check" || kind === "own" || (!isHidden && kind !== "setUp"));
     if (!step || name === undefined) return undefined;
     if (step.guarded && step.words.some((word) => /^(?:--?version|-V)$/.test(word))) return { step, blame: "expected" };
-    const isWrapper = runs(step) && step.words[step.start] !== name && !name.includes("=");
+    const isWrapper = runs(step) && step.words[step.start] !== name;
     return { step: isWrapper ? { ...step, program: nameOf(name) } : step, subject: name };
   },
   heading: ({ subject, text }) => ({
@@ -57,7 +67,7 @@ export const missingProgram: Rule = {
   advise(evidence) {
     // A program that a script ran is not the model's to replace.
     const found = recurring(evidence.failures, ({ subject = "", failed }) =>
-      failed.step?.words.includes(subject) && !subject.includes("=") ? subject : undefined,
+      failed.step?.words.includes(subject) ? subject : undefined,
     );
     if (!found) return undefined;
     const { value: name, failures } = found;

@@ -2,6 +2,7 @@
 
 import { shorten } from "../../text/excerpt.js";
 import { hasWord } from "../../text/words.js";
+import { pathIn } from "../paths.js";
 import { isQuoting } from "../shell/programs.js";
 import { mainStep, stepsOf } from "../shell/steps.js";
 import type { Rule } from "./rule.js";
@@ -11,7 +12,7 @@ import { worded } from "./rule.js";
 const STOCK =
   /^\W*$|user (?:doesn't want|rejected|denied|did not allow)|rejected by user|^(?:\W*Error: )?Permission (?:to|for this)|requires? (?:approval|permission)|requested permissions|was not approved|execution denied/i;
 const PERSON_SAID = /(?:the user said|feedback):\s*(.+)/i;
-/** Declining these is an answer to the model, and no fault in the call. */
+/** Declining these, or one edit of a file, is an answer to the model, and no fault in the call. */
 const ASKS = /plan|question|ask_?user/i;
 
 export const declined: Rule = {
@@ -20,7 +21,7 @@ export const declined: Rule = {
   isForDenied: true,
   isRefusal: true,
   readCall(call, message) {
-    if (ASKS.test(call.tool)) return { blame: "expected" };
+    if (ASKS.test(call.tool) || (STOCK.test(message) && pathIn(call))) return { blame: "expected" };
     const said = PERSON_SAID.exec(message)?.[1];
     const steps = call.command ? stepsOf(call.command) : [];
     // Of `git commit && git push`, it is the last act that people hold back.
@@ -28,9 +29,10 @@ export const declined: Rule = {
     return STOCK.test(message) ? { step, line: said ? `declined: "${shorten(said, 160)}"` : "declined" } : undefined;
   },
   heading: ({ failed, text }) => ({
-    key: failed.step?.program ?? `${failed.tool} ${failed.path}`,
-    pattern: failed.path ? `${failed.path}: ${text}` : text,
+    key: failed.step?.program ?? failed.tool,
+    pattern: text,
     namesProgram: true,
+    isVague: text === "declined",
   }),
 };
 

@@ -4,14 +4,13 @@ import type { Step } from "../../model/diagnosis.js";
 import { sentence } from "../advice.js";
 import { relative } from "../paths.js";
 import { holder, likeliest, SHELL } from "../shell/failed-step.js";
-import { baseName } from "../shell/programs.js";
+import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";
 import { aboutFile } from "./about-file.js";
 import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
 
 /** A flag's value, a URL's query, or brackets in a name: the program was meant to get it as it stands. */
 const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;
-const TAKES_A_PATTERN = /^(?:-i?(?:name|path)|-g|--(?:glob|include|exclude)|-e|-run)$/;
 
 const sign = line`^${SHELL}no matches found: (?<subject>\S+)`;
 
@@ -25,7 +24,7 @@ export const unquotedPattern: Rule = {
     const before = step?.words[step.words.indexOf(subject) - 1] ?? "";
     return MEANT_LITERALLY.test(subject) || TAKES_A_PATTERN.test(before) ? inStep(step ?? likeliest(seen)) : undefined;
   },
-  heading: () => ({ key: "", pattern: "zsh: no matches found: <name>" }),
+  heading: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
   isAboutShell: true,
   advise: () =>
     sentence`Quote URLs, patterns for a program, and paths with brackets: zsh runs nothing if an unquoted \`*\`, \`?\` or \`[…]\` matches no file.`,

@@ -11,7 +11,7 @@ export const equalsWord: Rule = {
   blame: "mistake",
   sign: line`^${SHELL}(?<subject>\S+) not found$`,
   readLine: (seen) => inStep(seen.steps.find(({ typed }) => typed.includes(`=${seen.subject}`))),
-  heading: () => ({ key: "" }),
+  heading: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
   isAboutShell: true,
   advise: () =>
     sentence`Quote a word that starts with \`=\`, as in \`echo '==='\`: zsh takes it for a command's name and stops.`,

@@ -10,6 +10,12 @@ import { mainStep, stepAt } from "./steps.js";
 export const SHELL = /(?:\(eval\)|(?:\S{0,30}\/)?(?:ba|z|da|pw)?sh)(?::(?: ?eval:| -c:)?(?: line)? ?\d*)?: ?/;
 export const SHELL_PREFIX = regex()`^${SHELL}`;
 
+/** Programs that agents and package managers install under another's name. */
+const STAND_INS = new Map([
+  ["ugrep", "grep"],
+  ["bfs", "find"],
+]);
+
 /** A line of a command's output that a rule has matched. */
 export interface Sighting {
   line: string;
@@ -36,7 +42,7 @@ export function signer(seen: Sighting): Step | undefined {
   const steps = suspects(seen);
   const isGit = (step: Step): boolean =>
     step.base === "git" && (name === "fatal" || (name === "error" && !(seen.isHidden && isQuoting(step))));
-  const named = steps.filter(({ base }) => base.toLowerCase() === name);
+  const named = steps.filter(({ base }) => base.toLowerCase() === (STAND_INS.get(name) ?? name));
   if (named.length > 0) return spokenOf(named, seen.near) ?? named[0];
   const gits = steps.filter(isGit);
   const isOnlyGit = steps.every((step) => step.base === "git" || isQuoting(step));

@@ -108,3 +108,7 @@ const CMDLETS = new Map(
 export function cmdletOf(name: string): string {
   return CMDLETS.get(name.toLowerCase()) ?? name;
 }
+
+export function isCmdlet(name: string): boolean {
+  return /^[A-Z][a-z]+-[A-Z]\w+$/.test(name);
+}

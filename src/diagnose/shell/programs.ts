@@ -36,6 +36,8 @@ const WITH_SCRIPTS = setOf("npm pnpm yarn bun mise deno composer");
 const VALUED =
   setOf(`-C -c -f -F -R -u -n -I -p -P -k --filter --prefix --dir --cwd --repo --file --git-dir --work-tree --workspace
   --with --python --project --directory --package --extra --group --manifest-path --profile --env-file --name`);
+/** Options of `find`, `grep` and their kin whose value is a pattern for the program, and not for the shell. */
+export const TAKES_A_PATTERN = /^(?:-i?(?:name|path)|-g|--(?:glob|include|exclude)|-run)$/;
 export const POSIX_SHELLS = setOf("bash sh zsh dash");
 const INTERPRETER = /^(python[\d.]*|py|node|ruby|perl|php|tsx|ts-node|bun|deno)$/;
 const MAX_WRAPPERS = 20;
@@ -117,7 +119,7 @@ export const KINDS: [StepKind, RegExp][] = [
   ],
   [
     "check",
-    /^(make|mvnw?|gradlew?|msbuild|swiftc?|xcodebuild|mix|cmake|ninja|gcc|g\+\+|clang|javac|rustc)\b|^git (commit|merge|rebase|cherry-pick|pull)$/i,
+    /^(make|mvnw?|gradlew?|msbuild|swiftc?|xcodebuild|mix|cmake|ninja|gcc|g\+\+|clang|javac|rustc)\b|^git (commit|merge|rebase|cherry-pick|pull)$|^gh run watch$/i,
   ],
 ];
 

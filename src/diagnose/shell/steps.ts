@@ -7,7 +7,7 @@ import { shellWord } from "../../text/words.js";
 import { joined } from "../paths.js";
 import type { Around, SimpleCommand } from "./posix.js";
 import { ALONE, MAX_STEPS, splitPosix, within } from "./posix.js";
-import { cmdletOf, splitPowerShell } from "./powershell.js";
+import { cmdletOf, isCmdlet, splitPowerShell } from "./powershell.js";
 import { kindOf, nameOf, nextOperand, POSIX_SHELLS, programIndex, programName } from "./programs.js";
 
 const MAX_LINE = 20_000;
@@ -37,7 +37,8 @@ function stepsIn({ line, shell }: Command, around: Around, nesting: number): Ste
     const step = stepAt(command, programIndex(command.words), shell, within(around, command));
     if (nesting >= MAX_NESTING) return step;
     const [local, remote] = [nestedCommand(step), remoteCommand(step)];
-    if (local) return stepsIn(local, step, nesting + 1);
+    const through = step.typed.slice(0, -1).join(" ");
+    if (local) return stepsIn(local, step, nesting + 1).map((one) => ({ ...one, through: one.through ?? through }));
     const inner = remote ? stepsIn(remote, step, nesting + 1) : [];
     // What runs on another machine fails as it would here, but under the name of what took it there.
     const { typed, program } = step;
@@ -57,7 +58,9 @@ export function stepAt(
   const [name, program] = [nameOf(own[0]), shorten(programName(own), MAX_NAME)];
   const base = shell === "powershell" && name === own[0] ? cmdletOf(name) : name;
   const kind = kindOf(own, base === name ? program : base);
-  return { typed, words, start, program, base, kind, masked, piped, guarded, directory: "", activation: undefined };
+  // A cmdlet has no exit code, so a check that is one fails as if behind a pipe.
+  const hidesExit = masked || (kind === "check" && isCmdlet(base));
+  return { typed, words, start, program, base, kind, masked: hidesExit, piped, guarded, directory: "" };
 }
 
 /** What `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
@@ -115,14 +118,15 @@ export function mainStep(steps: Step[]): Step | undefined {
   );
 }
 
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s;|&])+|&&|\|\||[;|&]/g;
+const WORD = /(?:"[^"]*"|'[^']*'|>&|[^\s;|&])+|&&|\|\||[;|&]/g;
 const MAX_WORDS = 200;
 
 /** A step that may be kept and shown. Its text is masked whole, since the word before a secret gives it away. */
 export function maskedStep(step: Step): Step {
   const text = step.typed.join(" ");
   const masked = maskSecrets(text);
-  const rest = { program: maskSecrets(step.program), activation: step.activation && maskSecrets(step.activation) };
+  const [activation, through] = [step.activation, step.through].map((one) => one && maskSecrets(one));
+  const rest = { program: maskSecrets(step.program), activation, through };
   return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
 }
 

@@ -8,7 +8,7 @@ import { STRING, unquote } from "../../text/literals.js";
 import { regex } from "../../text/regex.js";
 import type { News } from "../kit/processes.js";
 import { running } from "../kit/processes.js";
-import { exited, failure, marked } from "../kit/results.js";
+import { exited, failure, marked, succeeded } from "../kit/results.js";
 import type { Log } from "../log.js";
 import type { Item } from "./items.js";
 import { CODEX_MARKERS } from "./outputs.js";
@@ -123,7 +123,8 @@ export class Scripts {
 }
 
 function resultOf({ exit, session, output = "" }: Printed, isCommand: boolean): Result {
-  return isCommand && exit === undefined && session ? running(session, output) : exited(exit ?? 0, output);
+  if (exit !== undefined) return exited(exit, output);
+  return isCommand && session ? running(session, output) : { ...succeeded(output), lacksExit: true };
 }
 
 const VALUE = regex()`${STRING}|\x60(?:[^\x60\\$]|\\[\s\S]|\$(?!\{))*\x60|\d+`;
