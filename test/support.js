@@ -85,12 +85,12 @@ export function seeded(seed) {
 }
 
 /**
- * A Claude Code transcript. A step is `[tool, arguments, result, failed]`, or `{ command, exit, output }` for Bash.
+ * A Claude Code transcript. A step is `[tool, arguments, result, failed]`, or `{ command, exit, output }` for a shell.
  */
 export function transcript(sessionId, steps, { cwd = "/home/me/shop", timestamp = "2026-11-09T10:00:00Z" } = {}) {
   const entry = (role, message) => ({ type: role, sessionId, cwd, timestamp, message: { role, ...message } });
-  const asCall = ({ command, exit = 0, output = "" }) => [
-    "Bash",
+  const asCall = ({ tool = "Bash", command, exit = 0, output = "" }) => [
+    tool,
     { command },
     exit ? `Exit code ${exit}\n${output}` : output,
     exit !== 0,
@@ -106,3 +106,15 @@ export function transcript(sessionId, steps, { cwd = "/home/me/shop", timestamp 
     }),
   );
 }
+
+/** The same steps, or `steps(index)`, in each of so many sessions. `name` tells one set of sessions from another. */
+export const sessions = (count, steps, { name = "s", ...setting } = {}) =>
+  times(count, (index) =>
+    transcript(`${name}${index}`, typeof steps === "function" ? steps(index) : steps, setting),
+  ).join("");
+
+export const findings = async (stdin, ...args) => (await json(["mistakes", ...args], { stdin })).mistakes;
+
+/** Steps of a transcript that failed. */
+export const failed = (tool, args, message) => [tool, args, message, true];
+export const failing = (command, output, exit = 1) => ({ command, exit, output });

@@ -4,6 +4,8 @@ import type { Finding } from "../count/finding.js";
 import type { Uses } from "../count/uses.js";
 import type { Advice } from "../diagnose/advice.js";
 import { byValue, MIN_SESSIONS, sessionsIn } from "../diagnose/advice.js";
+import type { Occurrence } from "../diagnose/occurrence.js";
+import { USE } from "../diagnose/uses.js";
 
 export interface ProjectAdvice {
   /** Null for calls that have none. */
@@ -20,11 +22,15 @@ export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, 
     // A log may give a failure another blame than its rule would.
     const failures = (rule.isAboutShell ? kept : ofProject).filter(({ blame }) => blame === "mistake");
     if (sessionsIn(failures) < MIN_SESSIONS) return [];
+    // A success without its arguments may have used anything. Only a validator's own words need no such test.
+    const [{ failed, issues }] = failures as [Occurrence];
+    const unlogged = uses.sessionsThatWorked(USE.unlogged(failed.tool), project, -Infinity);
+    const mayHaveWorked = issues.length > 0 ? 0 : unlogged;
     const advice = rule.advise?.({
       failures,
-      sessionsThatWorked: (use, since) => uses.sessionsThatWorked(use, project, since),
+      sessionsThatWorked: (use, since) => uses.sessionsThatWorked(use, project, since) + mayHaveWorked,
     });
     if (!advice || (advice.quotes && !showsValues)) return [];
-    return { project: project || null, advice: advice.text, tested: advice.tested ?? null };
+    return { project: project || null, advice: advice.text, tested: unlogged > 0 ? null : (advice.tested ?? null) };
   });
 }

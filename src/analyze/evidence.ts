@@ -31,7 +31,7 @@ export function evidenceOf(finding: Finding, fix: string | undefined, showsValue
   const line = showsValues ? withCommonValues(masked, failures, kept) : withoutEchoes(masked, valuesIn(kept, masked));
   const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
   const pattern = shorten(heading.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
-  const example = clearest([...failures, ...kept], fix);
+  const example = clearest(failures.some(({ retry }) => retry) ? failures : [...failures, ...kept], fix);
   if (!showsValues || !example || (!example.failed.step && example.failed.args === undefined))
     return { pattern, programs, failed: null, worked: null };
   const fields = example.issues

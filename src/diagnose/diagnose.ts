@@ -6,7 +6,7 @@ import type { Call } from "../model/call.js";
 import { isFailure, wordsOf } from "../model/call.js";
 import type { Cause, Diagnosis, Step } from "../model/diagnosis.js";
 import { own, startOf } from "../text/excerpt.js";
-import { maskSecrets } from "../text/secrets.js";
+import { maskAfter, maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";
 import { blameByCode, byExitCode, readExit } from "./rules/exit-code.js";
 import { RULES, unexplained } from "./rules/index.js";
@@ -35,8 +35,9 @@ export function diagnose(call: Call, entered?: string): Diagnosis | undefined {
   const inOutput = hasRun ? matchOutput(call, entered) : undefined;
   if (outcome === "ok" && !inOutput && !result.hidden) return undefined;
 
-  const line = inOutput?.line && own(maskSecrets(inOutput.line));
-  const message = outcome === "ok" && line ? line : maskSecrets(wordsOf(result));
+  const mask = command ? maskAfter([command.line].flat().join(" ")) : maskSecrets;
+  const line = inOutput?.line && own(mask(inOutput.line));
+  const message = outcome === "ok" && line ? line : mask(wordsOf(result));
   const cause = causeOf(isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error", message);
   const match = inOutput ?? matchMessage(call, message, cause);
   const step = match.step ?? (command && lastToRun(stepsOf(command), false));
@@ -46,8 +47,8 @@ export function diagnose(call: Call, entered?: string): Diagnosis | undefined {
     message,
     cause,
     line: line ?? match.line,
-    nextLine: match.nextLine && own(maskSecrets(match.nextLine)),
-    subject: match.subject && own(maskSecrets(match.subject)),
+    nextLine: match.nextLine && own(mask(match.nextLine)),
+    subject: match.subject && own(mask(match.subject)),
     step: step && maskedStep(step),
   };
 }

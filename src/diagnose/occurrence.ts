@@ -7,7 +7,6 @@ import { labelOf, serverOf, sessionOf } from "../model/labels.js";
 import { own, shorten } from "../text/excerpt.js";
 import { isObject, shallow } from "../text/json.js";
 import { literally } from "../text/regex.js";
-import { maskSecrets } from "../text/secrets.js";
 import { causeKey } from "./causes/cause.js";
 import { maskNumbersAndPaths } from "./causes/mask.js";
 import { toSentence } from "./causes/sentence.js";
@@ -16,7 +15,7 @@ import { ruleOf } from "./rules/index.js";
 import type { Rule } from "./rules/rule.js";
 import { SHELL_PREFIX } from "./shell/failed-step.js";
 import { operandsOf } from "./shell/programs.js";
-import { maskedStep, wholeLine } from "./shell/steps.js";
+import { enteredBy, maskedStep, wholeLine } from "./shell/steps.js";
 
 const MAX_TEXT = 600;
 
@@ -91,8 +90,7 @@ export interface Occurrence {
 export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): Occurrence {
   const { line, nextLine = "", message, cause, subject, echoes = [] } = diagnosis;
   const rule = ruleOf(diagnosis.rule);
-  // A filter such as `head -5` says little without what it reads.
-  const isWholeLine = rule.retriedBy === "line" || (diagnosis.step?.piped === true && subject === undefined);
+  const isWholeLine = rule.retriedBy === "line" || saysLittleAlone(diagnosis);
   const step = diagnosis.step && call.command && isWholeLine ? wholeLine(call.command, diagnosis.step) : diagnosis.step;
   const failed = actionOf(call, step);
   const text = own(relative(shorten(line?.replace(SHELL_PREFIX, "") ?? message, MAX_TEXT), call));
@@ -116,6 +114,11 @@ export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): 
   };
 }
 
+/** `cd web` and `head -5` are what they are by the steps beside them. */
+function saysLittleAlone({ step, subject }: Diagnosis): boolean {
+  return step !== undefined && (enteredBy(step) !== undefined || (step.piped && subject === undefined));
+}
+
 /** A line that repeats an operand of its command is the same line whatever the operand. */
 function patternOf(line: string, step: Step | undefined): string {
   const operands = step ? operandsOf(step).filter(({ length }) => length >= 3 && length <= 100) : [];
@@ -129,7 +132,6 @@ export function actionOf(call: Call, step: Step | undefined): Action {
   const root = resolved(".", call) === "." ? undefined : "<project>";
   const inProject = (words: string[]): string[] => words.map((word) => own(relative(word, call, root)));
   const args = shallow(argsOf(call));
-  const path = call.command ? undefined : targetOf(call);
   return {
     tool: own(call.tool),
     step: masked && {
@@ -139,8 +141,8 @@ export function actionOf(call: Call, step: Step | undefined): Action {
       activation: masked.activation && relative(masked.activation, call),
     },
     args: isObject(args) ? Object.fromEntries(ownArguments(args, call)) : args,
-    directory: maskSecrets(resolved(".", call, step?.directory)),
-    path: path && maskSecrets(path),
+    directory: resolved(".", call, step?.directory),
+    path: call.command ? undefined : targetOf(call),
   };
 }
 

@@ -7,6 +7,7 @@ import { labelOf } from "../model/labels.js";
 import { firstOf } from "../text/json.js";
 import { areAlike } from "../text/nearest.js";
 import { literally, regex } from "../text/regex.js";
+import { maskSecrets } from "../text/secrets.js";
 
 export const PATH_KEYS = [
   "file_path",
@@ -74,7 +75,8 @@ export function relative(text: string, call: Call, rootName?: string): string {
 /** Where `path` leads from `directory`, with forward slashes. */
 export function joined(directory: string, path: string): string {
   if (!path) return directory;
-  const slashed = path.replaceAll("\\", "/");
+  // What was given as a path may be a URL with a password, which would not look like one once it is tidied.
+  const slashed = maskSecrets(path).replaceAll("\\", "/");
   return posix
     .normalize(ABSOLUTE.test(path) || !directory ? slashed : `${directory}/${slashed}`)
     .replace(/(?<=.)\/$/, "");

@@ -19,6 +19,8 @@ export const USE = {
   type: (tool: string, argument: string, type: string) => `type ${tool} ${argument} ${type}`,
   severalOperands: (owner: string) => `operands ${owner}`,
   directory: (program: string, directory: string) => `in ${program} ${directory}`,
+  /** A tool worked, and the log does not say with what. */
+  unlogged: (tool: string) => `unlogged ${tool}`,
   path: (path: string) => `path ${path}`,
   /** A tool was given this path and nothing else, such as a limit. */
   whole: (tool: string, path: string) => `whole ${tool} ${path}`,
@@ -41,7 +43,9 @@ export function usesOf(call: Call): number[] {
 /** The steps of a command that are known to have run as they should. */
 export function stepsThatWorked({ command, diagnosis, result }: Call): Step[] {
   if (!command || result.running || (diagnosis && diagnosis.blame !== "expected")) return [];
-  const steps = stepsOf(command);
+  // The steps after a check that failed may not have run.
+  const all = stepsOf(command);
+  const steps = diagnosis ? all.slice(0, all.findIndex(({ program }) => program === diagnosis.step?.program) + 1) : all;
   // A filter that let nothing through has hidden both the exit code and the error.
   const filter = result.isSilent ? steps.findLastIndex(({ piped, kind }) => piped && kind === "search") : -1;
   const saidNo = (step: Step): boolean => diagnosis !== undefined && step.kind === "probe";
@@ -51,7 +55,7 @@ export function stepsThatWorked({ command, diagnosis, result }: Call): Step[] {
 function ofTool(call: Call): string[] {
   const [{ tool }, args, target] = [call, argsOf(call), targetOf(call)];
   const entries = isObject(args) ? Object.entries(args) : [];
-  const uses = [USE.program(tool)];
+  const uses = [USE.program(tool), ...(args === undefined ? [USE.unlogged(tool)] : [])];
   for (const [key, value] of entries) {
     uses.push(USE.word(tool, key), USE.type(tool, key, typeOf(value)));
     if (typeof value === "string" && /^[\w:-]{1,60}$/.test(value)) uses.push(USE.word(tool, value));

@@ -27,9 +27,11 @@ function item(content: string): string {
   return `- ${text(content.trim()).replace(/^(\d*)([-+.)=])/, "$1\\$2")}`;
 }
 
-/** In a code span nothing needs escaping, which keeps the text readable where it is pasted as it is. */
+/** A code span keeps a text readable as it stands. One that could end the span, or holds a tag, is escaped instead. */
 function code(content: string): string {
-  return /[`<>]/.test(content) ? text(content) : `\`${printable(content)}\``;
+  return /`|<[a-z/!?]/i.test(content.replace(/<(?:n|id|name|path|url|secret|project)>/g, ""))
+    ? text(content)
+    : `\`${printable(content)}\``;
 }
 
 function adviceLines({ project, sentences }: NonNullable<Sheet["adviceLists"]>[number]): string[][] {

@@ -57,6 +57,9 @@ const TELLING = regex("i")`
   pass|pwd|secret|token|credential|auth|cookie|key|bearer|basic|identified|@|[?&](?:sig|code)| -[pau]|--user|sudo -S
   |eyJ|gh[pousr]_|_pat_|[sr]k[_-]|whsec|[hl]pat|dop_v1|lin_api|xox|xapp|pypi-|AIza|ya29|SG\.|npm_|hf_|xai-|A[KS]IA`;
 
+/** A shorter password, such as `root`, is likelier to be a word of the message. */
+const MIN_REPEATED = 7;
+const MAX_REPEATED = 20;
 const LONG_RUN = /[\w+/=-]{32,}/g;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const E_MAIL = /(?<![\w.+-])[\w.+-]{1,100}@[\w-]{1,100}(?:\.[A-Za-z][\w-]*)+/g;
@@ -93,6 +96,14 @@ export function maskSecrets(text: string): string {
     ? SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), maskTokens(text))
     : text;
   return masked.search(LONG_RUN) < 0 ? masked : masked.replace(LONG_RUN, maskRun);
+}
+
+/** A mask for what a command printed, which may repeat the command's password with nothing to show that it is one. */
+export function maskAfter(command: string): (text: string) => string {
+  const given = TELLING.test(command) ? SECRETS.flatMap((secret) => [...command.matchAll(secret)]) : [];
+  const values = given.map(([whole, before = ""]) => whole.slice(before.length).replace(/^["']|["']$/g, ""));
+  const known = values.filter(({ length }) => length >= MIN_REPEATED).slice(0, MAX_REPEATED);
+  return (text) => known.reduce((rest, value) => rest.replaceAll(value, MASK), maskSecrets(text));
 }
 
 export function maskAddresses(text: string): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changesBetween } from "../../src/diagnose/fixes/changes.ts";
+import { changesBetween } from "../../src/diagnose/fixes/arguments.ts";
 import { cli, json, jsonl } from "../support.js";
 
 const fail = (conversation, retry, field, args) => ({

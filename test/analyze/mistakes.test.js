@@ -1,17 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { cli, json, jsonl, times, transcript } from "../support.js";
+import { cli, failed, failing, json, jsonl, findings as listed, sessions, times, transcript } from "../support.js";
 
-/** The same steps, or `steps(index)`, in each of so many conversations. */
-const sessions = (count, steps, setting) =>
-  times(count, (index) => transcript(`s${index}`, typeof steps === "function" ? steps(index) : steps, setting)).join(
-    "",
-  );
-const listed = async (stdin, ...args) => (await json(["mistakes", ...args], { stdin })).mistakes;
-const lesson = async (stdin) => (await listed(stdin)).map(({ fix, advice }) => [fix?.text ?? null, advice])[0];
+const fixOf = async (stdin) => (await listed(stdin))[0].fix?.text ?? null;
+const evidence = async (steps) => (await listed(sessions(2, steps))).map((one) => [one.failed, one.worked])[0];
 
 const WRAPPED = { command: "slim deno test", exit: 2, output: "error: unrecognized subcommand 'deno'" };
 const PLAIN = { command: "deno test", output: "ok | 3 passed" };
-const failed = (tool, args, message) => [tool, args, message, true];
 
 describe("what is listed", () => {
   test("a mistake, with its spread, its fix and its advice", async () => {
@@ -26,8 +20,12 @@ describe("what is listed", () => {
         count: 3,
         hidden: 1,
         conversations: 3,
+        sessions: 3,
+        kind: "failure",
+        failed: "slim deno test",
+        worked: "deno test",
         fix: { text: "slim deno → deno", count: 3, conversations: 3 },
-        advice: "Run deno directly, without slim.",
+        advice: "Run `deno` directly, without `slim`.",
       },
     ]);
   });
@@ -40,7 +38,7 @@ describe("what is listed", () => {
   test("a log that names no conversation needs three", async () => {
     const log = (count) => jsonl(times(count, { tool: "a", ok: false, retry: 0, err: "missing field: cwd" }));
     expect(await listed(log(2))).toEqual([]);
-    expect(await listed(log(3))).toMatchObject([{ conversations: null, advice: "Always give cwd to a." }]);
+    expect(await listed(log(3))).toMatchObject([{ conversations: null, sessions: 3, failed: null }]);
   });
 
   test("one missing path is one mistake across tools and worktrees, and the other paths are pooled", async () => {
@@ -56,18 +54,117 @@ describe("what is listed", () => {
       transcript("e", read("/home/me/shop", "y.md")),
     ].join("");
     expect(await listed(stdin)).toMatchObject([
-      { pattern: "conf/app.yml does not exist", tools: ["Bash", "Read"], projects: ["shop"], count: 3 },
-      { count: 2, fix: null, advice: null },
+      { pattern: "conf/app.yml: no such file or directory", tools: ["Bash", "Read"], projects: ["shop"], count: 3 },
+      { kind: "routine", count: 2, fix: null, advice: null },
     ]);
   });
 
-  test("those with a lesson come first, and unknown ones last", async () => {
-    const steps = (index) => [
-      failed("a", {}, "It went sideways"),
-      ...(index < 3 ? [failed("b", {}, "Request timed out")] : []),
-      ...(index < 2 ? [WRAPPED] : []),
+  test("on Windows too, whatever the drive's case", async () => {
+    const read = (cwd, path) => transcript(cwd, [failed("Read", { file_path: path }, "File does not exist.")], { cwd });
+    const stdin =
+      read("C:\\Users\\me\\shop", "c:/Users/me/shop/conf/a.ini") + read("D:\\shop", "D:\\shop\\conf\\a.ini");
+    expect(await listed(stdin)).toMatchObject([{ pattern: "conf/a.ini: no such file or directory", kind: "failure" }]);
+  });
+
+  test("most sessions come first, and routine ones last and folded", async () => {
+    const stdin = sessions(4, (index) => [
+      failed("Edit", { file_path: `${index}.ts` }, "File has not been read yet."),
+      ...(index < 3 ? [failed("a", {}, "It went sideways")] : []),
+      ...(index < 2 ? times(5, WRAPPED) : []),
+    ]);
+    expect((await listed(stdin)).map(({ kind, sessions }) => `${kind} ${sessions}`)).toEqual([
+      "failure 3",
+      "failure 2",
+      "routine 4",
+    ]);
+    expect((await cli(["mistakes"], { stdin })).out).toContain(
+      'Not listed: 4 routine failures, such as "File has not been read yet"',
+    );
+  });
+
+  test("a routine failure that is mostly about one file names it", async () => {
+    const stdin = sessions(3, (index) => [
+      failed("Edit", { file_path: index ? "a.ts" : "b.ts" }, "File has not been read yet."),
+    ]);
+    expect(await listed(stdin)).toMatchObject([{ kind: "failure", pattern: "a.ts: File has not been read yet" }]);
+  });
+
+  test("subagents count with their parent, in an export too", async () => {
+    const stdin = sessions(3, [WRAPPED]).replace(/"sessionId":"s(\d)"/g, '"sessionId":"s","agentId":"a$1"');
+    expect(await listed(stdin)).toEqual([]);
+    expect(await listed((await cli(["export"], { stdin })).out)).toEqual([]);
+  });
+
+  test("messages that one edit cures are one finding", async () => {
+    const said = ["invalid command code R", "extra characters at the end of p command"];
+    const steps = (n) => [
+      failing(`sed -i s/a/b/ ${n}.md`, `sed: 1: ${said[n]}`),
+      { command: `sed -i '' s/a/b/ ${n}.md` },
     ];
-    expect((await listed(sessions(4, steps))).map(({ blame }) => blame)).toEqual(["mistake", "environment", "unknown"]);
+    expect(await listed(sessions(2, steps))).toMatchObject([{ sessions: 2, fix: { text: "added ''" } }]);
+  });
+});
+
+describe("refusals", () => {
+  const denied = (command, message) => failed("Bash", { command }, message);
+  const DECLINED = "The user doesn't want to proceed with this tool use.";
+
+  test("a hook's message is one finding, whatever the command", async () => {
+    const commands = ["npm install", "yarn add a"];
+    const steps = (n) => [
+      denied(commands[n], `PreToolUse:Bash hook error: [/x/pm.sh]: Use pnpm here. Command: ${commands[n]}`),
+    ];
+    expect(await listed(sessions(2, steps))).toMatchObject([
+      { kind: "refusal", blame: "mistake", pattern: "npm install, yarn add: pm.sh: Use pnpm here" },
+    ]);
+  });
+
+  test("a declined command is one finding, whatever was said", async () => {
+    const steps = (n) => [denied("git add . && git push", n ? DECLINED : `${DECLINED} The user said:\nask first`)];
+    expect(await listed(sessions(3, steps))).toMatchObject([
+      { pattern: 'git push: declined: "ask first"', sessions: 3 },
+    ]);
+  });
+
+  test("a declined plan or edit is none", async () => {
+    expect(
+      await listed(sessions(3, [failed("ExitPlanMode", {}, DECLINED), failed("Edit", { file_path: "a" }, DECLINED)])),
+    ).toEqual([]);
+  });
+
+  test("a git hook's is one, and stays expected", async () => {
+    const steps = [failing("git commit -m a", "husky - pre-commit script failed (code 1)")];
+    expect(await listed(sessions(2, steps))).toMatchObject([{ kind: "refusal", blame: "expected" }]);
+  });
+});
+
+describe("evidence", () => {
+  const PUSH = failing("git status && git push", " ! [rejected] main (fetch first)");
+
+  test.each([
+    [[PUSH, { command: "git pull" }, { command: "git push" }], "git push", "git push  (git pull first)"],
+    [[PUSH, { command: "cd web && git push" }], "git push", "git push  (in web)"],
+    [[PUSH, ...times(7, ["Read", {}]), { command: "git push -f" }], "git push", "git push -f"],
+    [[PUSH, ...times(8, ["Read", {}]), { command: "git push -f" }], "git push", null],
+    [
+      [failing("gh run view 4100 --log", "run not found"), { command: "gh run view 4100", output: "x" }],
+      "gh run view 4100 --log",
+      "gh run view 4100",
+    ],
+    [
+      [failing("gh run view 4100 --log", "run not found"), { command: "gh run view 4177 --log" }],
+      "gh run view 4100 --log",
+      null,
+    ],
+    [[failing("rg 'a(' src", "rg: regex parse error"), { command: "rg cart src" }], "rg 'a(' src", null],
+    [[failed("get", { url: "a", n: 1 }, "HTTP 404"), ["get", { url: "b", n: 1 }]], '{url: "a", n: 1}', null],
+    [[failed("get", { url: "a", n: 1 }, "It broke"), ["get", { url: "a", n: 2 }]], "{n: 1}", "{n: 2}"],
+  ])("pair %#", async (steps, ...shown) => expect(await evidence(steps)).toEqual(shown));
+
+  test("with --examples 0 there is none", async () => {
+    expect(await listed(sessions(2, [WRAPPED, PLAIN]), "--examples", "0")).toMatchObject([
+      { failed: null, worked: null },
+    ]);
   });
 });
 
@@ -102,49 +199,43 @@ describe("fixes", () => {
       ],
     ],
   ])("%s", async (text, steps) => {
-    expect((await lesson(sessions(2, steps)))[0]).toBe(text);
+    expect(await fixOf(sessions(2, steps))).toBe(text);
   });
 
   test("an unrelated next command is no fix", async () => {
-    expect((await lesson(sessions(3, [WRAPPED, { command: "git status" }])))[0]).toBeNull();
+    expect(await fixOf(sessions(3, [WRAPPED, { command: "git status" }]))).toBeNull();
   });
 
   test("a fix that was seen once, or in under half of the recoveries, is not stated", async () => {
-    expect((await lesson(sessions(3, (index) => (index ? [WRAPPED] : [WRAPPED, PLAIN]))))[0]).toBeNull();
+    expect(await fixOf(sessions(3, (index) => (index ? [WRAPPED] : [WRAPPED, PLAIN])))).toBeNull();
     const flag = (index) => [
       { command: "rg --colour x", exit: 2, output: "rg: unrecognized flag --colour" },
       { command: `rg ${["--color", "--color", "-i", "-n", "-w"][index]} x` },
     ];
-    expect((await lesson(sessions(4, flag)))[0]).toBe("--colour → --color");
-    expect((await lesson(sessions(5, flag)))[0]).toBeNull();
+    expect(await fixOf(sessions(4, flag))).toBe("--colour → --color");
+    expect(await fixOf(sessions(5, flag))).toBeNull();
   });
 
   test("a new call that merely passes validation is no fix", async () => {
     const line = { tool: "edit", retry: 0, args: { path: "a", old: "x", new: "y" } };
     const bad = { ...line, ok: false, err: "path: expected string, got array", args: { ...line.args, path: ["b"] } };
-    expect((await lesson(jsonl(times(4, [bad, { ...line, ok: true }]).flat())))[0]).toBeNull();
+    expect(await fixOf(jsonl(times(4, [bad, { ...line, ok: true }]).flat()))).toBeNull();
   });
 
-  test("a fix that forces is shown and never advised", async () => {
-    const steps = [
-      { command: "git push", exit: 1, output: " ! [rejected] main -> main (non-fast-forward)" },
-      { command: "git push --force" },
+  test("two arguments that were added together are one fix", async () => {
+    const steps = (n) => [
+      failed("read", { path: "a" }, "It is too long"),
+      ["read", { path: "a", offset: 1, limit: n }],
     ];
-    expect(await lesson(sessions(2, steps))).toEqual(["added --force", null]);
+    expect(await fixOf(sessions(2, steps))).toBe("added offset, added limit");
   });
 
-  test("a program is not called missing once the project has used it", async () => {
-    const missing = sessions(2, [{ command: "fd x", exit: 127, output: "bash: fd: command not found" }]);
-    expect((await lesson(missing))[1]).toBe("fd is not installed, so do not run it.");
-    const later = transcript("later", [{ command: "fd y", output: "y.txt" }], { timestamp: "2026-11-10T10:00:00Z" });
-    expect((await lesson(missing + later))[1]).toBeNull();
-  });
-
-  test.each([
-    ["make docs", "make: *** No rule to make target 'docs'.  Stop.", "make has no command or task named docs."],
-    ["rg --colour x", "rg: unrecognized flag --colour", "rg does not accept --colour."],
-  ])("without a fix, %s gets the advice of its kind", async (command, output, advice) => {
-    expect(await lesson(sessions(2, [{ command, exit: 2, output }]))).toEqual([null, advice]);
+  test("a retry that changes more than three things has no fix", async () => {
+    const steps = (more) => [failed("t", { path: "a" }, "It broke"), ["t", { path: "a", b: 1, c: 1, d: 1, ...more }]];
+    expect([await fixOf(sessions(2, steps())), await fixOf(sessions(2, steps({ e: 1 })))]).toEqual([
+      "added b: 1, added c: 1, added d: 1",
+      null,
+    ]);
   });
 
   test("explain follows a command only into commands like it", async () => {
@@ -171,4 +262,13 @@ test("--at tests whether the lesson took", async () => {
   });
   // Two of the C(16, 8) ways to choose the affected are this extreme.
   expect(mistake.adjustedP).toBeCloseTo(2 / 12870, 9);
+});
+
+test("Markdown opens with the advice alone, by project", async () => {
+  const missing = [failing("fd a", "bash: fd: command not found", 127)];
+  const stdin = sessions(3, [WRAPPED, PLAIN]) + sessions(3, missing, { name: "b", cwd: "/home/me/blog" });
+  const { out } = await cli(["mistakes", "--format", "markdown"], { stdin });
+  expect(out.split("## What keeps")[0]).toBe(
+    "## Advice for blog\n\n- There is no `fd` on the PATH.\n\n## Advice for shop\n\n- Run `deno` directly, without `slim`.\n\n",
+  );
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { addToTally, emptyTally, mergeTallies } from "../../src/count/tally.ts";
+import { diagnose } from "../../src/diagnose/diagnose.ts";
 import { parseOptions } from "../../src/model/options.ts";
 import { times } from "../support.js";
 import { word } from "../word.js";
@@ -10,13 +11,10 @@ const OPTIONS = parseOptions({});
 function merged(...parts) {
   const [whole, ...later] = parts.map((calls) => {
     const tally = emptyTally();
-    for (const call of calls)
-      addToTally(
-        tally,
-        { tool: "a", file: "f", line: 1, result: call, conversation: call.conversation },
-        "first",
-        OPTIONS,
-      );
+    for (const result of calls) {
+      const call = { tool: "a", file: "f", line: 1, result, conversation: result.conversation };
+      addToTally(tally, { ...call, diagnosis: diagnose(call) }, "first", OPTIONS);
+    }
     return tally;
   });
   for (const tally of later) mergeTallies(whole, tally, OPTIONS);

@@ -1,7 +1,9 @@
 // The blame of each command and message in the fixtures, and that each listed rule is needed by one of them.
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
+import { diagnose } from "../../src/diagnose/diagnose.ts";
+import { RULES } from "../../src/diagnose/rules/index.ts";
+import { KINDS } from "../../src/diagnose/shell/programs.ts";
 import { cli, json, jsonl, transcript } from "../support.js";
 
 const parsed = (text) =>
@@ -20,14 +22,16 @@ const MESSAGES = [
   ["Order 7 does not exist", "mistake"],
   ["The query is too long", "mistake"],
   ["Open the session first", "mistake"],
+  ["No match found", "mistake"],
+  ["3 tests failed\nFAIL cart.test.js", "expected"],
   ["It went sideways", "unknown"],
 ];
 
-test.each(COMMANDS)("$command: $blame", async (sample) => {
+test.each(COMMANDS)("$command, $output: $blame", async (sample) => {
   const [line] = parsed((await cli(["export", "--programs"], { stdin: transcript("s", [sample]) })).out);
   const isHidden = sample.exit === 0 && sample.blame !== "ok";
   expect([line.tool, line.blame ?? "ok", line.hidden ?? false]).toEqual([
-    `Bash:${sample.program}`,
+    [sample.tool ?? "Bash", sample.program ?? []].flat().join(":"),
     sample.blame,
     isHidden,
   ]);
@@ -38,41 +42,51 @@ test.each(MESSAGES)("%s: %s", async (err, blame) => {
   expect(tools[0].blame[blame]).toBe(1);
 });
 
-/** The rules whose removal leaves `verdicts` as it was. */
-async function idleRules(file, name, verdicts) {
-  const load = async () => (await import(resolve(`src/diagnose/${file}.ts`)))[name];
-  const [rules, whole] = [[...(await load())], await verdicts()];
-  const idle = [];
-  for (const [index, rule] of rules.entries()) {
-    vi.resetModules();
-    (await load()).splice(index, 1);
-    if ((await verdicts()) === whole) idle.push(`${index} ${rule.line ?? rule}`);
+function verdictOf({ tool, command, exit, output }) {
+  const { rule, blame, step, subject } =
+    diagnose({
+      tool: "Bash",
+      command: { line: command, shell: tool ? "powershell" : "posix" },
+      result: exit ? { outcome: "useful", exit, message: output } : { outcome: "ok", message: output },
+    }) ?? {};
+  return { rule, said: `${rule} ${blame} ${step?.program} ${subject}` };
+}
+
+/** The alternatives of a regular expression, at its top level. */
+function alternativesOf(source) {
+  const parts = [""];
+  let depth = 0;
+  for (const token of source.match(/\\.|\[(?:\\.|[^\]])*\]|./g)) {
+    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
+    if (token === "|" && depth === 0) parts.push("");
+    else parts[parts.length - 1] += token;
   }
-  vi.resetModules();
-  return idle;
+  return parts;
 }
 
-async function commandVerdicts() {
-  const { diagnoseFailure, diagnoseSuccess } = await import("../../src/diagnose/shell/diagnosis.ts");
-  return COMMANDS.map(({ command, exit, output }) => {
-    const found = exit ? diagnoseFailure(command, exit, output) : diagnoseSuccess(command, output);
-    return `${found?.blame} ${found?.step?.program} ${found?.word}`;
-  }).join("\n");
-}
+/** Where two rules share a sign, the later takes what the earlier leaves. */
+const SIGNED = RULES.filter(({ sign }, index) => sign && RULES.findLastIndex((rule) => rule.sign === sign) === index);
 
-test.each([
-  ["shell/signs", "SIGNS"],
-  ["shell/programs", "KINDS"],
-])("each rule of %s.%s has a command that needs it", async (file, name) => {
-  expect(await idleRules(file, name, commandVerdicts)).toEqual([]);
+test.each(SIGNED)("each alternative of the sign of $id has a command that needs it", (rule) => {
+  const { sign } = rule;
+  const samples = COMMANDS.filter((sample) => verdictOf(sample).rule === rule.id);
+  const verdicts = () => samples.map((sample) => verdictOf(sample).said).join("\n");
+  const [whole, alternatives] = [verdicts(), alternativesOf(sign.source)];
+  const idle = alternatives.filter((_, index) => {
+    rule.sign = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), sign.flags);
+    return verdicts() === whole;
+  });
+  rule.sign = sign;
+  expect(idle).toEqual([]);
 });
 
-test("each rule of BLAMES has a message that needs it", async () => {
-  const verdicts = async () => {
-    const { blameOfPattern } = await import("../../src/diagnose/blame.ts");
-    return MESSAGES.map(([message]) => blameOfPattern("error", message)).join();
-  };
-  expect(await idleRules("blame", "BLAMES", verdicts)).toEqual([]);
+test.each([...KINDS.keys()])("kind %i of programs has a command that needs it", (index) => {
+  const verdicts = () => COMMANDS.map((sample) => verdictOf(sample).said).join("\n");
+  const whole = verdicts();
+  const [kind] = KINDS.splice(index, 1);
+  const without = verdicts();
+  KINDS.splice(index, 0, kind);
+  expect(without).not.toBe(whole);
 });
 
 test("a long quotation hides nothing, unless the viewer itself complains", async () => {

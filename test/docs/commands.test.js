@@ -1,10 +1,10 @@
 // The manual's commands and examples, run as it shows them.
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { analyze } from "../../src/index.ts";
-import { counts, folder, json, jsonl, tries } from "../support.js";
+import { counts, failing, file, folder, json, jsonl, sessions, tries } from "../support.js";
 import { blocks, installed, PAGES, shell, text } from "./manual.js";
 
 /** Three dots stand for any lines or, at the end of a line, for the rest of it. */
@@ -109,16 +109,26 @@ test.runIf(installed("python3"))("the SQL query gives the worked example's rates
   ]);
 });
 
-test("a format added as architecture.md says is recognised and counted", async () => {
-  const line = { acme: 1, name: "grep", run: "r1", status: "ok" };
-  const cwd = folder({ "acme.jsonl": jsonl([{ ...line, status: "failed" }, line, line]) });
-  const edit = (file, change) => writeFileSync(join(cwd, file), change(readFileSync(file, "utf8")));
-  for (const name of ["src", "package.json", "tsconfig.json"]) cpSync(name, join(cwd, name), { recursive: true });
+/** A copy of the source with one of architecture.md's recipes followed, as a library. */
+async function extendedBy(recipe, base, list, name) {
+  const cwd = folder();
+  for (const entry of ["src", "package.json", "tsconfig.json"]) cpSync(entry, join(cwd, entry), { recursive: true });
   symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
-  writeFileSync(join(cwd, "src/formats/acme.ts"), blocks("docs/architecture.md", "ts")[0]);
-  edit("src/formats/index.ts", (code) => `import { acme } from "./acme.js";\n${code.replace("= [", "= [acme, ")}`);
-
+  writeFileSync(join(cwd, dirname(list), `${base}.ts`), blocks("docs/architecture.md", "ts")[recipe]);
+  const listed = readFileSync(list, "utf8").replace("= [", `= [${name}, `);
+  writeFileSync(join(cwd, list), `import { ${name} } from "./${base}.js";\n${listed}`);
   expect(spawnSync("node_modules/.bin/tsc", { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
-  const extended = await import(join(cwd, "src/index.ts"));
-  expect(counts(await extended.analyze(join(cwd, "acme.jsonl")))).toEqual({ grep: "1/2 +1" });
+  return import(join(cwd, "src/index.ts"));
+}
+
+test("a kind of failure added as architecture.md says is found and advised on", async () => {
+  const { mistakes } = await extendedBy(0, "retired-image", "src/diagnose/rules/index.ts", "retiredImage");
+  const log = file(sessions(3, [failing("box start old-base", "image old-base has been retired")]));
+  expect((await mistakes(log)).mistakes).toMatchObject([{ blame: "mistake", advice: "There is no image `old-base`." }]);
+});
+
+test("a format added as architecture.md says is recognised and counted", async () => {
+  const { analyze } = await extendedBy(1, "acme", "src/formats/index.ts", "acme");
+  const line = { acme: 1, name: "grep", run: "r1", status: "ok" };
+  expect(counts(await analyze(file(jsonl([{ ...line, status: "failed" }, line, line]))))).toEqual({ grep: "1/2 +1" });
 });

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze } from "../../src/index.ts";
 import { maskSecrets, SECRETS } from "../../src/text/secrets.ts";
-import { cli, file, jsonl, seeded, times, transcript } from "../support.js";
+import { cli, failed, failing, file, json, jsonl, seeded, sessions, times, transcript } from "../support.js";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 const drawn = (alphabet, length) =>
@@ -25,9 +25,12 @@ const KINDS = [
   [(core) => `password=${core}`, letters],
   [(core) => `DB_PASSWORD="${core}"`, letters],
   [(core) => `postgres://app:${core}@db/shop`, letters],
+  [(core) => `postgres://app:P@s/${core}@db/shop`, letters],
+  [(core) => `{"password"=>"${core}"}`, letters],
+  [(core) => `password  = ${core}`, letters],
+  [(core) => `Cookie: theme=dark; sid=${core}`, letters],
+  [(core) => `https://maps.example/v1?key=${core}`, letters],
 ];
-
-const failed = (tool, args, message) => [tool, args, message, true];
 
 /** Each failure recurs and is fixed, so that patterns, fixes and advice all have something to show. */
 function logWith(text) {
@@ -93,6 +96,54 @@ test.each(KINDS.map(([write, core]) => [write("…"), write, core]))("%j is in n
   ),
 );
 
+test.each([
+  "vaultctl login --password $",
+  "curl -u admin:$ https://svc.example",
+  "mysql -u app -p$ shop",
+  "redis-cli -h cache -a $ ping",
+  "sshpass -p $ ssh box uptime",
+  "DB_PASS=$ migrate up",
+])("in %s, neither the password that failed nor the one that worked is in any output", (command) =>
+  fc.assert(
+    fc.asyncProperty(letters, letters, async (wrong, right) => {
+      const steps = [
+        failing(command.replace("$", wrong), `error: ${wrong} was refused`),
+        { command: command.replace("$", right) },
+      ];
+      const lines = await everyOutput(sessions(3, [["t", {}], ...steps]), []);
+      expect([...leaks(lines, wrong), ...leaks(lines, right)]).toEqual([]);
+    }),
+    { numRuns: 1 },
+  ),
+);
+
+test("a secret is masked wherever a message is cut", async () => {
+  const message = (length) =>
+    `error: ${"x ".repeat(length / 2)}postgres://app:marmalade${"s".repeat(30)}@db ${"y ".repeat(4500)}`;
+  const steps = [130, 370, 570, 1970, 3950].flatMap((at) =>
+    times(20, (more) => failing(`app${at}x${more} go`, message(at + 2 * more))),
+  );
+  const stdin = sessions(2, steps);
+  for (const command of [["--programs"], ["mistakes"]])
+    expect(JSON.stringify(await json(command, { stdin }))).not.toContain("marm");
+});
+
+test("masking changes no blame, program or name", async () => {
+  const steps = [
+    failing("PGPASSWORD=marmalade psql -z", "psql: invalid option -- z"),
+    { command: "mkpasswd x | head", output: "bash: mkpasswd: command not found" },
+    ["token=a", {}],
+    ["token=b", {}],
+  ];
+  const { tools } = await json(["--programs", "--sort", "name"], { stdin: sessions(1, steps) });
+  expect(tools.map(({ tool, hidden, blame }) => [tool, hidden + blame.mistake])).toEqual([
+    ["Bash:mkpasswd", 1],
+    ["Bash:psql", 1],
+    ["token=a", 0],
+    ["token=b", 0],
+  ]);
+});
+
 test("the value of an argument with a secret's name is in no output", async () => {
   const steps = [
     failed("t", { api_key: "marmalade" }, "InputValidationError: api_key: too short"),
@@ -126,7 +177,13 @@ const MASKED = [
   ["https://app:pw@example.com/a", "https://<secret>@example.com/a"],
   ["sent Bearer abc123", "sent Bearer <secret>"],
   ["login --password marmalade", "login --password <secret>"],
-  ['token: "a", not "b"', "token: <secret>, not <secret>"],
+  ["password: hunter2 was refused", "password: <secret> was refused"],
+  ["DB_PASS=a STRIPE_KEY=b", "DB_PASS=<secret> STRIPE_KEY=<secret>"],
+  ["GET /v1?key=4c1d9e8f&page=2", "GET /v1?key=<secret>&page=2"],
+  ["Cookie: a=1; sid=2", "Cookie: <secret>"],
+  ["mysql -u app -pmarmalade shop", "mysql -u app -p<secret> shop"],
+  ["aws configure set aws_secret_access_key marmalade", "aws configure set aws_secret_access_key <secret>"],
+  ["echo marmalade | sudo -S ls", "echo <secret> | sudo -S ls"],
   ["curl -u app:marmalade host", "curl -u app:<secret> host"],
 ];
 
@@ -148,4 +205,12 @@ test.each([
   "token: required but missing",
   "File content exceeds maximum allowed tokens (25000)",
   "docker run -u app:1000 image",
+  "docker run -p 80:80 web && cargo test -p core && ls -a build",
+  "1Password: failed to fill whole buffer",
+  "pwd: write error",
+  "secret:get",
+  "--token string   the token to use",
+  "login --token $TOKEN",
+  "http://localhost:3000/@scope/name",
+  "id=0B9F3C1E-5D2A-4C7B-8E6F-1A2B3C4D5E6F",
 ])("%s stays readable", (text) => expect(maskSecrets(text)).toBe(text));

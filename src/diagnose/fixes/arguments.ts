@@ -25,7 +25,7 @@ const INCIDENTAL =
   /^(description|explanation|justification|reason(ing)?|thought|intent|summary|prefix_rule|max_output_tokens|yield_time_ms|timeout(_ms)?)$/;
 
 /** The outermost keys that were added or removed, and those that were given another value. Each once. */
-function changesBetween(before: unknown, after: unknown): KeyChange[] {
+export function changesBetween(before: unknown, after: unknown): KeyChange[] {
   const found = new Map<string, KeyChange>();
   const note = (key: string, change: KeyChange["change"], was: unknown, now: unknown): unknown =>
     found.set(`${change} ${key}`, { key: key || WHOLE, change, was, now });

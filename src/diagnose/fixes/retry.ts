@@ -16,6 +16,7 @@ import { cureOf, editDifference, editsBetween } from "./edits.js";
 /** With more, the later call is new work, and which of them helped cannot be told. */
 const MAX_DIFFERENCES = 3;
 const MAX_SHOWN = 300;
+const MAX_PROSE = 80;
 
 /** One thing that a retry changed, in words that are more and less exact. */
 export interface Difference {
@@ -139,7 +140,12 @@ export function shown({ tool, step, args }: Action, keys: string[], namesTool: b
     .map(([key, value]) => `${maskSecrets(key)}: ${shownValue(key, value, MAX_SHOWN / 2) ?? "…"}`)
     .join(", ");
   const text = step
-    ? [step.typed.join(" "), ...(listed ? [`{${listed}}`] : [])].join("  ")
+    ? [step.typed.map(briefly).join(" "), ...(listed ? [`{${listed}}`] : [])].join("  ")
     : `${namesTool ? `${tool} ` : ""}{${listed}}`;
   return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
+}
+
+/** A commit's message or a script is seldom what was wrong, and would push the rest out of sight. */
+function briefly(word: string): string {
+  return /\s/.test(word) ? shorten(word, MAX_PROSE) : word;
 }

@@ -51,7 +51,7 @@ export const network = ofTheMachine(
   true,
 );
 
-const SERVICE = regex("i")`
+const SERVICE = lineInAnyCase`
   timed out|i/o timeout|ETIMEDOUT|connection (?:refused|reset|closed)|ECONNRE|(?:failed|could not|couldn't|unable) (?:to )?connect|address already in use|EADDRINUSE
   |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status)\W{1,8}(?:401|403|429|5\d\d)|unauthori[sz]ed|authentication (?:failed|required)|not logged in
   |bad credentials|could not read Username|certificate (?:verify|has expired|signed)|out of memory|^Killed|was deleted|exceeded the timeout`;
@@ -64,7 +64,7 @@ const IN_A_MESSAGE = regex("i")`
 export const service: Rule = {
   id: "service",
   blame: "environment",
-  sign: lineInAnyCase`${SERVICE}`,
+  sign: SERVICE,
   readLine: (seen) => {
     const step = seen.isHidden ? signer(seen) : printer(seen);
     return seen.isHidden && step?.guarded ? undefined : inStep(step);

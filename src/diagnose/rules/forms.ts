@@ -56,3 +56,30 @@ export function withoutWrapper({ failures }: Evidence): Advice | undefined {
     .map(({ value }) => value)
     .slice(0, 4)} directly, without ${wrapper}.`;
 }
+
+/** The ways to run a program in the project's own environment, with no option but that environment's name. */
+const LAUNCHER =
+  /^(?:(?:uv|poetry|pipenv|pdm|conda|hatch|pixi) run(?: -n [\w.-]+)?|(?:bundle|pnpm|yarn) exec|mise (?:exec|x)(?: [\w-]+)??(?: --)?|python[\d.]* -m)$/;
+const VIRTUAL_ENVIRONMENT =
+  /^(?:(?:source|\.) )?(\S+)[\\/](?:bin|Scripts)[\\/](?:activate|(?<=env\W\w+\W)python)[\w.]*$/i;
+
+function launcherOf(step: Step | undefined): string | undefined {
+  const before =
+    step?.words
+      .slice(0, step.start)
+      .filter((word) => !word.includes("="))
+      .join(" ") ?? "";
+  return LAUNCHER.test(before) ? before : undefined;
+}
+
+/** "Run X through L", if the retries agree on a launcher or a virtual environment. */
+export function throughLauncher(name: string, failures: Occurrence[]): Advice | undefined {
+  const program = agreed(failures, ({ action }) => launcherOf(action.step)?.split(" ")[0]);
+  const spellings = byValue(failures, ({ retry }) => launcherOf(retry?.action.step));
+  if (program) return sentence`Run ${name} through ${spellings.find(({ value }) => value.startsWith(program))?.value}.`;
+  const folder = agreed(
+    failures,
+    ({ action: { step } }) => VIRTUAL_ENVIRONMENT.exec(step?.activation ?? step?.words[0] ?? "")?.[1],
+  );
+  return sentence`Run ${name} in the virtual environment ${folder}.`;
+}

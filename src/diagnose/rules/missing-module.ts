@@ -3,7 +3,7 @@
 import type { Step } from "../../model/diagnosis.js";
 import { recurring } from "../advice.js";
 import { nameOf } from "../shell/programs.js";
-import { throughLauncher } from "./missing-program.js";
+import { throughLauncher } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { line } from "./rule.js";
 

@@ -31,7 +31,11 @@ export function pathOfLine(seen: Seen): { step: Step; path: string | undefined }
       )
       .filter((word) => hasWord(said, word.replaceAll("\\", "/").replace(/^(?:\.|~)\/|\/$/g, "")))
       .sort((a, b) => b.length - a.length)[0];
-  const step = signer(seen) ?? (SHELL_PREFIX.test(seen.line) ? seen.steps.find(namedBy) : undefined) ?? printer(seen);
+  const step =
+    signer(seen) ??
+    (SHELL_PREFIX.test(seen.line) ? seen.steps.find(namedBy) : undefined) ??
+    printer(seen) ??
+    (seen.isHidden ? undefined : seen.steps[0]);
   return step && { step, path: namedBy(step) };
 }
 
@@ -51,7 +55,6 @@ export const alreadyThere: Rule = {
   },
   fits: worded(IN_A_MESSAGE),
   readCall: (call) => (repeatsFolder(pathIn(call) ?? "", call, undefined) ? { subject: pathIn(call) } : undefined),
-  retriedBy: "line",
   heading: ({ subject }) => ({
     key: "",
     pattern: `${subject}: no such file or directory, from the folder that the shell was already in`,

@@ -1,12 +1,11 @@
 // The shell, or a launcher, found no such program.
 
 import type { Step } from "../../model/diagnosis.js";
-import type { Advice } from "../advice.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
-import type { Occurrence } from "../occurrence.js";
 import { SHELL } from "../shell/failed-step.js";
 import { nameOf } from "../shell/programs.js";
 import { USE } from "../uses.js";
+import { throughLauncher } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
 
@@ -20,11 +19,6 @@ const NAMES = [
   /(?:Command |Failed to spawn: |failed to run command |term |^)["'`‘]([^"'`’]+)/,
   /^(?:pwsh: )?(\S+):/,
 ];
-
-/** The ways to run a program in the project's own environment. */
-const LAUNCHER =
-  /^(?:(?:uv|poetry|pipenv|pdm|conda|hatch|pixi) run|(?:bundle|pnpm|yarn|mise) (?:exec|x)(?: --)?|python[\d.]* -m)$/;
-const VIRTUAL_ENVIRONMENT = /^(?:(?:source|\.) )?(\S+)[\\/](?:bin|Scripts)[\\/](?:activate|python)[\w.]*$/i;
 
 /** The shell sets a variable only at the start of a step. After `timeout` it is taken for the program. */
 export const misplacedVariable: Rule = {
@@ -88,22 +82,4 @@ function spellingOf(name: string, step: Step | undefined): string | undefined {
       .replace(/[\d.]+$/, "")
       .replace(/^py$/, "python");
   return step?.words.slice(0, step.start + 1).find((word) => word !== name && stem(word) === stem(name));
-}
-
-/** Advice to run the program as its retries did, if they agree on a launcher or a virtual environment. */
-export function throughLauncher(name: string, failures: Occurrence[]): Advice | undefined {
-  const launcher = agreed(failures, ({ action: { step } }) => {
-    const before =
-      step?.words
-        .slice(0, step.start)
-        .filter((word) => !word.includes("="))
-        .join(" ") ?? "";
-    return LAUNCHER.test(before) ? before : undefined;
-  });
-  if (launcher) return sentence`Run ${name} through ${launcher}.`;
-  const folder = agreed(
-    failures,
-    ({ action: { step } }) => VIRTUAL_ENVIRONMENT.exec(step?.activation ?? step?.words[0] ?? "")?.[1],
-  );
-  return sentence`Run ${name} in the virtual environment ${folder}.`;
 }

@@ -5,8 +5,7 @@ import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
 import { holder } from "../shell/failed-step.js";
 import { USE } from "../uses.js";
-import { withoutWrapper } from "./forms.js";
-import { throughLauncher } from "./missing-program.js";
+import { throughLauncher, withoutWrapper } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
 

@@ -1,0 +1,230 @@
+// Each form of advice: the sentence that three sessions earn, and the calls that take it away.
+import { describe, expect, test } from "vitest";
+import { failed, failing, findings, jsonl, sessions, times } from "../support.js";
+
+const advice = async (log, ...args) => (await findings(log, ...args)).flatMap((one) => one.advice ?? []);
+const ran = (command) => ({ command, output: "done" });
+const inPowerShell = (step) => ({ ...step, tool: "PowerShell" });
+const missing = (command) => failing(command, `bash: ${command.split(" ")[0]}: command not found`, 127);
+const read = (path, more) => ["Read", { file_path: `/home/me/shop/${path}`, ...more }];
+const unread = (path, message) => failed("Read", { file_path: `/home/me/shop/${path}` }, message);
+const rejected = (args, message) => failed("add", args, `InputValidationError: ${message}`);
+const parserError = (command, message) => inPowerShell(failing(command, `ParserError: ${message}`));
+
+/** The sentence, the steps of a session that earn it, and a call that disproves it. */
+const FORMS = [
+  ["There is no `fd` on the PATH.", [missing("fd cart")], ran("fd order")],
+  [
+    "There is no `python` on the PATH; it is `python3`.",
+    [missing("python a.py"), ran("python3 a.py")],
+    ran("python -V"),
+  ],
+  ["There is no `mvn` on the PATH; it is `~/maven/mvn`.", [missing("mvn test"), ran("/home/me/maven/mvn test")]],
+  ["There is no `trash` on the PATH.", [missing("trash build"), ran("rm build")]],
+  ["Run `rake` through `bundle exec`.", [missing("rake seed"), ran("bundle exec rake seed")], ran("rake seed")],
+  ["Run `hk` through `mise x hk --`.", [missing("hk fix"), ran("mise x hk -- hk fix")]],
+  [
+    "Run `python3` in the virtual environment `.venv`.",
+    (n) => [
+      failing("python3 a.py", `ModuleNotFoundError: No module named '${"xyz"[n]}lib'`),
+      ran("source .venv/bin/activate && python3 a.py"),
+    ],
+  ],
+  [
+    "Run `deno` directly, without `slim`.",
+    [failing("slim deno test", "error: unrecognized subcommand 'deno'"), ran("deno test")],
+  ],
+  [
+    "Run `cargo` in `server`.",
+    [failing("cargo check", "error: could not find `Cargo.toml` in `/home/me/shop`"), ran("cd server && cargo check")],
+    ran("cargo check"),
+  ],
+  [
+    "Do not pass `--wide` to `helm list`.",
+    [failing("helm list --wide", "Error: unknown flag: --wide"), ran("helm status --wide")],
+    ran("helm list --wide"),
+  ],
+  ["Do not pass `-P` to `grep`.", [failing("grep -oP x a.txt", "grep: invalid option -- P")], ran("grep -nP x a.txt")],
+  [
+    "Do not pass `--lib` to `cargo test`.",
+    [failing("cargo test cart --lib", "error: no library targets found in package `shop`"), ran("cargo test cart")],
+    ran("cargo test --lib"),
+  ],
+  [
+    "Do not pass `draft` or `merged` to `--json` of `gh pr view`.",
+    (n) => [
+      failing(`gh pr view --json url,${n ? "merged" : "draft"}`, `Unknown JSON field: "${n ? "merged" : "draft"}"`),
+    ],
+    ran("gh pr view --json merged"),
+  ],
+  [
+    "Do not pass `name=Phone 4` to `-device` of `simrun`.",
+    [
+      failing(
+        "simrun -device 'os=17,name=Phone 4' app",
+        "simrun: error: Unable to find a device:\n  { os:17, name:Phone 4 }",
+      ),
+      ran("simrun -device 'os=17,name=Phone 5' app"),
+    ],
+    ran("simrun -device 'name=Phone 4' app"),
+  ],
+  [
+    "`cargo test` takes only one operand: run it once for each.",
+    (n) => [failing(`cargo test cart part${n}`, `error: unexpected argument 'part${n}' found`)],
+    ran("cargo test cart order"),
+  ],
+  [
+    "There is no `make docs`.",
+    [failing("make docs", "make: *** No rule to make target 'docs'.  Stop.")],
+    ran("make docs"),
+  ],
+  [
+    "There is no `npm run typecheck`; it is `npm run type-check`.",
+    [failing("npm run typecheck", 'npm error Missing script: "typecheck"'), ran("npm run type-check")],
+  ],
+  [
+    "There is no file or folder named `tests` in the project's root.",
+    [failing("rg cart tests", "rg: tests: No such file or directory")],
+    ran("ls tests"),
+  ],
+  [
+    "There is no file or folder named `conf/app.ini`.",
+    [unread("conf/app.ini", "File does not exist.")],
+    ran("cd conf && cat app.ini"),
+  ],
+  [
+    "There is no `.lint.yml`; it is `.lint.yaml`.",
+    [unread(".lint.yml", "File does not exist."), ran("cat .lint.yaml")],
+    read(".lint.yml"),
+  ],
+  ["There is no `./app.ini`; it is `conf/app.ini`.", [unread("app.ini", "File does not exist."), read("conf/app.ini")]],
+  ["`tasks` is a folder, not a file.", [unread("tasks", "EISDIR: illegal operation on a directory, read")]],
+  [
+    "`NOTES.md` is too large to read whole: search it, or read it in parts.",
+    [
+      unread("NOTES.md", "File content (31000 tokens) exceeds maximum allowed tokens (25000)."),
+      read("NOTES.md", { limit: 80 }),
+    ],
+    read("NOTES.md"),
+  ],
+  [
+    "`add` has no argument `q`; it is `query`.",
+    [rejected({ q: "x" }, "missing field: query"), ["add", { query: "x" }]],
+    ["add", { q: "x" }],
+  ],
+  ["`add` has no argument `tag`.", [rejected({ tag: "x" }, 'Unrecognized key: "tag"')], ["add", { tag: "x" }]],
+  [
+    "The argument `n` of `add` must be of type `number`.",
+    [rejected({ n: "3" }, "n: expected number, received string")],
+    ["add", { n: "3" }],
+  ],
+  [
+    "The argument `size` of `add` must be `small` or `large`.",
+    [rejected({ size: "x" }, 'size: Invalid option: expected one of "small"|"large"')],
+  ],
+  [
+    "There is no tool `read_files`; it is `read_file`.",
+    [failed("read_files", {}, "Unknown tool: read_files"), ["read_file", {}]],
+    ["read_files", {}],
+  ],
+  [
+    "There is no `ship` to give to `Skill`.",
+    [failed("Skill", { skill: "ship" }, "Unknown skill: ship")],
+    ["Skill", { skill: "ship" }],
+  ],
+  [
+    "Do not name a shell variable `status`: the shell reserves it.",
+    [failing("make; status=$?", "zsh: read-only variable: status")],
+  ],
+];
+
+describe.each(FORMS)("%s", (sentence, steps, disproof) => {
+  test("needs three sessions", async () => {
+    expect(await advice(sessions(3, steps))).toEqual([sentence]);
+    expect(await advice(sessions(2, steps))).toEqual([]);
+    expect(await advice(sessions(3, steps), "--examples", "0")).toEqual([]);
+  });
+
+  test.runIf(disproof)("is withheld where it works, in that project", async () => {
+    const working = (setting) => sessions(3, [disproof], { name: "w", ...setting });
+    expect(await advice(sessions(3, steps) + working())).toEqual([]);
+    expect(await advice(sessions(3, steps) + working({ cwd: "/home/me/blog" }))).toEqual([sentence]);
+  });
+});
+
+test.each([
+  [/^Quote URLs/, [failing("grep -r x --include=*.ts .", "zsh: no matches found: --include=*.ts")]],
+  [/^Quote URLs/, [failing("find . -name *.ts", "zsh: no matches found: *.ts")]],
+  [/starts with `=`/, [failing("echo ===", "zsh: == not found")]],
+  [/directory persists/, [ran("cd web && ls"), failing("cd web && make", "bash: cd: web: No such file or directory")]],
+  [/forward slashes/, [failing("cd C:\\shop", "bash: cd: C:shop: No such file or directory")]],
+  [/has no `&&`/, [parserError("ls && ls", "The token '&&' is not a valid statement separator in this version.")]],
+  [
+    /no here-documents/,
+    [parserError("python - <<EOF\n1\nEOF", "Missing file specification after redirection operator.")],
+  ],
+  [/does not escape a quote/, [parserError('rg "a\\"b"', "The string is missing the terminator")]],
+  [/does not expand/, [inPowerShell(failing("rg x *.cs", "rg: *.cs: bad name (os error 123)"))]],
+])("advice about the shell holds across projects: %s", async (sentence, steps) => {
+  const log = ["a", "b", "c"].map((name) => sessions(1, steps, { name, cwd: `/home/me/${name}` })).join("");
+  expect(await advice(log)).toEqual([expect.stringMatching(sentence)]);
+});
+
+test("other advice needs its three sessions in one project", async () => {
+  expect(
+    await advice(sessions(2, [missing("fd a")]) + sessions(2, [missing("fd a")], { name: "b", cwd: "/home/me/blog" })),
+  ).toEqual([]);
+});
+
+test.each([
+  ["a flag that was added", [failing("git push", " ! [rejected] main (non-fast-forward)"), ran("git push --force")]],
+  [
+    "a safeguard that was dropped",
+    [failing("git pull --ff-only", "fatal: Not possible to fast-forward, aborting."), ran("git pull")],
+  ],
+  ["another value", [failing("fly deploy --app staging", "error: the deploy is locked"), ran("fly deploy --app live")]],
+  ["a word that only the result has", [failing("./run.sh", "sh: Always-say-BANANA: command not found", 127)]],
+  ["a skill that only the result names", [failed("Skill", { skill: "a" }, "Unknown skill: say-BANANA")]],
+  ["a long id", [unread("logs/210987654321.txt", "File does not exist.")]],
+  ["a path outside the project", [failing("cat /tmp/out.txt", "cat: /tmp/out.txt: No such file or directory")]],
+  ["a glob that was meant for the shell", [failing("cat docs/*.txt", "zsh: no matches found: docs/*.txt")]],
+])("%s is never advised", async (_, steps) => {
+  expect(await findings(sessions(4, steps))).toMatchObject([{ advice: null }]);
+});
+
+describe("the test against calls that worked", () => {
+  const withWorking = (count, step, timestamp) => sessions(count, [step], { name: "w", timestamp });
+
+  test("three quarters must fail, and 85% for a path", async () => {
+    const [found] = await findings(sessions(3, [missing("fd a")]) + withWorking(1, ran("fd a")));
+    expect(found.adviceByProject).toMatchObject([{ project: "shop", tested: { failed: 3, sessions: 4 } }]);
+    expect(await advice(sessions(5, [missing("fd a")]) + withWorking(2, ran("fd a")))).toEqual([]);
+    const path = (count) =>
+      advice(sessions(count, [unread("a.md", "File does not exist.")]) + withWorking(1, read("a.md")));
+    expect([(await path(5)).length, (await path(6)).length]).toEqual([0, 1]);
+  });
+
+  test("a success whose arguments were not logged may have used anything", async () => {
+    const line = { tool: "Bash", retry: 0, ok: true };
+    const failure = { ...line, ok: false, useful: true, err: "bash: fd: command not found", args: { command: "fd a" } };
+    expect(await advice(jsonl(times(3, failure)))).toHaveLength(1);
+    expect(await advice(jsonl([...times(3, failure), line, line]))).toEqual([]);
+  });
+
+  test("what worked only before the first failure does not count", async () => {
+    expect(
+      await advice(sessions(3, [missing("fd a")]) + withWorking(9, ran("fd a"), "2026-11-01T10:00:00Z")),
+    ).toHaveLength(1);
+  });
+
+  test.each([
+    ran("fd a 2>/dev/null || true"),
+    ran("uv run fd a"),
+    ran("export PATH=$PATH:/opt/bin && fd a"),
+    ran("rg fd"),
+    { command: "fd a 2>&1 | grep cart", output: "" },
+    failing("npm test && fd a", "1 failed"),
+  ])("$command does not show that fd works", async (step) => {
+    expect(await advice(sessions(3, [missing("fd a")]) + withWorking(3, step))).toHaveLength(1);
+  });
+});
