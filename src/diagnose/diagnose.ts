@@ -2,10 +2,11 @@
 // Rules read the raw text, since a mask could hide a sign. Whatever they hand on is masked.
 
 import { stripVTControlCharacters } from "node:util";
-import type { Call } from "../model/call.js";
+import type { Call, Failure } from "../model/call.js";
 import { isFailure, wordsOf } from "../model/call.js";
 import type { Cause, Diagnosis, Step } from "../model/diagnosis.js";
 import { own, startOf } from "../text/excerpt.js";
+import { memoised } from "../text/memo.js";
 import { maskAfter, maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";
 import { blameByCode, byExitCode, readExit } from "./rules/exit-code.js";
@@ -27,8 +28,19 @@ const LONG_OUTPUT = 500;
 /** How a shell or a viewer starts a line of its own, among those that it quotes. */
 const OWN_LINE = /^(?:[\w/()]{1,40}:(?:\w+:)*(?: |\d+: )|unknown ).*/gm;
 
-/** Undefined for a success that hides nothing. `entered` is where the conversation's last `cd` went. */
-export function diagnose(call: Call, entered?: string): Diagnosis | undefined {
+/** What `diagnose` is told beside the call. */
+export interface Setting {
+  /** The directory that the conversation's last `cd` named. */
+  entered?: string | undefined;
+  /** Whether to find what a tool's message is about. Only findings need it, and it changes no blame. */
+  findsSubject: boolean;
+}
+
+/** Undefined for a success that hides nothing. */
+export function diagnose(
+  call: Call,
+  { entered, findsSubject }: Setting = { findsSubject: true },
+): Diagnosis | undefined {
   const { result, command } = call;
   const { outcome } = result;
   const hasRun = command && (outcome === "ok" || outcome === "useful" || outcome === "error");
@@ -37,9 +49,10 @@ export function diagnose(call: Call, entered?: string): Diagnosis | undefined {
 
   const mask = command ? maskAfter([command.line].flat().join(" ")) : maskSecrets;
   const line = inOutput?.line && own(mask(inOutput.line));
-  const message = outcome === "ok" && line ? line : mask(wordsOf(result));
-  const cause = causeOf(isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error", message);
-  const match = inOutput ?? matchMessage(call, message, cause);
+  const words = outcome === "ok" && line ? line : wordsOf(result);
+  const kind = isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error";
+  const { message, cause } = command ? withCause(kind, mask(words)) : readWords(kind, words);
+  const match = inOutput ?? matchMessage(call, message, cause, findsSubject);
   const step = match.step ?? (command && lastToRun(stepsOf(command), false));
   return {
     rule: match.rule.id,
@@ -51,6 +64,21 @@ export function diagnose(call: Call, entered?: string): Diagnosis | undefined {
     subject: match.subject && own(mask(match.subject)),
     step: step && maskedStep(step),
   };
+}
+
+type Words = Pick<Diagnosis, "message" | "cause">;
+
+function withCause(kind: Failure, message: string): Words {
+  return { message, cause: causeOf(kind, message) };
+}
+
+const remembering = (kind: Failure): ((words: string) => Words) =>
+  memoised((words) => withCause(kind, maskSecrets(words)));
+const REMEMBERED = { args: remembering("args"), error: remembering("error"), useful: remembering("useful") };
+
+/** A message without a number is likely to come again word for word. Remembering the others costs more than it saves. */
+function readWords(kind: Failure, words: string): Words {
+  return /\d/.test(words) ? withCause(kind, maskSecrets(words)) : REMEMBERED[kind](words);
 }
 
 function matchOutput(call: Call, entered: string | undefined): Match | undefined {
@@ -128,10 +156,10 @@ function linesAt(output: string, at: number): Pick<Seen, "line" | "nextLine" | "
 /** Many failures share one cause, and which rules fit it does not change. */
 const fitting = new WeakMap<Cause, Rule[]>();
 
-function matchMessage(call: Call, message: string, cause: Cause | undefined): Match {
+function matchMessage(call: Call, message: string, cause: Cause | undefined, findsSubject: boolean): Match {
   const { outcome } = call.result;
   for (const rule of rulesFor(outcome, cause)) {
-    const reading = rule.readCall ? rule.readCall(call, message) : {};
+    const reading = findsSubject && rule.readCall ? rule.readCall(call, message) : {};
     if (reading) return { rule, ...reading };
   }
   return { rule: unexplained, blame: outcome === "args" ? "mistake" : "unknown" };

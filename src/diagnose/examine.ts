@@ -19,14 +19,18 @@ export function examining(plan: Plan, take: (call: Call) => void): (call: Call) 
     const { outcome } = result;
     const mayHaveFailed =
       outcome === "ok" ? command || result.hidden : isFailure(outcome) || (outcome === "denied" && plan.findings);
-    if (mayHaveFailed) call.diagnosis = diagnose(call, command && entered.get(conversationKey(call)));
+    if (mayHaveFailed)
+      call.diagnosis = diagnose(call, {
+        entered: command && entered.get(conversationKey(call)),
+        findsSubject: plan.follows,
+      });
     const { diagnosis } = call;
     if (diagnosis && plan.hidesValues)
       diagnosis.echoes = echoesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
     if (outcome === "ok" && command) call.result = withoutOutput(call);
     if (plan.findings && (diagnosis ? command && outcome !== "denied" : outcome === "ok")) call.uses = usesOf(call);
     if (command) {
-      const directory = outcome === "ok" && !diagnosis ? firstEntered(command) : undefined;
+      const directory = plan.follows && outcome === "ok" && !diagnosis ? firstEntered(command) : undefined;
       if (directory) entered.set(own(conversationKey(call)), own(directory));
       if (plan.programs) nameByProgram(call, command);
       if (!plan.follows) call.command = { ...command, line: "" };

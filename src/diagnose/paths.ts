@@ -5,6 +5,7 @@ import type { Call } from "../model/call.js";
 import { argsOf } from "../model/call.js";
 import { labelOf } from "../model/labels.js";
 import { firstOf } from "../text/json.js";
+import { memoised } from "../text/memo.js";
 import { areAlike } from "../text/nearest.js";
 import { literally, regex } from "../text/regex.js";
 import { maskSecrets } from "../text/secrets.js";
@@ -30,31 +31,31 @@ const HOME = regex(
 /** A variable may hold any path. */
 const ABSOLUTE = /^(?:[\\/~$%]|[A-Za-z]:)/;
 
-const roots = new Map<string, RegExp>();
-const MAX_ROOTS = 1000;
+/** Matches the root of a project in a text, with the separator after it as its group. */
+function rootPattern(source: string, flags: string): RegExp {
+  return new RegExp(
+    String.raw`${STARTS_A_PATH.source}(?:${source})(?:(${SEPARATOR})(?=[^\s'"])|[\\/]?(?![\w.-]))`,
+    flags,
+  );
+}
 
-/** Matches the root of the call's project in a text, with the separator after it as its group. */
+const rootOfDirectory = memoised((directory) => {
+  const [repository = directory] = directory.split(new RegExp(WORKTREES));
+  return rootPattern(
+    `${spellings(directory)}|${spellings(repository)}${WORKTREE}`,
+    /^[A-Za-z]:/.test(directory) ? "gi" : "g",
+  );
+});
+
+/** A native line has only the project's name. */
+const rootOfProject = memoised((project) =>
+  rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${literally(project)}${WORKTREE}`, "g"),
+);
+
 function rootOf(call: Call): RegExp | undefined {
-  const [directory, project] = [call.directory, labelOf(call, "project")];
-  const key = directory ?? project;
-  if (key === undefined || project === undefined) return undefined;
-  let root = roots.get(key);
-  if (!root) {
-    const repository = directory?.split(new RegExp(WORKTREES))[0];
-    // A native line has only the project's name.
-    const source =
-      directory && repository
-        ? `${spellings(directory)}|${spellings(repository)}${WORKTREE}`
-        : String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${literally(project)}${WORKTREE}`;
-    const flags = /^[A-Za-z]:/.test(key) ? "gi" : "g";
-    root = new RegExp(
-      String.raw`${STARTS_A_PATH.source}(?:${source})(?:(${SEPARATOR})(?=[^\s'"])|[\\/]?(?![\w.-]))`,
-      flags,
-    );
-    if (roots.size >= MAX_ROOTS) roots.clear();
-    roots.set(key, root);
-  }
-  return root;
+  if (call.directory && /[^\\/]/.test(call.directory)) return rootOfDirectory(call.directory);
+  const project = labelOf(call, "project");
+  return project ? rootOfProject(project) : undefined;
 }
 
 /** A directory with either separator, and its drive also as Git Bash writes it. */
@@ -72,21 +73,23 @@ export function relative(text: string, call: Call, rootName?: string): string {
   return (root ? text.replace(root, named) : text).replace(HOME, "~");
 }
 
-/** Where `path` leads from `directory`, with forward slashes. */
+/** With forward slashes. It is masked first: what was given as a path may be a URL with a password in it. */
+const tidied = memoised((path) => posix.normalize(maskSecrets(path).replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""));
+
+/** Where `path` leads from `directory`, which is tidy already. */
 export function joined(directory: string, path: string): string {
-  if (!path) return directory;
-  // What was given as a path may be a URL with a password, which would not look like one once it is tidied.
-  const slashed = maskSecrets(path).replaceAll("\\", "/");
-  return posix
-    .normalize(ABSOLUTE.test(path) || !directory ? slashed : `${directory}/${slashed}`)
-    .replace(/(?<=.)\/$/, "");
+  if (!path || path === ".") return directory || path;
+  const tidy = tidied(path);
+  if (ABSOLUTE.test(path) || !directory || directory === ".") return tidy;
+  return tidy.startsWith(".") || directory === "/" ? tidied(`${directory}/${tidy}`) : `${directory}/${tidy}`;
 }
 
 /** A path that a call gave, relative to its project. `from` is where the command's own `cd` led. */
 export function resolved(path: string, call: Call, from: string = ""): string {
-  const home = call.directory?.match(HOME)?.[0] ?? "~";
-  const parts = [call.directory ?? ".", call.cwd ?? "", from, path].map((part) => part.replace(/^~/, () => home));
-  return relative(parts.reduce(joined, ""), call);
+  const { directory = ".", cwd = "" } = call;
+  const expanded = (part: string): string =>
+    part.startsWith("~") ? (directory.match(HOME)?.[0] ?? "~") + part.slice(1) : part;
+  return relative([directory, cwd, from, path].map(expanded).reduce(joined, ""), call);
 }
 
 export function isInProject(path: string): boolean {

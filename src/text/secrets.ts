@@ -52,15 +52,14 @@ export const SECRETS: RegExp[] = [
   regex("g")`(\b(?:echo|printf) )(?!["']?\$)${VALUE}(?= ?\|[^\n|;&]{0,100}(?:sudo -S|--password-stdin|--with-token))`,
 ];
 
-/** Every token and value above has one of these. Most texts have none, and this finds that out several times as fast. */
-const TELLING = regex("i")`
-  pass|pwd|secret|token|credential|auth|cookie|key|bearer|basic|identified|@|[?&](?:sig|code)| -[pau]|--user|sudo -S
-  |eyJ|gh[pousr]_|_pat_|[sr]k[_-]|whsec|[hl]pat|dop_v1|lin_api|xox|xapp|pypi-|AIza|ya29|SG\.|npm_|hf_|xai-|A[KS]IA`;
+/** Every value above, and every token, has one of these. Most texts have none, and they find that out several times as fast. */
+const TELLING = /pass|pwd|secr|toke|cred|auth|cook|key|bear|basi|iden|[@?&]| -[-paus]/i;
+const TOKEN_START = /eyJ|A[IKS][zI]|[a-z1][_-][\w.-]{8}|ya29|SG\.|-BEGIN/;
 
 /** A shorter password, such as `root`, is likelier to be a word of the message. */
 const MIN_REPEATED = 7;
 const MAX_REPEATED = 20;
-const LONG_RUN = /[\w+/=-]{32,}/g;
+const LONG_RUN = /(?<![\w+/=-])[\w+/=-]{32,}/g;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const E_MAIL = /(?<![\w.+-])[\w.+-]{1,100}@[\w-]{1,100}(?:\.[A-Za-z][\w-]*)+/g;
 const IS_SECRET_NAME = regex("i")`(?:${SECRET_NAME}|^pass|^pwd)$`;
@@ -87,14 +86,13 @@ function maskRun(run: string): string {
 }
 
 export function maskTokens(text: string): string {
-  return rewrite(text, TOKENS);
+  return TOKEN_START.test(text) ? rewrite(text, TOKENS) : text;
 }
 
 /** Give it a text whole: a piece of a secret no longer looks like one. Masking twice changes nothing more. */
 export function maskSecrets(text: string): string {
-  const masked = TELLING.test(text)
-    ? SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), maskTokens(text))
-    : text;
+  let masked = maskTokens(text);
+  if (TELLING.test(masked)) for (const secret of SECRETS) masked = masked.replace(secret, `$1${MASK}`);
   return masked.search(LONG_RUN) < 0 ? masked : masked.replace(LONG_RUN, maskRun);
 }
 

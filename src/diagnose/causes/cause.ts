@@ -1,8 +1,10 @@
 // A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
 // so grouping does not depend on the order of the log.
+
 import type { Failure } from "../../model/call.js";
 import type { Cause } from "../../model/diagnosis.js";
-import { bothEnds, own } from "../../text/excerpt.js";
+import { bothEnds } from "../../text/excerpt.js";
+import { memoised } from "../../text/memo.js";
 import { regex } from "../../text/regex.js";
 import { readsLikeValidator } from "../../text/validator-text.js";
 import { describeIssues, issueKey, readIssues, sharedIssues } from "./issues.js";
@@ -35,23 +37,6 @@ export function shared(a: Cause, b: Cause): Cause {
   if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
   const issues = sharedIssues(a.issues, b.issues);
   return { ...a, issues, pattern: describeIssues(issues) };
-}
-
-const MEMO_ENTRIES = 20_000;
-const MEMO_TEXT = 600;
-
-/** Remembers results for short texts, and starts afresh when full. */
-function memoised<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const memo = new Map<string, Value>();
-  return (text) => {
-    const known = text.length > MEMO_TEXT ? undefined : memo.get(text);
-    if (known !== undefined) return known;
-    const copy = own(text);
-    const value = compute(copy);
-    if (memo.size >= MEMO_ENTRIES) memo.clear();
-    if (text.length <= MEMO_TEXT) memo.set(copy, value);
-    return value;
-  };
 }
 
 function fromLine(kind: Failure, masked: string): Cause {

@@ -15,7 +15,7 @@ const NO_SUCH =
 export const unknownCommand: Rule = {
   id: "unknown-command",
   blame: "mistake",
-  sign: lineInAnyCase`(?:${NO_SUCH}:? |(?=\S+ is not an? \w+ command)(?<!\S))${SUBJECT}`,
+  sign: lineInAnyCase`(?:${NO_SUCH}:? |^\w+: (?=\S+ is not an? \w+ command))${SUBJECT}`,
   readLine(seen) {
     const step = holder(seen, seen.subject ?? "");
     return inStep(step, step?.kind === "own" ? { blame: "expected" } : {});
