@@ -1,6 +1,9 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
+
 import { type Comparison, compare as compareReports } from "./analyze/compare.js";
 import { gate as gateReport } from "./analyze/gate.js";
+import type { MistakeList } from "./analyze/mistakes.js";
+import type { Forecast } from "./analyze/replay.js";
 import type { Blame } from "./model/call.js";
 import type { AnalyzeOptions, GateOptions } from "./model/options.js";
 import { parseLibraryOptions } from "./model/options.js";
@@ -8,8 +11,11 @@ import type { Gate, Report } from "./model/report.js";
 import { withoutSecrets } from "./present/secrets.js";
 import { analyzeLogs } from "./run/analyze.js";
 import { readReport } from "./run/compare.js";
+import { findMistakes } from "./run/mistakes.js";
+import type { Input as ScanInput } from "./run/scan.js";
+import { plainValue } from "./text/plain.js";
 
-export type { AnalyzeOptions, Comparison, Gate, GateOptions, Report };
+export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
 
 /** One call, as a line of a native log holds it. Other keys are labels. */
 export interface NativeRecord {
@@ -29,32 +35,72 @@ export interface NativeRecord {
   model?: string | null;
 }
 
-/** A record, with or without labels. An interface of the caller's would not fit the second form alone. */
-type LabelledRecord = NativeRecord | (NativeRecord & Record<string, unknown>);
+/** Paths of files and folders, or values in any format: native records, or what a framework returns. */
+export type Input = string | readonly string[] | Iterable<unknown> | AsyncIterable<unknown> | object;
 
-/** What `first-try --json` prints, for files and folders or for records that you hold. */
-export async function analyze(
-  input: string | readonly string[] | Iterable<LabelledRecord> | AsyncIterable<LabelledRecord>,
-  options: AnalyzeOptions = {},
-): Promise<Report> {
-  const list: unknown = typeof input === "string" ? [input] : input;
-  const source = isPaths(list) ? { paths: list } : { paths: [], records: input };
+export type CompareOptions = Pick<AnalyzeOptions, "minSamples" | "tool"> & { failOnRegression?: boolean };
+export type MistakesOptions = AnalyzeOptions & { at?: AnalyzeOptions["since"] };
+/** `schema` is a path, or the list of tools itself. */
+export type ReplayOptions = AnalyzeOptions & { schema?: string | object; failOnRegression?: boolean };
+
+/** A result that was asked for a gate has one. */
+type Gated<Result extends { gate: unknown }> = Result & { gate: NonNullable<Result["gate"]> };
+type WithMinRate = { minRate: NonNullable<GateOptions["minRate"]> };
+
+/** What `first-try --json` prints. */
+export function analyze(input: Input, options: AnalyzeOptions & WithMinRate): Promise<Gated<Report>>;
+export function analyze(input: Input, options?: AnalyzeOptions): Promise<Report>;
+export async function analyze(input: Input, options: AnalyzeOptions = {}): Promise<Report> {
   const checked = parseLibraryOptions(options);
-  return withoutSecrets(await analyzeLogs({ ...source, host: process }, checked), checked.examples === 0);
+  return withoutSecrets(await analyzeLogs(sourceOf(input), checked), checked.examples === 0);
 }
 
-/** What `first-try compare --json` prints. Tools are judged by the larger `minSamples` of the two reports. */
-export function compare(before: Report, after: Report): Comparison {
+/** What `first-try compare --json` prints. Unless `minSamples` is given, tools are judged by the larger of the reports'. */
+export function compare(
+  before: Report,
+  after: Report,
+  options: CompareOptions & { failOnRegression: true },
+): Gated<Comparison>;
+export function compare(before: Report, after: Report, options?: CompareOptions): Comparison;
+export function compare(before: Report, after: Report, options: CompareOptions = {}): Comparison {
   const [was, now] = [readReport(before, "before"), readReport(after, "after")];
   const minSamples = Math.max(was.rule.minSamples, now.rule.minSamples);
-  return compareReports(was, now, { minSamples, tool: [], failOnRegression: false });
+  return withoutSecrets(
+    compareReports(was, now, parseLibraryOptions({ minSamples, ...options }, ["failOnRegression"])),
+  );
 }
 
 /** The report's `gate` value under these thresholds. Null without one. */
+export function gate(report: Report, options: GateOptions & WithMinRate): Gate;
+export function gate(report: Report, options: GateOptions): Gate | null;
 export function gate(report: Report, options: GateOptions): Gate | null {
   return gateReport(readReport(report, "report"), parseLibraryOptions(options));
 }
 
-function isPaths(list: unknown): list is string[] {
-  return Array.isArray(list) && list.every((item) => typeof item === "string");
+/** What `first-try mistakes --json` prints. */
+export async function mistakes(input: Input, options: MistakesOptions = {}): Promise<MistakeList> {
+  const checked = parseLibraryOptions(options, ["at"]);
+  return withoutSecrets((await findMistakes(sourceOf(input), checked)).list, checked.examples === 0);
+}
+
+/** What `first-try replay --json` prints. */
+export function replay(input: Input, options: ReplayOptions & { failOnRegression: true }): Promise<Gated<Forecast>>;
+export function replay(input: Input, options?: ReplayOptions): Promise<Forecast>;
+export async function replay(input: Input, { schema, ...options }: ReplayOptions = {}): Promise<Forecast> {
+  const [path, list] = typeof schema === "object" ? [undefined, schema] : [schema, undefined];
+  const checked = parseLibraryOptions({ ...options, schema: path }, ["schema", "failOnRegression"]);
+  // Ajv takes longer to load than the rest together.
+  const { replayLogs } = await import("./run/replay.js");
+  return withoutSecrets((await replayLogs(sourceOf(input), checked, list)).forecast, checked.examples === 0);
+}
+
+function sourceOf(input: Input): ScanInput {
+  const list: unknown = typeof input === "string" ? [input] : input;
+  if (Array.isArray(list) && list.every((item) => typeof item === "string")) return { paths: list, host: process };
+  return { paths: [], records: plainValues(input), host: process };
+}
+
+async function* plainValues(input: Input): AsyncIterable<unknown> {
+  const isMany = Symbol.iterator in Object(input) || Symbol.asyncIterator in Object(input);
+  for await (const value of isMany ? (input as Iterable<unknown>) : [input]) yield plainValue(value);
 }

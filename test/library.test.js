@@ -6,11 +6,11 @@ import * as library from "../src/index.ts";
 import { reportSchema } from "../src/model/report.ts";
 import { counts, json, tries } from "./support.js";
 
-const { analyze, compare, gate } = library;
+const { analyze, compare, gate, mistakes, replay } = library;
 const [BEFORE, AFTER] = ["fixtures/before.jsonl", "fixtures/after.jsonl"];
 
-test("it exports three functions and nothing else", () => {
-  expect(Object.keys(library).sort()).toEqual(["analyze", "compare", "gate"]);
+test("it exports five functions and nothing else", () => {
+  expect(Object.keys(library).sort()).toEqual(["analyze", "compare", "gate", "mistakes", "replay"]);
 });
 
 test("each returns what the command prints", async () => {
@@ -28,6 +28,32 @@ test("each returns what the command prints", async () => {
   expect(await analyze([BEFORE], { minSamples: 20, ...thresholds })).toEqual(printed);
   expect(gate(await analyze([BEFORE], { minSamples: 20 }), thresholds)).toEqual(printed.gate);
   expect(compare(await analyze([BEFORE]), await analyze(AFTER))).toEqual(await json(["compare", BEFORE, AFTER]));
+});
+
+test("so do the gate of compare, mistakes and replay", async () => {
+  const gated = compare(await analyze(AFTER), await analyze(BEFORE), { failOnRegression: true });
+  expect(gated).toEqual(await json(["compare", AFTER, BEFORE, "--fail-on-regression"]));
+  expect(await mistakes(BEFORE, { at: "2026-11-15" })).toEqual(await json(["mistakes", BEFORE, "--at", "2026-11-15"]));
+  const printed = await json(["replay", BEFORE, "--schema", "fixtures/tools.json", "--fail-on-regression"]);
+  for (const schema of ["fixtures/tools.json", JSON.parse(readFileSync("fixtures/tools.json", "utf8"))])
+    expect(await replay(BEFORE, { schema, failOnRegression: true })).toEqual(printed);
+});
+
+test("a framework's values are taken as they are, with their errors and cycles", async () => {
+  const call = { toolCallId: "1", toolName: "read", input: { size: 1n } };
+  const error = new Error("no such shelf");
+  const step = {
+    content: [
+      { type: "tool-call", ...call },
+      { type: "tool-error", ...call, error },
+    ],
+    finishReason: "tool-calls",
+  };
+  error.step = step;
+  for (const input of [[step], { steps: [step] }, [{ toJSON: () => step }]])
+    expect((await analyze(input)).tools).toMatchObject([
+      { tool: "read", successes: 0, causes: [{ pattern: expect.stringContaining("no such shelf") }] },
+    ]);
 });
 
 test("records may come from any iterable, and a bad one is counted", async () => {

@@ -1,9 +1,8 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
-import { causeKey } from "../diagnose/causes/cause.js";
 import type { Counts } from "../model/counts.js";
 import type { Rule } from "../model/options.js";
 import { optionsThat } from "../model/options.js";
-import type { Report, ReportedCause } from "../model/report.js";
+import type { Report } from "../model/report.js";
 import { VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
@@ -67,7 +66,12 @@ export function compare(before: Report, after: Report, options: CompareOptions):
   const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
   const selected = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
   const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
-  const tools = names.map((tool) => measure(tool, was.get(tool), now.get(tool), options.minSamples));
+  const hasSameRules = before.causeRules !== undefined && before.causeRules === after.causeRules;
+  const tools = names.map((tool) => ({
+    ...measure(tool, was.get(tool), now.get(tool), options.minSamples),
+    vanished: onlyIn(was.get(tool), now.get(tool), hasSameRules),
+    appeared: onlyIn(now.get(tool), was.get(tool), hasSameRules),
+  }));
 
   const judged = tools.filter(({ p }) => p !== null);
   const adjusted = holm(judged.map(({ p }) => p ?? 1));
@@ -110,8 +114,8 @@ function measure(
     adjustedP: null,
     change: !before ? "added" : !after ? "removed" : "few",
     died: false,
-    vanished: onlyIn(before, after),
-    appeared: onlyIn(after, before),
+    vanished: [],
+    appeared: [],
   };
   if (!before || !after || !isJudged(before, minSamples) || !isJudged(after, minSamples)) return untested;
   const worked = before.firstTries > 0 && 2 * before.successes >= before.firstTries && !isDead(before, minSamples);
@@ -143,15 +147,15 @@ export function changeOf(before: Counts, after: Counts, adjustedP: number): "bet
   return points >= n1 * n2 ? "better" : -points >= n1 * n2 ? "worse" : "unclear";
 }
 
-function onlyIn(side: ToolTotal | undefined, other: ToolTotal | undefined): ToolChange["vanished"] {
-  if (!side || !other) return [];
-  // A saved report may lack `issues`, so an equal pattern is also the same cause.
-  const keyOf = (cause: ReportedCause): string =>
-    causeKey({ ...cause, pattern: cause.mostly?.masked ?? cause.pattern });
-  const known = new Set(other.causes.flatMap((cause) => [keyOf(cause), cause.pattern]));
-  return side.causes
-    .filter((cause) => !known.has(keyOf(cause)) && !known.has(cause.pattern))
-    .map(({ pattern, count }) => ({ pattern, count }));
+/** Other rules word one cause otherwise. Then only a side without any failure is sure to lack it. */
+function onlyIn(
+  side: ToolTotal | undefined,
+  other: ToolTotal | undefined,
+  hasSameRules: boolean,
+): ToolChange["vanished"] {
+  if (!side || !other || (!hasSameRules && other.successes < other.firstTries)) return [];
+  const known = new Set(other.causes.map(({ id }) => id));
+  return side.causes.filter(({ id }) => !known.has(id)).map(({ pattern, count }) => ({ pattern, count }));
 }
 
 export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {

@@ -42,8 +42,12 @@ export function notRead({ unreadable, withoutOk, unread }: Report): number {
 }
 
 /** One cut line is what a running logger leaves. More than that, and more than 5%, could hide a failing tool. */
-export function isBlind(report: Report): boolean {
+export function lostTooMany(report: Report): boolean {
   return notRead(report) >= 2 && 20 * notRead(report) > report.totals.calls;
+}
+
+export function isBlind(report: Report): boolean {
+  return report.damaged > 0 || lostTooMany(report);
 }
 
 function check(

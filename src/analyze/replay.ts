@@ -3,9 +3,11 @@
 import type { Alike, Replay, Replayed } from "../count/replay.js";
 import { listedName } from "../count/replay.js";
 import type { Violation } from "../diagnose/schemas/violations.js";
+import { firstOfEachField } from "../diagnose/schemas/violations.js";
 import { sum } from "../model/counts.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
+import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
 import { alphabetical } from "../text/words.js";
 import { isBlind } from "./gate.js";
@@ -14,7 +16,7 @@ export interface Rejection {
   pattern: string;
   field: string;
   count: number;
-  /** Of these calls, the successes. */
+  /** Of these calls, those that worked. */
   broken: number;
   /** How many more calls would be fixed if the schema accepted this. */
   wouldFix: number;
@@ -33,6 +35,10 @@ export interface ToolForecast {
   unchecked: number;
   rejected: Rejection[];
   undeclared: { key: string; count: number }[];
+  /** Keys that calls which worked sent, that the old schema declared, and that the new one lacks. */
+  dropped: { key: string; count: number }[];
+  /** Retries that worked, and that the schema rejects. */
+  brokenRetries: number;
 }
 
 export interface Forecast {
@@ -50,24 +56,42 @@ const VALUES_KEPT = 10;
 export function forecastOf(replay: Replay, inLog: Set<string>, report: Report, options: Options): Forecast {
   const listed = replay.given ?? inLog;
   const all = [...replay.tools].sort(([a, one], [b, other]) => other.firstTries - one.firstTries || alphabetical(a, b));
-  const isListed = (tool: string): boolean => listed.has(listedName(tool, listed));
+  const isChosen = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
+  const ownNames = new Set([...replay.called, ...[...inLog].filter(isChosen)]);
+  const nameOf = (tool: string): string => (replay.given ? listedName(tool, listed, ownNames) : tool);
+  const isListed = (tool: string): boolean => listed.has(nameOf(tool));
+  for (const [tool] of all) requireCompiled(nameOf(tool), replay.given?.get(nameOf(tool)));
   const tools = all
-    .filter(([tool, { firstTries }]) => isListed(tool) && firstTries > 0)
-    .map(([tool, replayed]) => toolForecast(tool, replayed, options.examples > 0));
+    .filter(([tool]) => isListed(tool))
+    .map(([tool, replayed]) => toolForecast(tool, replayed, options.examples > 0))
+    .filter((tool) => tool.firstTries > 0 || breaks(tool));
   const notInSchema = all
     .filter(([tool]) => !isListed(tool))
     .map(([tool, { calls, everSucceeded }]) => {
       return { tool, calls, succeeded: everSucceeded, invented: !everSucceeded && !inLog.has(tool) };
     });
-  const called = new Set([...replay.called].map((tool) => listedName(tool, listed)));
-  const isChosen = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
-  const neverCalled = [...listed.keys()].filter((tool) => !called.has(tool) && isChosen(tool)).sort(alphabetical);
+  const called = new Set([...replay.called].map(nameOf));
+  // `--tool 'desk_*'` chooses the listed tool `find` too, if the log calls that server's tools `desk_…`.
+  const prefixes = [...new Set(["", ...[...replay.called].map((tool) => tool.slice(0, -nameOf(tool).length))])];
+  const neverCalled = [...listed.keys()]
+    .filter((tool) => !called.has(tool) && prefixes.some((prefix) => isChosen(prefix + tool)))
+    .sort(alphabetical);
 
-  const regressed = tools.some(({ broken }) => broken > 0) || notInSchema.some(({ succeeded }) => succeeded);
+  const regressed = tools.some(breaks) || notInSchema.some(({ succeeded }) => succeeded);
   const blind = isBlind(report);
-  const status = regressed ? "fail" : blind || checkedIn(tools) === 0 ? "undecided" : "pass";
+  const isUnchecked = checkedIn(tools) === 0 || checkedIn(tools) < sum(tools.map(({ unchecked }) => unchecked));
+  const status = regressed ? "fail" : blind || isUnchecked ? "undecided" : "pass";
   const gate = options.failOnRegression ? ({ status, blind } as const) : null;
   return { version: 1, tools, neverCalled, notInSchema, gate, warnings: report.warnings };
+}
+
+function requireCompiled(tool: string, schema: object | string | undefined): void {
+  if (typeof schema === "string") throw new UserError(`the schema of ${tool} does not compile: ${schema}.`);
+}
+
+/** Whether a call that worked would not, or would lose an argument. */
+export function breaks({ broken, brokenRetries, dropped }: ToolForecast): boolean {
+  return broken + brokenRetries + dropped.length > 0;
 }
 
 export function checkedIn(tools: ToolForecast[]): number {
@@ -80,25 +104,48 @@ interface Judged extends Alike {
   fixable: boolean;
 }
 
+const hasWorked = ({ outcome }: Alike): boolean => outcome === "success" || outcome === "retry";
+
 function toolForecast(tool: string, replayed: Replayed, showsValues: boolean): ToolForecast {
   const { firstTries, successes, unchecked } = replayed;
   const alike = [...replayed.alike.values()];
-  const tolerated = new Set(alike.flatMap(({ outcome, was = [] }) => (outcome === "success" ? was : [])));
-  const judged = alike.map(
-    (calls): Judged => ({
-      ...calls,
-      now: calls.now.filter(({ kind }) => !tolerated.has(kind)),
-      fixable: calls.outcome === "args" && (calls.was?.some((kind) => !tolerated.has(kind)) ?? true),
-    }),
-  );
+  const tolerated = new Set(alike.filter(hasWorked).flatMap(({ was = [] }) => was));
+  const judged = alike.map((calls) => judge(calls, tolerated));
   const fixed = countOf(judged.filter(({ fixable, now }) => fixable && now.length === 0));
-  const broken = countOf(judged.filter(({ outcome, now }) => outcome === "success" && now.length > 0));
-  const rejected = groupBy(judged, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues));
-  const undeclared = [...replayed.undeclared]
-    .map(([key, count]) => ({ key, count }))
-    .sort((a, b) => b.count - a.count || alphabetical(a.key, b.key));
-  const predicted = successes + fixed - broken;
-  return { tool, firstTries, successes, fixed, broken, predicted, unchecked, rejected, undeclared };
+  const brokenAmong = (kind: Alike["outcome"]): number =>
+    countOf(judged.filter(({ outcome, now }) => outcome === kind && now.length > 0));
+  const broken = brokenAmong("success");
+  return {
+    tool,
+    firstTries,
+    successes,
+    fixed,
+    broken,
+    predicted: successes + fixed - broken,
+    unchecked,
+    rejected: groupBy(judged, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues)),
+    undeclared: commonestFirst(replayed.undeclared),
+    dropped: commonestFirst(replayed.dropped),
+    brokenRetries: brokenAmong("retry"),
+  };
+}
+
+/** A violation that the server let pass in some call is not why this one failed, unless its message says that it is. */
+function judge(calls: Alike, tolerated: Set<string>): Judged {
+  const { outcome, was, blamed, now } = calls;
+  const isIdle = (kind: string): boolean =>
+    tolerated.has(kind) && (was?.includes(kind) ?? false) && !blamed.includes(kind);
+  return {
+    ...calls,
+    now: firstOfEachField(now.filter(({ kind }) => !isIdle(kind))),
+    fixable: outcome === "args" && (was?.some((kind) => !isIdle(kind)) ?? true),
+  };
+}
+
+function commonestFirst(counts: Map<string, number>): { key: string; count: number }[] {
+  return Array.from(counts, ([key, count]) => ({ key, count })).sort(
+    (a, b) => b.count - a.count || alphabetical(a.key, b.key),
+  );
 }
 
 interface Group {
@@ -121,7 +168,7 @@ function rejectionOf({ violation: { pattern, field, kind }, calls }: Group, show
     pattern,
     field,
     count: countOf(calls),
-    broken: countOf(calls.filter(({ outcome }) => outcome === "success")),
+    broken: countOf(calls.filter(hasWorked)),
     wouldFix: wouldFix(calls),
     values: values.map((group) => ({ value: group.violation.value, ...counts(group) })),
     instead: commonest(({ instead }) => instead ?? undefined).map((group) => ({

@@ -6,6 +6,7 @@ import { designEffect } from "../count/conversations.js";
 import { filled } from "../count/fills.js";
 import type { FollowUp } from "../count/follow.js";
 import type { RowTally, Tally } from "../count/tally.js";
+import { CAUSE_RULES } from "../diagnose/causes/cause.js";
 import { withoutEchoes } from "../diagnose/echoes.js";
 import { appliedRule } from "../model/call.js";
 import { sum } from "../model/counts.js";
@@ -15,7 +16,8 @@ import { ruleOf } from "../model/options.js";
 import type { Report, ReportedCause, Row } from "../model/report.js";
 import { failedCalls, VERSION } from "../model/report.js";
 import type { Ledger } from "../model/source.js";
-import { totalOf, unreadIn } from "../model/source.js";
+import { damagedIn, totalOf, unreadIn } from "../model/source.js";
+import { digestOf } from "../text/hash.js";
 import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
 import { gate } from "./gate.js";
@@ -39,6 +41,7 @@ export function toReport(
   const hasTimes = tally.from <= tally.to;
   const report: Report = {
     version: VERSION,
+    causeRules: CAUSE_RULES,
     rule: ruleOf(options),
     sources: ledger.sources.flatMap(({ file, formats }) =>
       formats.map((format) => ({ file, format, retries: appliedRule(options.retries, format) })),
@@ -55,6 +58,7 @@ export function toReport(
     unreadable: totalOf(ledger, "unreadable"),
     withoutOk: totalOf(ledger, "withoutOk"),
     unread: sum(unreadIn(ledger).map(({ count }) => count)),
+    damaged: damagedIn(ledger).length,
     otherEvents: totalOf(ledger, "otherEvents"),
     repeats: tally.noted.repeats + totalOf(ledger, "repeats") + ledger.replaced,
     failedWithoutRetry: tally.noted.failedWithoutRetry,
@@ -91,10 +95,17 @@ function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined
   };
 }
 
-function reported({ cause: { pattern, kind, issues }, count, examples, fills, echoes }: CauseCount): ReportedCause {
+function reported({
+  cause: { key, pattern, kind, issues },
+  count,
+  examples,
+  fills,
+  echoes,
+}: CauseCount): ReportedCause {
   const common = filled(pattern, fills, count);
   const hide = (text: string | null): string | null => text && withoutEchoes(text, echoes);
   return {
+    id: digestOf(key),
     pattern: common?.pattern ?? withoutEchoes(pattern, echoes),
     ...(common && { mostly: { masked: pattern, count: common.count } }),
     kind,

@@ -5,12 +5,15 @@ import { sum } from "../model/counts.js";
 import { isPeriod } from "../model/labels.js";
 import type { Options } from "../model/options.js";
 import type { BlindSpot, Ledger } from "../model/source.js";
-import { PROBLEMS_SHOWN, totalOf, unreadIn } from "../model/source.js";
+import { damagedIn, PROBLEMS_SHOWN, totalOf, unreadIn } from "../model/source.js";
 import { alphabetical, number } from "../text/words.js";
 
 export type WarningKind =
   | BlindSpot
   | "storeSkipped"
+  | "damaged"
+  | "unfoundPath"
+  | "badTimes"
   | "unreadable"
   | "moreUnreadable"
   | "unread"
@@ -54,7 +57,13 @@ export function lostRecords(ledger: Ledger): Warning[] {
   }
   const unread = [...byType.values()].sort((a, b) => b.count - a.count);
   const more = sum(unread.slice(PROBLEMS_SHOWN).map(({ count }) => count));
-  return [...unreadableLines(ledger), ...unread.slice(0, PROBLEMS_SHOWN), ...when("moreUnread", more)];
+  const damaged = damagedIn(ledger).map(({ file, damage }) => `${file}: ${damage}`);
+  return [
+    ...naming("damaged", damaged),
+    ...unreadableLines(ledger),
+    ...unread.slice(0, PROBLEMS_SHOWN),
+    ...when("moreUnread", more),
+  ];
 }
 
 function unreadableLines({ sources }: Ledger): Warning[] {
@@ -83,7 +92,13 @@ function aboutFiles(ledger: Ledger): Warning[] {
     ...lostRecords(ledger),
     ...naming("notSearched", ledger.notSearched),
     ...naming("localMisses", ledger.localMisses),
-    ...when("lone", totalOf(ledger, "lone")),
+    ...naming("unfoundPath", ledger.unfoundPaths),
+    ...when(
+      "badTimes",
+      totalOf(ledger, "badTimes"),
+      sources.flatMap(({ badTime }) => badTime ?? []),
+    ),
+    ...when("lone", isStateless(ledger) ? totalOf(ledger, "lone") : 0),
     ...[...blindSpots].flatMap((kind) =>
       naming(
         kind,
@@ -95,13 +110,23 @@ function aboutFiles(ledger: Ledger): Warning[] {
     ),
     ...naming(
       "passedOver",
-      passedOver.flatMap(({ file, refusal }) => (refusal?.isStore ? [] : `${file}: ${refusal?.reason}`)),
+      passedOver.flatMap(({ file, refusal, damage }) =>
+        refusal?.isStore || damage ? [] : `${file}: ${refusal?.reason}`,
+      ),
     ),
     // A coding agent leaves many sessions without a call, which is no news beside those that have one.
     ...naming("noCalls", empty),
     ...when("orphans", totalOf(ledger, "orphans")),
     ...naming("readTwice", readTwice),
   ];
+}
+
+/** A log of this many MCP conversations, each with one call, is probably a stateless server's. */
+const MIN_LONE = 5;
+
+function isStateless(ledger: Ledger): boolean {
+  const lone = totalOf(ledger, "lone");
+  return lone >= MIN_LONE && lone === totalOf(ledger, "connections");
 }
 
 function aboutResults({ rows, noted }: Tally): Warning[] {

@@ -48,5 +48,5 @@ export async function show<Result>(
   const views = viewsOf(withoutSecrets(result, options.examples === 0));
   const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
   await output.print(await RENDERERS[format](views, screen));
-  await output.sayMasked(views.sheet.alerts);
+  await output.sayMasked([...views.sheet.alerts, ...(views.sheet.verdict ?? [])]);
 }

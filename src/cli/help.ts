@@ -36,15 +36,29 @@ const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   export: [["export traces/ > calls.jsonl", "any logs as native lines"]],
 };
 
+export const RECORD_HELP = `
+Put it in a client's settings, in front of the server's own command. It passes
+the server's bytes, signals and exit code through unchanged.
+
+Example:
+  first-try record --to /srv/logs -- python server.py`;
+
+const GATED_CODES = `
+  0  done, and every gate passed
+  1  a gate failed
+  2  bad usage, input that cannot be read, a limit exceeded, or a bug
+  3  not enough data: no first tries, or a gate that is undecided`;
+
+const UNGATED_CODES = `
+  0  done
+  2  bad usage, input that cannot be read, a limit exceeded, or a bug
+  3  the logs have no call to count`;
+
 export function closingHelp(name: CommandName): string {
   const width = Math.max(...EXAMPLES[name].map(([command]) => command.length));
   return `
 Examples:
 ${EXAMPLES[name].map(([command, purpose]) => `  first-try ${command.padEnd(width)}  ${purpose}`).join("\n")}
 
-Exit codes:
-  0  done, and every gate passed
-  1  a gate failed
-  2  bad usage, input that cannot be read, a limit exceeded, or a bug
-  3  not enough data: no first tries, or a gate that is undecided`;
+Exit codes:${name === "mistakes" || name === "export" ? UNGATED_CODES : GATED_CODES}`;
 }

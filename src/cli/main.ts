@@ -1,12 +1,12 @@
 // Runs the command, and turns whatever goes wrong into a message and exit code 2.
 import { CommanderError } from "commander";
 import { UserError } from "../model/user-error.js";
-import { EXIT, type ExitCode, type Host } from "./host.js";
+import { EXIT, type Host } from "./host.js";
 import { Output } from "./output.js";
 import { run } from "./program.js";
 
 /** Returns the exit code. It never calls `process.exit`, which would cut piped output short. */
-export async function main(argv: string[], host: Host): Promise<ExitCode> {
+export async function main(argv: string[], host: Host): Promise<number> {
   const output = new Output(host);
   const usage = { text: "" };
   try {

@@ -6,8 +6,8 @@ import { parseOptions } from "../model/options.js";
 import { UserError } from "../model/user-error.js";
 import type { Context } from "./context.js";
 import { addFlags, carriedFlags, refuseMisplaced } from "./flags.js";
-import { closingHelp, DESCRIPTION } from "./help.js";
-import { EXIT, type ExitCode, type Host } from "./host.js";
+import { closingHelp, DESCRIPTION, RECORD_HELP } from "./help.js";
+import { EXIT, type Host } from "./host.js";
 import type { Output } from "./output.js";
 import { table } from "./table.js";
 
@@ -16,8 +16,8 @@ export interface Usage {
   text: string;
 }
 
-export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<ExitCode> {
-  let code: ExitCode = EXIT.done;
+export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<number> {
+  let code: number = EXIT.done;
   const context = (command: Command, name: CommandName): Context => {
     refuseMisplaced(command, name);
     const chosen = optionsOf(command);
@@ -88,6 +88,18 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .action(async (paths: string[], _, command: Command) => {
       const { exportLines } = await import("./export.js");
       code = await exportLines(context(command, "export"), paths);
+    });
+  program
+    .command("record")
+    .description("run a stdio MCP server, and save its traffic")
+    .usage("[--to FOLDER] -- COMMAND...")
+    .option("--to <folder>", "where to write the log", "mcp-logs")
+    .argument("<COMMAND...>")
+    .passThroughOptions()
+    .addHelpText("after", RECORD_HELP)
+    .action(async (words: string[], { to }: { to: string }) => {
+      const { record } = await import("./record.js");
+      code = await record(words, to, output);
     });
 
   await program.parseAsync(argv, { from: "user" });

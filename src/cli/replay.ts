@@ -2,10 +2,14 @@
 
 import { checkedIn } from "../analyze/replay.js";
 import { STDIN } from "../input/paths.js";
+import type { Options } from "../model/options.js";
 import { UserError } from "../model/user-error.js";
 import { whyEmpty } from "../present/notes.js";
 import { replaySheet } from "../present/replay-sheet.js";
 import { replayLogs } from "../run/replay.js";
+import type { Input } from "../run/scan.js";
+import { readSchemaFile } from "../run/schema-file.js";
+import { shellWord } from "../text/words.js";
 import type { Context } from "./context.js";
 import { reading, show } from "./context.js";
 import type { ExitCode } from "./host.js";
@@ -13,15 +17,10 @@ import { exitCode } from "./host.js";
 
 export async function replay(context: Context, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
-  if (options.programs || options.toolFrom !== undefined) {
-    throw new UserError(
-      "replay checks each call under its logged name, so it takes neither --programs nor --tool-from.",
-    );
-  }
   const found = await reading(context, paths, (input) => {
     if (options.schema === STDIN && input.paths.includes(STDIN))
       throw new UserError("the log and the schemas cannot both come from stdin.");
-    return replayLogs(input, options);
+    return replayLogs(input, options).catch((error) => blameForgottenFlag(error, input, options));
   });
   await show(context, found, ({ forecast, report }) => ({
     json: forecast,
@@ -37,3 +36,15 @@ export async function replay(context: Context, paths: string[]): Promise<ExitCod
 
 const NOTHING_CHECKED =
   'no call could be checked: none has both a schema and its arguments. A native line keeps them under "args".';
+
+/** A list of tools that was given as a log is more likely a forgotten `--schema` than a bad log. */
+async function blameForgottenFlag(error: unknown, input: Input, { schema }: Options): Promise<never> {
+  const refused = input.paths.find((path) => error instanceof UserError && error.lines[0]?.startsWith(`${path}: `));
+  const isList = schema === undefined && refused && (await readSchemaFile(refused, input).catch(() => undefined));
+  if (!isList) throw error;
+  const logs = input.paths.filter((path) => path !== refused).map(shellWord);
+  throw new UserError(
+    `${refused} is a list of tools, not a log.`,
+    `Try: first-try replay ${logs.join(" ") || "LOG"} --schema ${shellWord(refused)}`,
+  );
+}

@@ -20,6 +20,8 @@ import { FixCounts } from "./fix-counts.js";
 import { addToTally, emptyTally, groupOf, MAX_ROWS, rowKey } from "./tally.js";
 import { Trails } from "./trails.js";
 
+const PAIRS_KEPT = 2;
+
 /** What became of the failed first tries of one cause. */
 interface Sequel {
   conversations: Set<string>;
@@ -27,6 +29,8 @@ interface Sequel {
   thenFailedOn: CauseCounts;
   changes: Map<string, Pick<KeyChange, "key" | "change"> & { count: number }>;
   fixes: FixCounts;
+  /** The first few changes of a value, as they were. */
+  pairs: Set<string>;
 }
 
 /** One failed first try and its retries. */
@@ -39,7 +43,7 @@ interface Episode {
 }
 
 export type FollowUp = Required<
-  Pick<ReportedCause, "conversations" | "recovered" | "thenFailedOn" | "changes" | "fix">
+  Pick<ReportedCause, "conversations" | "recovered" | "thenFailedOn" | "changes" | "fix" | "pairs">
 >;
 
 export class Follower implements Collector {
@@ -73,7 +77,9 @@ export class Follower implements Collector {
   };
 
   followUp(entry: CauseCount): FollowUp {
-    const { conversations, recovered, thenFailedOn, changes, fixes } = this.sequelOf(entry);
+    const { conversations, recovered, thenFailedOn, changes, fixes, pairs } = this.sequelOf(entry);
+    const showsValues = this.options.examples > 0;
+    const fix = fixes.stated(showsValues);
     return {
       conversations: conversations.size || null,
       recovered,
@@ -84,7 +90,8 @@ export class Follower implements Collector {
       changes: [...changes.values()].sort(
         (a, b) => b.count - a.count || alphabetical(a.key, b.key) || alphabetical(a.change, b.change),
       ),
-      fix: fixes.stated(this.options.examples > 0),
+      fix,
+      pairs: showsValues && !pairs.has(fix?.text ?? "") ? [...pairs] : [],
     };
   }
 
@@ -114,6 +121,9 @@ export class Follower implements Collector {
       failedAgain: (call) => isCommand && this.retried(episode, call, false),
       worked: ({ fixes }, call) => {
         if (!episode.hasFixes) episode.sequel.fixes.add(fixes, failed);
+        const [exact] = fixes;
+        const { pairs } = episode.sequel;
+        if (exact?.text.includes("→") && exact.isExact && pairs.size < PAIRS_KEPT) pairs.add(exact.text);
         episode.hasFixes = true;
         if (isCommand) this.retried(episode, call, true);
       },
@@ -161,6 +171,7 @@ export class Follower implements Collector {
       thenFailedOn: noCauses(),
       changes: new Map(),
       fixes: new FixCounts(),
+      pairs: new Set(),
     };
     this.sequels.set(entry, sequel);
     return sequel;

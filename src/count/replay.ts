@@ -1,5 +1,5 @@
-// Checks each first try against its tool's schema. What a server tolerates is known only at the end, so calls are not
-// judged here: those that are wrong in the same way are counted together, which keeps memory flat.
+// Checks each first try, and each retry that worked, against its tool's schema. What a server tolerates is known only at
+// the end, so calls that are wrong in the same way are counted together and judged then. That keeps memory flat.
 
 import type { Checked } from "../diagnose/schemas/check.js";
 import { check } from "../diagnose/schemas/check.js";
@@ -11,15 +11,13 @@ import type { Options } from "../model/options.js";
 import type { Needs } from "../model/plan.js";
 import { own, shorten } from "../text/excerpt.js";
 import { asText, shallow } from "../text/json.js";
+import { maskValue } from "../text/secrets.js";
 import type { Collector } from "./collector.js";
 import { ListedSchemas } from "./listed.js";
 
-/** First tries with the same outcome and the same violations. */
-export interface Alike {
-  outcome: "success" | "args" | "other";
-  /** The kinds of violation that the old schema finds. Undefined without one. */
-  was: string[] | undefined;
-  now: Violation[];
+/** Calls with the same outcome and the same violations. A `retry` is one that worked. */
+export interface Alike extends Pick<Checked, "was" | "blamed" | "now"> {
+  outcome: "success" | "retry" | "args" | "other";
   count: number;
 }
 
@@ -31,11 +29,16 @@ export interface Replayed {
   unchecked: number;
   alike: Map<string, Alike>;
   undeclared: Map<string, number>;
+  dropped: Map<string, number>;
 }
+
+/** The new schemas. A text in place of one says why it does not compile, which matters only if its tool was called. */
+export type Given = Map<string, Schema | string>;
 
 /** For each tool. Past it, further values and keys are left out, and the counts of calls stay right. */
 export const MAX_KEPT = 1000;
 const MAX_VALUE = 100;
+const MAX_NAME = 200;
 
 export class Replay implements Collector {
   readonly needs: Needs = { args: "all", schemas: true };
@@ -46,7 +49,7 @@ export class Replay implements Collector {
 
   /** Without `given`, the log's own schemas are the ones checked. */
   constructor(
-    readonly given: Map<string, Schema> | undefined,
+    readonly given: Given | undefined,
     readonly options: Pick<Options, "lenient" | "failOnRegression">,
   ) {}
 
@@ -56,47 +59,62 @@ export class Replay implements Collector {
     if (role !== "first" && role !== "retry") return;
     const tool = this.toolOf(call.tool);
     const failure = countedFailure(call.result, this.options.lenient);
+    // Whether `SERVER_x` is `x` is known only at the end. Until then it is taken to be.
     const schema = this.given ? this.given.get(listedName(call.tool, this.given)) : old;
     tool.calls++;
     tool.everSucceeded ||= !failure;
+    if (role === "retry" && failure) return;
+    const checked = typeof schema === "object" ? check(call, schema, old) : undefined;
+    if (checked)
+      keep(tool, checked, role === "retry" ? "retry" : !failure ? "success" : failure === "args" ? "args" : "other");
     if (role === "retry") return;
     tool.firstTries++;
     if (!failure) tool.successes++;
-    const checked = schema && check(call, schema, old);
-    if (checked) keep(tool, checked, failure === undefined ? "success" : failure === "args" ? "args" : "other");
-    else tool.unchecked++;
+    if (!checked) tool.unchecked++;
   }
 
   private toolOf(name: string): Replayed {
     const known = this.tools.get(name);
     if (known) return known;
     const counts = { calls: 0, firstTries: 0, successes: 0, unchecked: 0 };
-    const tool = { ...counts, everSucceeded: false, alike: new Map(), undeclared: new Map() };
+    const tool = { ...counts, everSucceeded: false, alike: new Map(), undeclared: new Map(), dropped: new Map() };
     this.tools.set(own(name), tool);
     return tool;
   }
 }
 
-/** An agent calls a server's tool `x` as `mcp__SERVER__x`. */
-export function listedName(tool: string, listed: { has(name: string): boolean }): string {
-  return listed.has(tool) ? tool : tool.replace(/^mcp__.+?__/, "");
+type Names = { has(name: string): boolean };
+
+/**
+ * The listed name that a call's name stands for: clients call a server's tool `x` as `mcp__SERVER__x` or `SERVER_x`.
+ * `inLog` holds the names that the log itself has. If `search` is one of them, `bulk_search` is another tool.
+ */
+export function listedName(tool: string, listed: Names, inLog?: Names): string {
+  if (listed.has(tool)) return tool;
+  if (tool.startsWith("mcp__")) return tool.replace(/^mcp__.+?__/, "");
+  const endings = Array.from(tool.slice(0, MAX_NAME).matchAll(/(?<=.)_/g), ({ index }) => tool.slice(index + 1));
+  const name = endings.find((ending) => listed.has(ending));
+  return name === undefined || inLog?.has(name) ? tool : name;
 }
 
-function keep({ alike, undeclared }: Replayed, checked: Checked, outcome: Alike["outcome"]): void {
-  for (const key of checked.undeclared) {
-    if (undeclared.has(key) || undeclared.size < MAX_KEPT) undeclared.set(key, (undeclared.get(key) ?? 0) + 1);
-  }
-  const was = checked.was?.map(({ kind }) => kind);
-  const exact = JSON.stringify({ outcome, was, now: checked.now.map(withShortValue) });
-  const hasRoom = alike.has(exact) || alike.size < MAX_KEPT;
-  const key = hasRoom ? exact : JSON.stringify({ outcome, was: was && [...new Set(was)], now: vague(checked.now) });
+function keep(tool: Replayed, { was, blamed, now, undeclared, dropped }: Checked, outcome: Alike["outcome"]): void {
+  if (outcome === "success") countKeys(tool.undeclared, undeclared);
+  countKeys(tool.dropped, dropped);
+  const { alike } = tool;
+  const exact = JSON.stringify({ outcome, was, blamed, now: now.map(withShortValue) });
+  const key =
+    alike.has(exact) || alike.size < MAX_KEPT ? exact : JSON.stringify({ outcome, was, blamed, now: vague(now) });
   const calls: Alike = alike.get(key) ?? { ...JSON.parse(key), count: 0 };
   calls.count++;
   alike.set(key, calls);
 }
 
+function countKeys(counts: Map<string, number>, keys: string[]): void {
+  for (const key of keys) if (counts.has(key) || counts.size < MAX_KEPT) counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
 function withShortValue(violation: Violation): Violation {
-  const value = shallow(violation.value);
+  const value = maskValue(shallow(violation.value));
   const text = asText(value);
   return { ...violation, value: text.length > MAX_VALUE ? shorten(text, MAX_VALUE) : value };
 }

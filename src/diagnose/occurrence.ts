@@ -35,6 +35,8 @@ export interface Fix {
   text: string;
   /** The same without any value, for `--examples 0`. */
   bare: string;
+  /** It has the values themselves. */
+  isExact?: boolean;
 }
 
 /** The like action that followed a failure and worked. */

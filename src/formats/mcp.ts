@@ -14,8 +14,6 @@ import type { Log } from "./log.js";
 
 /** Methods that are known not to call a tool, though their parameters may look as if they did. */
 const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
-/** A log of this many conversations, each with one call, is probably a stateless server's. */
-const MIN_LONE = 5;
 const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
 /** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
@@ -61,8 +59,8 @@ class Traffic implements Reader {
 
   end(): void {
     this.overlaps.end();
-    const used = this.sizes.filter((size) => size > 0);
-    if (used.length >= MIN_LONE && used.every((size) => size === 1)) this.log.source.lone = used.length;
+    this.log.source.connections += this.sizes.filter((size) => size > 0).length;
+    this.log.source.lone += this.sizes.filter((size) => size === 1).length;
   }
 
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {

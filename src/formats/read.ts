@@ -12,6 +12,7 @@ import type { Source } from "../model/source.js";
 import { emptySource } from "../model/source.js";
 import type { Store } from "./format.js";
 import { nativeHeader } from "./native/mapping.js";
+import { damageOf, hasCallWords } from "./refusal.js";
 import { Router } from "./router.js";
 
 export interface Taker {
@@ -35,29 +36,32 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, taker: Taker
   const header = nativeHeader(head, plan);
   const router = new Router(file, plan, taker.take);
   const splitter = new RecordSplitter();
-  let [idle, size] = [false, 0];
+  let [idle, size, speaksOfCalls] = [false, 0, false];
   async function* jsonRecords(): Runs {
     for await (const block of lineBlocks(bytes)) {
       size += block.length;
+      speaksOfCalls ||= !router.isRecognised && hasCallWords(block);
       yield splitter.split(block, router.skim);
     }
     idle = splitter.idle;
     yield splitter.end();
   }
   const source = await readAll(header ? csvRecords(bytes, header) : jsonRecords(), router, head, taker);
-  return { source: { ...source, bytes: size }, lines: splitter.line - 1, idle };
+  const damage = source.damage ?? damageOf(source, head, speaksOfCalls);
+  return { source: { ...source, bytes: size, damage }, lines: splitter.line - 1, idle };
 }
 
-/** Records that are values already: a caller's, or a store's. Each has its number for a line. */
+/** Records that are values already: a caller's, which are one array's elements, or a store's. Each has its number for a line. */
 export function readRecords(
   name: string,
   records: Iterable<unknown> | AsyncIterable<unknown>,
   plan: Plan,
   taker: Taker,
+  array: number,
 ): Promise<Source> {
   async function* numbered(): Runs {
     let line = 0;
-    for await (const value of records) yield [{ value, line: ++line, array: 0 }];
+    for await (const value of records) yield [{ value, line: ++line, array }];
   }
   return readAll(numbered(), new Router(name, plan, taker.take), Buffer.alloc(0), taker);
 }
@@ -70,11 +74,15 @@ export async function readAgentStore(
   taker: Taker,
 ): Promise<Source> {
   try {
-    return await readRecords(path, readStore(path, store.recordsIn), { ...plan, from }, taker);
+    return await readRecords(path, readStore(path, store.recordsIn), { ...plan, from }, taker, 0);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
     const advice = store.otherwise ? [store.otherwise] : [];
-    return { ...emptySource(path), refusal: { reason: error.message, advice, isStore: true } };
+    return {
+      ...emptySource(path),
+      damage: "its calls were not read",
+      refusal: { reason: error.message, advice, isStore: true },
+    };
   }
 }
 

@@ -9,12 +9,14 @@ import { plural, someOf } from "../text/words.js";
 import { NATIVE_EXAMPLE } from "./native/native.js";
 import type { Samples } from "./native/samples.js";
 
+const UTF16 = /^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
+const ZSTD = /^\x28\xb5\x2f\xfd/;
 const UTF8 = "Save it as UTF-8, or pipe it in: iconv -f UTF-16 -t UTF-8 FILE | first-try";
 
 /** Tested on the file's first bytes, one character a byte. */
 const SIGNS: [sign: RegExp, reason: string, advice: string][] = [
-  [/^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/, "it is UTF-16 text", UTF8],
-  [/^\x28\xb5\x2f\xfd/, "it is compressed with zstd", "Pipe it in: zstd -dc FILE | first-try"],
+  [UTF16, "it is UTF-16 text", UTF8],
+  [ZSTD, "it is compressed with zstd", "Pipe it in: zstd -dc FILE | first-try"],
   [
     /^SQLite format/,
     "it is an SQLite database",
@@ -68,4 +70,27 @@ export function whyRefused(source: Source, samples: Samples, head: Buffer): Refu
   ];
   const what = samples.first === undefined ? "it holds no JSON object" : "it is in no format that first-try reads";
   return { reason: details.length > 0 ? `${what} (${details.join("; ")})` : what, advice };
+}
+
+/** A key or a type that only a call has, as a JSON string. */
+const CALL_WORD =
+  /"(?:tool|tool_?name|(?:tool|function)[_-]?(?:calls?|use|result|response)|(?:tool_?)?(?:call|use)_?id|tools\/call|[\w.]*tool\.name)\\?"/i;
+
+/** Without its zero bytes, UTF-16 reads like ASCII. */
+export function hasCallWords(block: Buffer): boolean {
+  const text = block.toString("latin1");
+  return CALL_WORD.test(text.includes("\0") ? text.replaceAll("\0", "") : text);
+}
+
+/** Why a file that no format knew has lost calls, if it has. A settings file that is cut off or UTF-16 has lost none. */
+export function damageOf(
+  { file, refusal, unreadable }: Source,
+  head: Buffer,
+  speaksOfCalls: boolean,
+): string | undefined {
+  if (!refusal || refusal.savedReport) return undefined;
+  const start = head.toString("latin1", 0, 4);
+  if (ZSTD.test(start)) return /\.(?:jsonl|ndjson)\.zst$/i.test(file) ? "it is compressed with zstd" : undefined;
+  if (!speaksOfCalls) return undefined;
+  return UTF16.test(start) ? "it is UTF-16 text" : unreadable > 0 ? "it is cut off, or is not valid JSON" : undefined;
 }

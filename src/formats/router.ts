@@ -38,6 +38,10 @@ export class Router {
     this.candidates = formatsFor(plan);
   }
 
+  get isRecognised(): boolean {
+    return this.file.recognised;
+  }
+
   get skim(): Skimmer | undefined {
     return this.current?.reader.skim;
   }
@@ -108,8 +112,10 @@ export class Router {
   private hand(found: Found, { format, reader }: Opened): void {
     const { source, unread, plan } = this.file;
     if (found instanceof SkimmedLine) reader.read(found, found);
-    else if ("reason" in found) countUnreadable(source, found.line, found.reason);
-    else if ("damaged" in found) {
+    else if ("reason" in found) {
+      countUnreadable(source, found.line, found.reason);
+      if (found.isDamage) source.damage ??= `${found.reason} at line ${found.line}`;
+    } else if ("damaged" in found) {
       if (found.damaged && !this.hasStderr) countUnreadable(source, found.line, "not a JSON object");
       else source.otherEvents++;
     } else if (found.prefixed && this.hasStderr && !format.recognise(found.value, plan)) source.otherEvents++;

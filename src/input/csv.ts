@@ -11,6 +11,9 @@ const MAX_HEAD = 64 * 1024;
 /** How databases write null. */
 const ABSENT = new Set(["", "NULL", "\\N"]);
 
+const FLAG = /^(?:true|false|[tf01])$/i;
+const OPEN_QUOTE = { reason: "an open quote swallows the rows after it", isDamage: true };
+
 export interface Header {
   line: number;
   delimiter: string;
@@ -28,7 +31,7 @@ export function showsHeader(head: Buffer): boolean {
   return startsAsJson(head) || head.length >= MAX_HEAD || linesOf(head).length > HEADER_WITHIN;
 }
 
-/** The lines that could be a header: two or more short names, and no JSON. */
+/** The lines that could be a header: two or more names, and no JSON. */
 export function headersIn(head: Buffer): Header[] {
   const lines = startsAsJson(head) ? [] : linesOf(head).slice(0, HEADER_WITHIN);
   return lines.flatMap((text, index) =>
@@ -39,7 +42,7 @@ export function headersIn(head: Buffer): Header[] {
           .replace(/^"(.*)"$/, "$1")
           .trim(),
       );
-      const isHeader = names.filter(Boolean).length > 1 && names.every((name) => /^[^{}\0]{0,60}$/.test(name));
+      const isHeader = names.filter(Boolean).length > 1 && names.every((name) => /^[^{}\0]{0,400}$/.test(name));
       return isHeader ? [{ line: index + 1, delimiter, names }] : [];
     }),
   );
@@ -74,11 +77,32 @@ export async function* csvRecords(
   }>) {
     const cells = record.map((cell) => cell.trim());
     const isHeaderAgain = cells.every((cell, index) => cell.toLowerCase() === names[index]?.toLowerCase());
-    if (line > headerLine && cells.some(Boolean) && !isHeaderAgain) found.push(rowOf(cells, names, line));
+    if (line > headerLine && cells.some(Boolean) && !isHeaderAgain)
+      found.push(swallowsRows(cells, names, delimiter) ? { line, ...OPEN_QUOTE } : rowOf(cells, names, line));
     line += raw.match(/\r\n?|\n/g)?.length ?? 0;
     if (parser.readableLength === 0) yield found.splice(0);
   }
-  yield broken ? [...found, { line, reason: "a quote is not closed, so the rest of the file is lost" }] : found;
+  // A log that is still being written may end in the middle of its last row, which loses no other.
+  const isDamage = parser.info.lines > line;
+  yield broken ? [...found, { line, ...OPEN_QUOTE, isDamage }] : found;
+}
+
+/** A stray quote is closed by some later row's, and the rows between become one cell. They have this row's flag or name. */
+function swallowsRows(cells: string[], names: string[], delimiter: string): boolean {
+  const isLikeOwn = (cell: string, index: number): boolean =>
+    (cell !== "" && cell === cells[index]) || (FLAG.test(cell) && FLAG.test(cells[index] ?? ""));
+  const isRow = (text: string): boolean => {
+    const parts = text.split(delimiter);
+    return parts.length >= names.length && parts.some(isLikeOwn);
+  };
+  return cells.some(
+    (cell) =>
+      /[\r\n]/.test(cell) &&
+      cell
+        .split(/\r\n?|\n/)
+        .slice(1)
+        .some(isRow),
+  );
 }
 
 function rowOf(cells: string[], names: string[], line: number): Found {

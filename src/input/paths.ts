@@ -116,7 +116,9 @@ export function cannotRead(given: string, error: unknown): unknown {
   }
   if (code === "ENOENT" || code === "ENOTDIR") {
     const hint =
-      /[.*]/.test(path) || path.includes(sep) ? "" : " The commands are explain, mistakes, replay, compare and export.";
+      /[.*]/.test(path) || path.includes(sep)
+        ? ""
+        : " The commands are explain, mistakes, replay, compare, export and record.";
     return new UserError(`${path}: no such file or folder.`, `Check the path, or give - to read stdin.${hint}`);
   }
   if (code === "EACCES" || code === "EPERM") {

@@ -198,7 +198,7 @@ export const OPTIONS = {
   },
   strict: {
     group: "Input",
-    help: "exit 2 on an unreadable line or an unread call",
+    help: "exit 2 on an unreadable line, an unread call or a damaged log",
     value: yesOrNo,
     carried: true,
   },
@@ -222,7 +222,7 @@ export const OPTIONS = {
   top: {
     group: "Output",
     takes: "n",
-    help: "show the first n only; JSON and gates still see all",
+    help: "show only the first n; it changes neither JSON nor the exit code",
     value: wholeNumber(1).optional(),
     only: REPORTS,
   },

@@ -54,9 +54,12 @@ export function parseOptions(input: unknown): Options {
   return options;
 }
 
-export function parseLibraryOptions(input: unknown): Options {
-  const [foreign] = OPTION_ENTRIES.find(([name, { notInLibrary }]) => notInLibrary && name in Object(input)) ?? [];
-  if (foreign) throw new UserError(`"${foreign}" is an option of the command, not of the library.`);
+/** `also` names the options of one command that its function takes too. */
+export function parseLibraryOptions(input: unknown, also: OptionName[] = []): Options {
+  const [foreign] =
+    OPTION_ENTRIES.find(([name, { notInLibrary }]) => notInLibrary && !also.includes(name) && name in Object(input)) ??
+    [];
+  if (foreign) throw new UserError(`"${foreign}" is an option of the command, not of this function.`);
   return parseOptions(input);
 }
 

@@ -29,6 +29,7 @@ const issue = z.object({
 const fix = z.object({ text: z.string(), count, conversations: count.nullable() });
 
 const cause = z.object({
+  id: z.string().optional().describe("Equal for one cause in two reports that have the same `causeRules`."),
   pattern: z.string(),
   mostly: z
     .object({ masked: z.string(), count })
@@ -40,11 +41,12 @@ const cause = z.object({
   count,
   issues: z.array(issue).default([]).describe("What a validator's message was read as."),
   examples: z.array(example),
-  conversations: count.nullable().optional().describe("`explain` only, like the four keys that follow."),
+  conversations: count.nullable().optional().describe("`explain` only, like the keys that follow."),
   recovered: count.optional(),
   thenFailedOn: z.array(z.object({ pattern: z.string(), count })).optional(),
   changes: z.array(z.object({ key: z.string(), change: z.enum(["added", "removed", "changed"]), count })).optional(),
   fix: fix.nullable().optional(),
+  pairs: z.array(z.string()).optional().describe("Real changes of a value, where none recurs."),
 });
 
 const row = z.object({
@@ -101,6 +103,7 @@ const gate = z.object({
 
 export const reportSchema = z.object({
   version: z.literal(VERSION),
+  causeRules: z.int().optional().describe("The edition of the rules that grouped its causes."),
   rule: z.object(RULE_SHAPE).describe("The options that decided the counts."),
   sources: z.array(
     z.object({
@@ -121,6 +124,7 @@ export const reportSchema = z.object({
   unreadable: count,
   withoutOk: count.default(0).describe("Of the unreadable records: native lines that lack only `ok`."),
   unread: count.default(0).describe("What looks like a tool call, and was not understood."),
+  damaged: count.default(0).describe("Logs that lost calls which cannot be counted."),
   otherEvents: count.default(0).describe("Records and lines of text that are no calls."),
   repeats: count.default(0).describe("Copies of a call that were dropped."),
   failedWithoutRetry: count.default(0).describe("Of the calls that are excluded as `noRetry`: those that failed."),

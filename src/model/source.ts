@@ -5,6 +5,8 @@ import { sum } from "./counts.js";
 export interface Problem {
   line: number;
   reason: string;
+  /** It took other records with it, so the loss cannot be counted. */
+  isDamage?: boolean;
 }
 
 export const PROBLEMS_SHOWN = 5;
@@ -29,8 +31,11 @@ export const SOURCE_COUNTS = [
   "repeats",
   /** Results whose call is not in the file. */
   "orphans",
-  /** MCP conversations of one call each, in a file that has several. */
+  /** MCP conversations that have a call, and those of them that have only one. */
+  "connections",
   "lone",
+  /** Native lines whose time could not be read. */
+  "badTimes",
 ] as const;
 export type SourceCount = (typeof SOURCE_COUNTS)[number];
 
@@ -53,6 +58,10 @@ export interface Source extends Record<SourceCount, number> {
   /** The tools whose schemas it lists, if the plan needs them. */
   listedTools: Set<string>;
   blindSpots: Set<BlindSpot>;
+  /** The first time that could not be read. */
+  badTime: string | undefined;
+  /** Why calls were lost from it that cannot be counted. */
+  damage: string | undefined;
   /** Set if no format knew the file. */
   refusal?: Refusal;
 }
@@ -76,6 +85,8 @@ export interface Ledger {
   notSearched: string[];
   /** Where `--local` looked, if it found nothing. */
   localMisses: string[];
+  /** The paths of `--map ok=PATH==` that no record has. */
+  unfoundPaths: string[];
   /** Calls without a result that gave way to a copy with one. */
   replaced: number;
   /** Given in place of a log, to a command that takes one. */
@@ -85,7 +96,17 @@ export interface Ledger {
 export function emptySource(file: string): Source {
   const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, 0])) as Record<SourceCount, number>;
   const names = { labelKeys: new Set<string>(), mappedPaths: new Set<string>(), listedTools: new Set<string>() };
-  return { ...counts, ...names, file, formats: [], problems: [], unread: [], blindSpots: new Set() };
+  return {
+    ...counts,
+    ...names,
+    file,
+    formats: [],
+    problems: [],
+    unread: [],
+    blindSpots: new Set(),
+    badTime: undefined,
+    damage: undefined,
+  };
 }
 
 export function countUnreadable(source: Source, line: number, reason: string): void {
@@ -100,4 +121,8 @@ export function totalOf({ sources }: Ledger, count: SourceCount): number {
 /** In files that were passed over too. */
 export function unreadIn({ sources, passedOver }: Ledger): (UnreadType & { file: string })[] {
   return [...sources, ...passedOver].flatMap(({ file, unread }) => unread.map((found) => ({ ...found, file })));
+}
+
+export function damagedIn({ sources, passedOver }: Ledger): Source[] {
+  return [...sources, ...passedOver].filter(({ damage }) => damage !== undefined);
 }

@@ -42,7 +42,7 @@ export function causeBlocks(row: Row, limit: number = CAUSES_SHOWN): Block[] {
   return blocks;
 }
 
-function sequel({ count, recovered, thenFailedOn = [], changes = [], fix }: ReportedCause): Block["facts"] {
+function sequel({ count, recovered, thenFailedOn = [], changes = [], fix, pairs = [] }: ReportedCause): Block["facts"] {
   if (recovered === undefined) return [];
   const next = thenFailedOn.slice(0, SEQUELS_SHOWN).map((cause) => `${cause.pattern} (${number(cause.count)})`);
   if (thenFailedOn.length > SEQUELS_SHOWN)
@@ -58,6 +58,7 @@ function sequel({ count, recovered, thenFailedOn = [], changes = [], fix }: Repo
     { label: "recovered", lines: [`${number(recovered)} of ${number(count)}`] },
     { label: "what fixed it", lines: fix ? [`${fix.text}  (${plural(fix.count, "time")})`] : [] },
     { label: "retries", lines: fix && told.every(({ key }) => fix.text.includes(key)) ? [] : changed },
+    { label: "such as", lines: pairs },
   ].filter(({ lines }) => lines.length > 0);
 }
 

@@ -61,7 +61,8 @@ export function compareSheet(
       ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
       ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
     ],
-    alerts: [...comparison.warnings, ...regressionLines(comparison, { before, after }, view.minSamples)],
+    alerts: comparison.warnings,
+    verdict: regressionLines(comparison, { before, after }, view.minSamples),
   };
 }
 

@@ -126,5 +126,7 @@ export function replayCsv(tools: ToolForecast[]): string {
     unchecked: ({ unchecked }) => unchecked,
     rejected: ({ rejected }) => counted(rejected),
     undeclared: ({ undeclared }) => counted(undeclared.map(({ key, count }) => ({ pattern: key, count }))),
+    brokenRetries: ({ brokenRetries }) => brokenRetries,
+    dropped: ({ dropped }) => dropped.map(({ key }) => key).join(" | "),
   });
 }

@@ -1,7 +1,9 @@
 // A gate's verdict, in words.
+
 import type { Comparison, Sides } from "../analyze/compare.js";
-import { isBlind, notRead } from "../analyze/gate.js";
+import { lostTooMany, notRead } from "../analyze/gate.js";
 import type { Forecast } from "../analyze/replay.js";
+import { breaks } from "../analyze/replay.js";
 import { sum } from "../model/counts.js";
 import type { GateCheck, Report } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
@@ -25,7 +27,9 @@ function shortfall(check: GateCheck, { tools }: Report): string {
 function unseen(report: Report, side = ""): string[] {
   const { totals, withoutOk, failedWithoutRetry } = report;
   const lines = [
-    isBlind(report) &&
+    report.damaged > 0 &&
+      `${plural(report.damaged, "log is", "logs are")} damaged, and what was lost could hide a failing tool.`,
+    lostTooMany(report) &&
       `${plural(notRead(report), "record")} could not be read, beside ${plural(totals.calls, "call")}. Over 5% could hide a failing tool.`,
     withoutOk > 0 &&
       `${plural(withoutOk, "line")} without "ok" ${withoutOk === 1 ? "was" : "were"} not judged. If they are start events, see --map id=PATH.`,
@@ -101,11 +105,18 @@ export function replayGateLines({ gate, tools, notInSchema }: Forecast, report: 
   const headline = {
     pass: "gate passed: the schemas accept every checked call that worked.",
     fail: "gate failed: calls that worked would not.",
-    undecided: `gate undecided: ${gate.blind ? "the log was not read whole" : "nothing could be checked"}.`,
+    undecided: `gate undecided: ${gate.blind ? "the log was not read whole" : "under half of the first tries could be checked"}.`,
   }[gate.status];
   return [
     headline,
-    ...tools.flatMap(({ tool, broken }) => (broken > 0 ? [`  ${tool}: ${plural(broken, "call")} broken.`] : [])),
+    ...tools.filter(breaks).map(({ tool, broken, brokenRetries, dropped }) => {
+      const losses = [
+        broken > 0 && `${plural(broken, "call")} broken`,
+        brokenRetries > 0 && `${plural(brokenRetries, "retry", "retries")} broken`,
+        dropped.length > 0 && `${someOf(dropped.map(({ key }) => key))} dropped`,
+      ];
+      return `  ${tool}: ${losses.filter(Boolean).join("; ")}.`;
+    }),
     ...notInSchema.flatMap(({ tool, succeeded }) =>
       succeeded ? [`  ${tool} worked, and is not in the schemas.`] : [],
     ),

@@ -17,7 +17,7 @@ export function html(sheet: Sheet): string {
 </head>
 <body>
 <h1>${text(sheet.title)}</h1>
-${list(sheet.alerts, "alerts")}
+${list([...(sheet.verdict ?? []), ...sheet.alerts], "alerts")}
 ${trends(sheet)}
 ${table(sheet)}
 ${sheet.blocks.map(block).join("\n")}

@@ -11,10 +11,14 @@ export function markdown(sheet: Sheet): string {
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
     ...rows.map((cells) => line(cells.map((cell) => text(cell.text)))),
   ];
+  const [headline, ...reasons] = sheet.verdict ?? [];
   const alerts = sheet.alerts.map((alert) => `> ${item(alert)}`);
   return paragraphs([
     ...(sheet.adviceLists ?? []).flatMap(adviceLines),
-    sheet.columns.length > 0 ? table : [`## ${text(sheet.title)}`],
+    [`## ${text(sheet.title)}`],
+    headline ? [`**${text(headline.replace(/^gate/, "Gate"))}**`] : [],
+    reasons.map(item),
+    sheet.columns.length > 0 ? table : [],
     ...sheet.blocks.flatMap(blockLines),
     ...(sheet.findings?.brief ? [] : (sheet.findings?.items ?? []).flatMap(findingLines)),
     sheet.notes.map((note) => `${text(note)}  `),

@@ -1,7 +1,7 @@
 // A forecast as a sheet.
 
 import type { Forecast, Rejection, ToolForecast } from "../analyze/replay.js";
-import { checkedIn } from "../analyze/replay.js";
+import { breaks, checkedIn } from "../analyze/replay.js";
 import { sum } from "../model/counts.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
@@ -14,6 +14,7 @@ import type { Block, Cell, Sheet, SheetRow, Tone } from "./sheet.js";
 const CAUSES_SHOWN = 5;
 const VALUES_SHOWN = 3;
 const NAMES_SHOWN = 20;
+const UNCHANGED_SHOWN = 5;
 
 export function replaySheet(
   forecast: Forecast,
@@ -21,7 +22,8 @@ export function replaySheet(
   { top, schema }: Pick<Options, "top" | "schema">,
 ): Sheet {
   const { tools } = forecast;
-  const shown = tools.slice(0, top);
+  const { listed, folded } = inOrder(tools, schema !== undefined);
+  const shown = listed.slice(0, top);
   const total = (count: (tool: ToolForecast) => number): number => sum(tools.map(count));
   const unchecked = total((tool) => tool.unchecked);
   const figures = ["now", "predicted", "fixed", "broken", ...(unchecked > 0 ? ["unchecked"] : [])];
@@ -35,9 +37,12 @@ export function replaySheet(
     notes: [
       `${checked}: ${number(total((tool) => tool.fixed))} fixed, ${number(total((tool) => tool.broken))} broken.`,
       ...(unchecked > 0
-        ? ["Unchecked: the log lacks the arguments or holds them cut short, or had no schema yet."]
+        ? [
+            "Unchecked: the log lacks the arguments, holds them cut short or had no schema yet, or the check took too long.",
+          ]
         : []),
-      ...(shown.length < tools.length ? [`${plural(tools.length - shown.length, "more tool")} not shown.`] : []),
+      ...(shown.length < listed.length ? [`${plural(listed.length - shown.length, "more tool")} not shown.`] : []),
+      ...(folded > 0 ? [`${plural(folded, "more tool does", "more tools do")} not change; --json lists them.`] : []),
       ...(schema === undefined
         ? ["To forecast a change, add --schema FILE."]
         : [
@@ -45,8 +50,25 @@ export function replaySheet(
           ]),
       ...leftOutNote(report),
     ],
-    alerts: [...forecast.warnings, ...replayGateLines(forecast, report)],
+    alerts: forecast.warnings,
+    verdict: replayGateLines(forecast, report),
   };
+}
+
+/** The tools that break, then those that gain, then those that have something to say. Of the unchanged, only the first few. */
+function inOrder(tools: ToolForecast[], isChange: boolean): { listed: ToolForecast[]; folded: number } {
+  const tests = [
+    breaks,
+    ({ fixed }: ToolForecast) => fixed > 0,
+    ({ rejected, undeclared, unchecked }: ToolForecast) => rejected.length + undeclared.length + unchecked > 0,
+    () => true,
+  ];
+  const rank = (tool: ToolForecast): number => tests.findIndex((test) => test(tool));
+  const ordered = tools.toSorted((a, b) => rank(a) - rank(b));
+  const changed = tools.filter((tool) => rank(tool) < (isChange ? 2 : 3)).length;
+  const listed =
+    tools.length > changed + UNCHANGED_SHOWN ? ordered.slice(0, Math.max(changed, UNCHANGED_SHOWN)) : ordered;
+  return { listed, folded: tools.length - listed.length };
 }
 
 function sheetRow(
@@ -54,7 +76,7 @@ function sheetRow(
   showsUnchecked: boolean,
 ): SheetRow {
   const share = (count: number): string =>
-    `${fraction({ successes: count, firstTries })} ${percent(count / firstTries).padStart("100.0%".length)}`;
+    `${fraction({ successes: count, firstTries })} ${(firstTries > 0 ? percent(count / firstTries) : "-").padStart("100.0%".length)}`;
   const counted = (count: number, tone: Tone): Cell => ({ text: number(count), tone: count > 0 ? tone : "dim" });
   return {
     cells: [
@@ -69,11 +91,23 @@ function sheetRow(
   };
 }
 
-function toolBlock({ tool, rejected, undeclared }: ToolForecast): Block[] {
+function toolBlock({ tool, rejected, undeclared, dropped }: ToolForecast): Block[] {
   const more = rejected.length - CAUSES_SHOWN;
-  const keys = undeclared.map(({ key, count }) => `${key} (${number(count)})`);
+  const counted = ({ key, count }: { key: string; count: number }): string => `${key} (${number(count)})`;
+  const keys = undeclared.filter(({ key }) => !dropped.some((one) => one.key === key)).map(counted);
   const facts = [
+    ...(dropped.length > 0
+      ? [
+          {
+            label: "drops",
+            lines: [
+              `${someOf(dropped.map(counted), NAMES_SHOWN)}: sent in calls that worked, and no longer in the schema`,
+            ],
+          },
+        ]
+      : []),
     ...rejected
+      .toSorted((a, b) => Number(b.broken > 0) - Number(a.broken > 0))
       .slice(0, CAUSES_SHOWN)
       .map((one) => ({ label: one.broken > 0 ? "breaks" : "rejects", lines: rejectionLines(one) })),
     ...(more > 0 ? [{ label: "rejects", lines: [`${plural(more, "more cause")}, which --json lists`] }] : []),

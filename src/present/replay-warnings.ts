@@ -18,8 +18,18 @@ export function replayWarnings({ tools, notInSchema }: Forecast, replay: Replay,
     ...[...listed.faulty].map(
       ([tool, why]) => `the log's schema of ${tool} does not compile, and was not used: ${why}.`,
     ),
+    ...[...(given ?? [])].map(([tool, schema]) =>
+      typeof schema === "string"
+        ? `the schema of ${tool}, which was never called, does not compile: ${schema}.`
+        : schema.skippedPatterns.length > 0 &&
+          `the schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked: ${schema.skippedPatterns[0]}`,
+    ),
+    ...[...listed.withSkippedPatterns].map(
+      (tool) =>
+        !given && `the log's schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked.`,
+    ),
     withoutOld.length > 0 &&
-      `the log has no old schema for ${someOf(withoutOld)}. "fixed" may be too high, since something else may have rejected a call, and "broken" too, since a server may not enforce all that it lists.`,
+      `the log has no old schema for ${someOf(withoutOld)}. "fixed" may be too high, since something else may have rejected a call, and "broken" too, since a server may not enforce all that it lists. An argument that was removed cannot be seen.`,
     isPartial && "the --schema file ends with a nextCursor, so it lacks the later pages of tools/list.",
     !given && replay.options.failOnRegression && "without --schema nothing changes, so no call can be broken.",
     (servers.length > 1 || (servers.length === 1 && notInSchema.some(({ tool }) => serverOf(tool) !== servers[0]))) &&

@@ -96,8 +96,9 @@ export interface Sheet {
   adviceLists?: { project: string | null; sentences: string[] }[];
   /** Commands to run next. They may name a tool, so they are not for a pipe. */
   next?: string[];
-  /** What stderr says. A page that is shared carries it too. */
+  /** What stderr says: the warnings, and a gate's verdict with its reasons. A page that is shared carries both. */
   alerts: string[];
+  verdict?: string[];
 }
 
 /** The rows in one list, with the marks left out and the flag and remarks as a last cell: for plain text and Markdown. */

@@ -66,7 +66,8 @@ export function tableSheet(report: Report, view: View): Sheet {
       ...leftOutNote(report),
       ...(hidden > 0 ? [`--top hides ${plural(hidden, "row")}.`] : []),
     ],
-    alerts: [...report.warnings, ...gateLines(report)],
+    alerts: report.warnings,
+    verdict: gateLines(report),
   };
 }
 

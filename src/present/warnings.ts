@@ -31,6 +31,12 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     "the AI SDK writes no span for rejected arguments or an unknown tool, so the rates are too high. Traces that record the model's messages have them.",
   ),
   storeSkipped: ({ about: [file, reason, ...advice] }) => [`skipped ${file}: ${reason}.`, ...advice].join(" "),
+  damaged: ({ count, about: [first] }) =>
+    `${plural(count, "log is", "logs are")} damaged, and the calls that were lost cannot be counted: ${first}.`,
+  unfoundPath: ({ about }) =>
+    `--map: no record has "${about.join('" or "')}", so it was taken to be empty in all. Check its spelling.`,
+  badTimes: ({ count, about: [first] }) =>
+    `${plural(count, "time")} could not be read, such as "${first}". Write a time as 2026-11-21T10:00:00Z, or as epoch seconds.`,
   unreadable: ({ about }) => about.join(": "),
   moreUnreadable: ({ count }) => `and ${plural(count, "more unreadable line")}`,
   unread: ({ count, about: [place, type] }) =>

@@ -78,7 +78,7 @@ export async function splitLogs(input: Input, options: Options): Promise<[Report
   // What was wrong with the files holds for both sides, but is said once.
   const { warnings } = finish(
     after,
-    { ...ledger, sources: [], passedOver: [], readTwice: [], notSearched: [], localMisses: [] },
+    { ...ledger, sources: [], passedOver: [], readTwice: [], notSearched: [], localMisses: [], unfoundPaths: [] },
     options,
   );
   return [finish(before, ledger, options), { ...finish(after, ledger, options), warnings }];

@@ -11,10 +11,25 @@ import { replayWarnings } from "../present/replay-warnings.js";
 import { finish } from "./analyze.js";
 import type { Input } from "./scan.js";
 import { scan } from "./scan.js";
-import { readSchemaFile } from "./schema-file.js";
+import { readSchemaFile, schemasIn } from "./schema-file.js";
 
-export async function replayLogs(input: Input, options: Options): Promise<{ forecast: Forecast; report: Report }> {
-  const file = options.schema === undefined ? undefined : await readSchemaFile(options.schema, input);
+/** `list` stands in for `--schema`, where the caller holds the tools already. */
+export async function replayLogs(
+  input: Input,
+  options: Options,
+  list?: unknown,
+): Promise<{ forecast: Forecast; report: Report }> {
+  if (options.programs || options.toolFrom !== undefined) {
+    throw new UserError(
+      "replay checks each call under its logged name, so it takes neither --programs nor --tool-from.",
+    );
+  }
+  const file =
+    list !== undefined
+      ? schemasIn([list], "schema")
+      : options.schema === undefined
+        ? undefined
+        : await readSchemaFile(options.schema, input);
   const [counter, replay] = [tallying(options), new Replay(file?.schemas, options)];
   const ledger = await scan(input, options, together(counter, replay));
   const inLog = new Set(ledger.sources.flatMap(({ listedTools }) => [...listedTools]));

@@ -22,7 +22,7 @@ import { refuse, requireUnderstood } from "./understood.js";
 /** Where the calls come from. */
 export interface Input extends Tuning {
   paths: readonly string[];
-  /** Native records that the caller already holds. */
+  /** Records that the caller already holds. */
   records?: Iterable<unknown> | AsyncIterable<unknown>;
   /** The process's standard input, opened only if asked for, and its environment. */
   host: { readonly stdin: Bytes; env: NodeJS.ProcessEnv };
@@ -59,7 +59,7 @@ export async function scan(input: Input, options: Options, collector: Collector)
   };
 
   input.progress?.expect(files.reduce((total, { size }) => total + (size ?? Number.NaN), 0) || undefined);
-  if (input.records) enter(await readRecords("<records>", input.records, { ...plan, from: "native" }, taker()), false);
+  if (input.records) enter(await readRecords("<records>", input.records, plan, taker(), 1), false);
   try {
     for (const file of files) {
       roles.repeats.nextFile();
@@ -87,6 +87,14 @@ function filesOf({ paths, host }: Input, { local }: Options): { files: LogFile[]
   const localMisses = found.length === 0 ? homes : [];
   return {
     files,
-    ledger: { sources: [], passedOver: [], readTwice, notSearched: named.notSearched, localMisses, replaced: 0 },
+    ledger: {
+      sources: [],
+      passedOver: [],
+      readTwice,
+      notSearched: named.notSearched,
+      localMisses,
+      unfoundPaths: [],
+      replaced: 0,
+    },
   };
 }

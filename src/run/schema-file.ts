@@ -1,6 +1,6 @@
 // The file that --schema names -> each tool's schema, compiled.
 
-import type { Schema } from "../diagnose/schemas/schema.js";
+import type { Given } from "../count/replay.js";
 import { compile, whyNotCompiled } from "../diagnose/schemas/schema.js";
 import { toolsIn } from "../formats/kit/tool-list.js";
 import { lineBlocks, openBytes, uncompressed } from "../input/bytes.js";
@@ -14,7 +14,7 @@ import type { Input } from "./scan.js";
 const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthropic "tools" list.';
 
 export interface SchemaFile {
-  schemas: Map<string, Schema>;
+  schemas: Given;
   /** It ends with a page of `tools/list` that says there are more. */
   isPartial: boolean;
 }
@@ -24,13 +24,20 @@ export async function readSchemaFile(path: string, { host }: Input): Promise<Sch
   const found = await recordsIn(path, host).catch((error) => Promise.reject(cannotRead(path, error)));
   const damaged = found.find((one) => "reason" in one || ("damaged" in one && one.damaged));
   if (damaged) throw new UserError(`${name}:${damaged.line} is not valid JSON.`, EXPECTED);
-  const records = found.flatMap((one) => ("value" in one ? [one.value] : []));
-  const schemas = new Map<string, Schema>();
+  return schemasIn(
+    found.flatMap((one) => ("value" in one ? [one.value] : [])),
+    name,
+  );
+}
+
+/** `records` are the values in a file, or the list that the library was given. */
+export function schemasIn(records: unknown[], name: string): SchemaFile {
+  const schemas: Given = new Map();
   for (const [tool, listed] of toolsIn(records)) {
     try {
       schemas.set(tool, compile(listed));
     } catch (error) {
-      throw new UserError(`${name}: the schema of ${tool} does not compile: ${whyNotCompiled(error)}.`);
+      schemas.set(tool, whyNotCompiled(error));
     }
   }
   if (schemas.size === 0) throw new UserError(`${name} lists no tool.`, EXPECTED);

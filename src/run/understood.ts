@@ -1,6 +1,7 @@
 // Stops a run whose options name what the logs do not have, or whose logs were not read as whole as was asked.
 
 import { lostRecords } from "../analyze/warnings.js";
+import type { Mapping } from "../formats/native/mapping.js";
 import { mappingsOf } from "../formats/native/mapping.js";
 import { BUILT_IN_LABELS } from "../model/labels.js";
 import type { Options } from "../model/options.js";
@@ -14,11 +15,14 @@ import { nearest } from "../text/nearest.js";
 export function requireUnderstood(ledger: Ledger, options: Options): void {
   const { sources, passedOver } = ledger;
   if (sources.length + passedOver.length > 0) requireMappedPaths(options, [...sources, ...passedOver]);
+  ledger.unfoundPaths = sources.some(({ calls }) => calls > 0)
+    ? unfoundIn(options, sources).map(({ path }) => path)
+    : [];
   requireLabels(namedLabels(options), sources);
   const lost = options.strict ? lostRecords(ledger) : [];
   if (lost.length === 0) return;
   throw new UserError(
-    "--strict allows no unreadable line and no unread call:",
+    "--strict allows no unreadable line, unread call or damaged log:",
     ...lost.map(inWords),
     "Mend them, or drop --strict to skip and count them.",
   );
@@ -29,14 +33,17 @@ export function refuse(source: Source, { reason, advice, savedReport }: Refusal,
   throw new UserError(`${source.file}: ${reason}.`, ...advice);
 }
 
-/** A log without errors has no `error`, so `ok=error==` need not be found. */
+function unfoundIn(plan: Pick<Plan, "map">, sources: Source[]): Mapping[] {
+  return mappingsOf(plan).filter(({ path }) => !sources.some(({ mappedPaths }) => mappedPaths.has(path)));
+}
+
+/** A log without errors has no `error`, so for `ok=error==` a warning is enough. */
 function requireMappedPaths(
   plan: Pick<Plan, "map">,
   sources: Source[],
   advice: string[] = ["Check its spelling. A nested key is written a.b."],
 ): void {
-  const isFound = (path: string): boolean => sources.some(({ mappedPaths }) => mappedPaths.has(path));
-  const missing = mappingsOf(plan).find(({ path, test }) => test?.value !== "" && !isFound(path));
+  const missing = unfoundIn(plan, sources).find(({ test }) => !(test?.equal && test.value === ""));
   if (missing)
     throw new UserError(`--map ${missing.field}=${missing.path}: no record has "${missing.path}".`, ...advice);
 }

@@ -20,6 +20,11 @@ export function parseTime(value: unknown): number | undefined {
   return time >= EARLIEST ? time : undefined;
 }
 
+/** Whether a value that is no time was meant as one. A small number under `time` is more likely how long the call took. */
+export function isMeantAsTime(value: unknown): boolean {
+  return typeof value === "string" ? value.trim() !== "" : typeof value === "number" && value >= LAST_MILLISECOND;
+}
+
 /** The fields are read by position, which is several times as fast as capturing them. */
 function fromIso(text: string): number | undefined {
   const parts = ISO.exec(text);

@@ -147,3 +147,17 @@ describe("simulated traffic: 20 tools, 20 conversations of 25 calls, correlation
     expect(caught / RUNS).toBeGreaterThanOrEqual(0.9);
   });
 });
+
+test("a report against its own log names no cause, whatever saved it", async () => {
+  const log = file(jsonl(tries("a", 0, 12, { err: "no such shelf basement", args: { shelf: "basement" } })));
+  const saved = await json([log, "--examples", "0"]);
+  const ofOlderRules = {
+    ...saved,
+    causeRules: undefined,
+    tools: [{ ...saved.tools[0], causes: [{ pattern: "x", kind: "error", count: 12, examples: [] }] }],
+  };
+  for (const report of [saved, ofOlderRules]) {
+    const { tools } = await json(["compare", file(JSON.stringify(report), "saved.json"), log]);
+    expect(tools).toMatchObject([{ vanished: [], appeared: [] }]);
+  }
+});

@@ -96,3 +96,22 @@ test.each([
 ])("from %j to %j", (before, after, expected) => {
   expect(changesBetween(before, after).map(({ change, key }) => `${change} ${key}`)).toEqual(expected);
 });
+
+test("where no change of a value recurs, two real ones are shown", async () => {
+  const line = { tool: "t", retry: 0, ok: false, args_ok: false, err: "id: must match pattern" };
+  const stdin = jsonl(
+    ["7", "8", "9"].flatMap((id) => [
+      { ...line, args: { id } },
+      { tool: "t", retry: 1, ok: true, args: { id: `T-${id}` } },
+    ]),
+  );
+  const pairs = async (...args) => (await json(["explain", "t", ...args], { stdin })).tools[0].causes[0].pairs;
+  expect([await pairs(), await pairs("--examples", "0")]).toEqual([['id: "7" → "T-7"', 'id: "8" → "T-8"'], []]);
+});
+
+test("a log in place of the tool's name is said to be one", async () => {
+  expect(await cli(["explain", "fixtures"])).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("explain TOOL fixtures"),
+  });
+});

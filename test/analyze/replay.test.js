@@ -164,3 +164,107 @@ test("the table offers a replay only for a schema fault whose arguments are logg
   expect(await screen({ n: "1" })).toContain("first-try replay");
   expect(await screen(undefined)).not.toContain("first-try replay");
 });
+
+describe("a gate that can be trusted", () => {
+  const TEXT = { type: "string" };
+  const gated = async (lines, schemas, ...more) => {
+    const { code, out, err } = await cli(["replay", "--fail-on-regression", "--json", ...given(schemas), ...more], {
+      stdin: jsonl(lines),
+    });
+    return { code, err, ...JSON.parse(out || "{}") };
+  };
+  const after = (old, ...calls) => [...listing({ a: old }), ...calls.flatMap((call) => calling("a", ...[call].flat()))];
+
+  test("a retry that worked is checked too, and is not in the prediction", async () => {
+    const lines = after(object({ n: { enum: [1, 2] } }), [{ n: 3 }, INVALID], { n: 2 });
+    expect(await gated(lines, { a: object({ n: { enum: [1] } }) })).toMatchObject({
+      code: 1,
+      tools: [{ broken: 0, brokenRetries: 1, predicted: 0 }],
+    });
+  });
+
+  test("a coerced value is tolerated in its own call alone", async () => {
+    const { tools } = await gated(after(NUMBER, { n: "5" }, { n: 7 }), { a: object({ n: { type: "boolean" } }) });
+    expect(tools[0].broken).toBe(1);
+  });
+
+  test.each([
+    ["renamed", object({ m: TEXT }), [{ key: "e", count: 1 }]],
+    [
+      "renamed in an open object",
+      object({ e: object({ m: TEXT }, { additionalProperties: true }) }),
+      [{ key: "e.n", count: 1 }],
+    ],
+    ["now one key of a map", object({ e: { additionalProperties: TEXT } }), []],
+  ])("a key that is %s", async (_, schema, dropped) => {
+    const lines = after(object({ e: object({ n: TEXT }) }), { e: { n: "x", never: "y" } });
+    const { code, tools } = await gated(lines, { a: schema });
+    expect([code, tools[0].dropped]).toEqual([dropped.length, dropped]);
+  });
+
+  test.each([
+    [{ multipleOf: 0.01 }, 19.99, 19.995],
+    [{ format: "uri" }, "https://example.com/Zürich?a[]=1", "example"],
+    [{ format: "time" }, "10:30:00", "half past ten"],
+    [{ format: "date-time", pattern: "^\\d{4}-" }, "2026-11-09T10:00", "Monday"],
+  ])("%j is no stricter than zod", async (n, good, bad) => {
+    const codes = [good, bad].map(async (value) => (await gated([worked({ n: value })], { a: object({ n }) })).code);
+    expect(await Promise.all(codes)).toEqual([0, 1]);
+  });
+
+  test("a value that the log cut hides no other fault", async () => {
+    const schema = (more) => ({ a: object({ n: { maxLength: 3 } }, more) });
+    expect((await gated([worked({ n: "loading…" })], schema())).code).toBe(3);
+    expect((await gated([worked({ n: "loading…" })], schema({ required: ["m"] }))).code).toBe(1);
+  });
+
+  test("with over half unchecked, it is undecided", async () => {
+    const code = async (blind) => (await gated([worked({}), ...times(blind, worked(undefined))], { a: NUMBER })).code;
+    expect([await code(1), await code(2)]).toEqual([0, 3]);
+  });
+
+  test("an odd schema or pattern stops no other", async () => {
+    const { code, warnings } = await gated([worked({ n: "x" })], {
+      a: object({ n: { pattern: "(?i)x" } }),
+      idle: { type: "OBJECT" },
+    });
+    expect([code, warnings.join(" ")]).toEqual([
+      0,
+      expect.stringMatching(/a has a pattern.*idle, which was never called/),
+    ]);
+  });
+
+  test("a check that would never end leaves its call unchecked", async () => {
+    const { tools } = await gated([worked({ n: `${"a".repeat(80)}!` })], {
+      a: object({ n: { pattern: "^(a+\\s?)*$" } }),
+    });
+    expect(tools[0].unchecked).toBe(1);
+  });
+
+  test("SERVER_x is x, unless the log has x itself", async () => {
+    const lines = [worked({}, "desk_find"), worked({}, "find")];
+    expect((await gated(lines, { find: NUMBER })).notInSchema).toMatchObject([{ tool: "desk_find" }]);
+    expect(await gated(lines, { find: NUMBER, add: NUMBER }, "--tool", "desk_*")).toMatchObject({
+      code: 0,
+      neverCalled: ["add"],
+    });
+  });
+
+  test("of a hundred tools, the one that breaks is the first row, and the rest are folded", async () => {
+    const names = times(100, (index) => `t${index}`);
+    const schemas = { ...Object.fromEntries(names.map((name) => [name, NUMBER])), t56: object({ n: TEXT }) };
+    const { out } = await cli(["replay", ...given(schemas)], {
+      stdin: jsonl(names.map((name) => worked({ n: 1 }, name))),
+    });
+    expect(out.split("\n")[1]).toMatch(/^t56 /);
+    expect(out).toContain("95 more tools do not change");
+  });
+
+  test("a list of tools that is given as a log is taken for a forgotten flag", async () => {
+    const { code, err } = await cli(["replay", "fixtures/calls.jsonl", "fixtures/tools.json"]);
+    expect([code, err]).toEqual([
+      2,
+      expect.stringContaining("replay fixtures/calls.jsonl --schema fixtures/tools.json"),
+    ]);
+  });
+});

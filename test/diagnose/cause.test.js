@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { causeOf } from "../../src/diagnose/causes/cause.ts";
+import { CAUSE_RULES, causeOf } from "../../src/diagnose/causes/cause.ts";
 import { analyze } from "../../src/index.ts";
 import { CASES } from "./cases.js";
 import "../support.js";
@@ -66,4 +67,9 @@ test("any text gives a short pattern, and blank text gives no cause", () => {
     }),
     { numRuns: 2000 },
   );
+});
+
+test("the edition of the rules rises when a sample's cause changes", () => {
+  const digest = createHash("sha256").update(CASES.map(({ kind, message }) => causeOf(kind, message).key).join("\n"));
+  expect([CAUSE_RULES, digest.digest("hex").slice(0, 8)]).toMatchInlineSnapshot();
 });

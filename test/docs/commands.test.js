@@ -39,10 +39,11 @@ test("each message in causes.md gives the cause beside it", async () => {
   }
 });
 
-test("the library's example prints what its comments say", () => {
-  const [code] = blocks("docs/library.md", "js");
-  const said = [...code.matchAll(/\/\/ (\w+\n)/g)].map(([, line]) => line).join("");
-  expect(shell(folder({ "example.mjs": code }))("node example.mjs")).toEqual({ code: 0, screen: said });
+test("the library's example compiles under --strict, and prints what its comments say", () => {
+  const [code] = blocks("docs/library.md", "ts");
+  const said = [...code.matchAll(/; \/\/ (\w+\n)/g)].map(([, line]) => line).join("");
+  const compile = `${resolve("node_modules/.bin/tsc")} example.mts --strict --module nodenext --target es2022`;
+  expect(shell(folder({ "example.mts": code }))(`${compile} && node example.mjs`)).toEqual({ code: 0, screen: said });
 });
 
 const [WORKFLOW] = blocks("docs/ci.md", "yaml");

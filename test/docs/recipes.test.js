@@ -3,10 +3,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { counts, folder, json } from "../support.js";
+import { BIN, counts, folder, json } from "../support.js";
 import { blocks, installed } from "./manual.js";
 
-const [AGENT, SERVER] = blocks("docs/recording.md", "ts");
+const [HTTP, AGENT] = blocks("docs/recording.md", "ts");
 const [PYTHON] = blocks("docs/recording.md", "python");
 
 /** The model's responses, each a batch of calls. Reading "gone" fails. */
@@ -80,31 +80,62 @@ for calls in json.loads(sys.argv[1]):
   await expectTheReport(join(cwd, "calls.jsonl"));
 });
 
-test("an MCP server, with the SDK's client", async () => {
-  const cwd = runWith(SERVER, {
-    "server.js": `
-      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-      import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-      import * as z from "zod";
-      import { recorded } from "./recipe.js";
-      const server = new McpServer({ name: "files", version: "1" });
-      const waiting = [];
-      server.registerTool("read", { inputSchema: { path: z.string() } }, async ({ path }, { _meta }) => {
-        // Answers only once the whole batch has come, so that its calls overlap on any machine.
-        await new Promise((go) => waiting.push(go) === _meta.batch && waiting.splice(0).forEach((one) => one()));
-        if (path === "gone") throw new Error("no such file");
-        return { content: [{ type: "text", text: path }] };
-      });
-      await server.connect(recorded(new StdioServerTransport()));`,
-    "main.js": `
-      import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-      import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-      const client = new Client({ name: "agent", version: "1" });
-      const transport = new StdioClientTransport({ command: process.execPath, args: ["server.js"] });
-      await client.connect(transport);
-      for (const calls of JSON.parse(process.argv[2]))
-        await Promise.all(calls.map(([name, args]) => client.callTool({ name, arguments: args, _meta: { batch: calls.length } })));
-      await client.close();`,
+/** An MCP server with the tool `read`. It answers only once the whole batch has come, so that its calls overlap on any machine. */
+const SERVER = `
+  import { McpServer } from "@modelcontextprotocol/server";
+  import * as z from "zod";
+  const waiting = [];
+  export function makeServer() {
+    const server = new McpServer({ name: "files", version: "1" });
+    server.registerTool("read", { inputSchema: z.object({ path: z.string(), batch: z.number() }) }, async ({ path, batch }) => {
+      await new Promise((go) => waiting.push(go) === batch && waiting.splice(0).forEach((one) => one()));
+      if (path === "gone") throw new Error("no such file");
+      return { content: [{ type: "text", text: path }] };
+    });
+    return server;
+  }`;
+
+const client = (imports, transport) => `
+  import { Client } from "@modelcontextprotocol/client";
+  ${imports}
+  const client = new Client({ name: "agent", version: "1" });
+  await client.connect(${transport});
+  for (const calls of JSON.parse(process.argv[2]))
+    await Promise.allSettled(calls.map(([name, args]) => client.callTool({ name, arguments: { ...args, batch: calls.length } })));
+  await client.close();`;
+
+test("an MCP server behind record, started by the manual's settings", async () => {
+  const { args } = JSON.parse(blocks("docs/recording.md", "json")[0]).mcpServers.shop;
+  const words = args.map(
+    (word) => ({ "/srv/mcp-logs": "logs", python: process.execPath, "server.py": "stdio.js" })[word] ?? word,
+  );
+  const cwd = runWith("", {
+    "server.js": SERVER,
+    "stdio.js": `
+      import { serveStdio } from "@modelcontextprotocol/server/stdio";
+      import { makeServer } from "./server.js";
+      serveStdio(makeServer);`,
+    "main.js": client(
+      'import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";',
+      `new StdioClientTransport(${JSON.stringify({ command: process.execPath, args: [BIN, ...words] })})`,
+    ),
   });
-  await expectTheReport(join(cwd, "mcp-logs"));
+  await expectTheReport(join(cwd, "logs"));
+});
+
+test("a stateless MCP server over HTTP, whose retries cannot be told", async () => {
+  const cwd = runWith(HTTP, {
+    "server.js": SERVER,
+    "main.js": client(
+      `import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+      import { createMcpHandler } from "@modelcontextprotocol/server";
+      import { recorded } from "./recipe.js";
+      import { makeServer } from "./server.js";
+      const serve = recorded(createMcpHandler(makeServer).fetch);`,
+      'new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), { fetch: (url, init) => serve(new Request(url, init)) })',
+    ),
+  });
+  const report = await json([join(cwd, "mcp-logs")]);
+  expect(counts(report)).toEqual({ read: "3/6 +0", raed: "0/1 +0" });
+  expect(report.warnings).toEqual([expect.stringContaining("stateless")]);
 });

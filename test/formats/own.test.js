@@ -108,3 +108,34 @@ test("a folder without logs names its CSV files", async () => {
     err: expect.stringContaining("calls.csv"),
   });
 });
+
+test("a path that no record has is named, also where its absence means success", async () => {
+  const stdin = jsonl([{ name: "a", retry: 0, failure: "boom" }]);
+  const run = (ok) => cli(["--map", "tool=name", "--map", ok], { stdin });
+  expect(await run("ok=failrue==")).toMatchObject({ code: 0, err: expect.stringContaining('"failrue"') });
+  expect(await run("ok=failrue!=")).toMatchObject({ code: 2, err: expect.stringContaining('"failrue"') });
+});
+
+test("a refusal can be mapped, and is offered", async () => {
+  const stdin = jsonl(["done", "failed", "blocked"].map((status) => ({ tool: "a", retry: 0, status })));
+  const options = /should read it: (.*)/.exec((await cli([], { stdin })).err)[1].split(" ");
+  expect(await json(options, { stdin })).toMatchObject({
+    totals: { firstTries: 2, successes: 1 },
+    excluded: { denied: 1 },
+  });
+});
+
+test.each([
+  ["an outcome that few records have", [{ success: true }, {}, {}]],
+  ["a status that is no outcome", [{ status: "done" }, { status: "started" }]],
+  ["two words for success", [{ status: "done" }, { status: "ok" }]],
+])("no options are offered for %s", async (_, records) => {
+  const { code, err } = await cli([], { stdin: jsonl(records.map((record) => ({ tool_name: "a", ...record }))) });
+  expect([code, err.includes("should read it")]).toEqual([2, false]);
+});
+
+test("a time that cannot be read gets a warning, on every line that has one", async () => {
+  const line = { tool: "a", ok: true, retry: 0, ts: "11/21/2026 10:00" };
+  const { warnings } = await json([], { stdin: jsonl([line, line, line, { ...line, ts: 12 }]) });
+  expect(warnings).toEqual([expect.stringMatching(/^3 times could not be read, such as "11\/21\/2026 10:00"/)]);
+});

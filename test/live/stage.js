@@ -1,7 +1,7 @@
 // What a program's file is given to start it with: a temporary home, a project, and an otherwise empty environment.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, openSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { FILES, PROMPTS } from "./scenes.js";
 
@@ -45,9 +45,17 @@ export function stageIn(root, { node, installed, desk, url }) {
     /** Runs one of `apps/`, which saves its own logs. */
     async app(name, env) {
       await start(
-        [node, join(installed, "apps", name), JSON.stringify({ url, key: KEY, prompt: PROMPTS.main, desk, logs })],
+        [
+          node,
+          join(installed, "apps", name),
+          JSON.stringify({ url, key: KEY, prompt: PROMPTS.main, desk, logs, checkout: process.cwd() }),
+        ],
         env,
       );
+      // A client may connect twice, the first time only to ask what the server is.
+      const recorded = join(root, "recorded");
+      for (const file of existsSync(recorded) ? readdirSync(recorded).sort() : [])
+        appendFileSync(join(logs, "traffic.jsonl"), readFileSync(join(recorded, file)));
     },
   };
 }

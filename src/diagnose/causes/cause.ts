@@ -12,6 +12,9 @@ import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
 import { tellingLine } from "./telling-line.js";
 import { unwrap } from "./unwrap.js";
 
+/** Raise it whenever a message gets another cause, so that `compare` does not take the difference for news. */
+export const CAUSE_RULES = 1;
+
 type Wording = Pick<Cause, "kind" | "pattern" | "issues">;
 
 const VALUE = regex("g")`${PLACEHOLDER}`;

@@ -96,6 +96,7 @@ function fixesOf(differences: Difference[]): Fix[] {
       .filter((parts) => parts.every((part) => part[level]))
       .map((parts) => ({
         text: parts.map((part) => part[level]).join(", "),
+        isExact: level === "exact",
         bare: [...new Set(parts.map(({ bare }) => bare))].join(", "),
       })),
   );

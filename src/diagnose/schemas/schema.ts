@@ -1,7 +1,7 @@
 // A JSON Schema as tools really list them, compiled. Nothing is fetched, coerced or filled in.
 
 import { Ajv2019 } from "ajv/dist/2019.js";
-import { Ajv2020, type ErrorObject, type Options } from "ajv/dist/2020.js";
+import { Ajv2020, type ErrorObject, type Format, type Options } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { isObject } from "../../text/json.js";
 
@@ -10,6 +10,8 @@ export interface Schema {
   json: unknown;
   /** Every key that it declares, at any depth. */
   keys: Set<string>;
+  /** Its patterns that JavaScript cannot compile. They are not checked. */
+  skippedPatterns: string[];
   errorsIn(args: unknown): ErrorObject[];
 }
 
@@ -22,7 +24,27 @@ function loosePattern(source: string, flags: string): RegExp {
   }
 }
 
+function compiles(source: unknown): boolean {
+  try {
+    return Boolean(loosePattern(String(source), "u"));
+  } catch {
+    return false;
+  }
+}
+
+/** Where Ajv's formats are stricter than the zod checks that they stand for. */
+const LENIENT_FORMATS: Record<string, Format> = {
+  uri: (text) => URL.canParse(text),
+  url: (text) => URL.canParse(text),
+  "uri-reference": true,
+  time: formats.default.get("iso-time"),
+};
+/** zod lists these with the very pattern that it checks, which may allow more than the format does. */
+const SPELT_OUT = new Set<unknown>(["date-time", "time", "duration", "email"]);
+
 const LOOSE: Options = {
+  // In floating point, 19.99 / 0.01 is not quite whole.
+  multipleOfPrecision: 6,
   strict: false,
   meta: false,
   validateSchema: false,
@@ -40,6 +62,7 @@ const MAPS = ["properties", "patternProperties", "$defs", "definitions"];
 /** Throws an Error that says why, if it does not compile. */
 export function compile(listed: unknown): Schema {
   const keys = new Set<string>();
+  const skippedPatterns: string[] = [];
   let hasTuple = false;
 
   function prepared(node: unknown): unknown {
@@ -48,6 +71,15 @@ export function compile(listed: unknown): Schema {
     // To Ajv, `id` is an error and `$async` makes every call valid.
     const { id: _id, $async: _async, nullable, ...copy } = node;
     hasTuple ||= Array.isArray(node.items);
+    if (copy.pattern !== undefined && !compiles(copy.pattern)) {
+      skippedPatterns.push(String(copy.pattern));
+      copy.pattern = undefined;
+    }
+    const badKeys = Object.keys(Object(copy.patternProperties)).filter((source) => !compiles(source));
+    if (badKeys.length > 0) copy.patternProperties = { "": true };
+    skippedPatterns.push(...badKeys);
+    if (copy.pattern !== undefined && SPELT_OUT.has(copy.format))
+      [copy.patternFormat, copy.format] = [copy.format, undefined];
     for (const word of HOLDERS) {
       const held = copy[word];
       if (held !== undefined) copy[word] = Array.isArray(held) ? held.map(prepared) : prepared(held);
@@ -66,8 +98,9 @@ export function compile(listed: unknown): Schema {
   // The drafts differ in how they write a tuple, and a schema's own `$schema` is often absent or wrong.
   const ajv = hasTuple ? new Ajv2019(LOOSE) : new Ajv2020(LOOSE);
   formats.default(ajv);
+  for (const [name, format] of Object.entries(LENIENT_FORMATS)) ajv.addFormat(name, format);
   const validate = ajv.compile(json);
-  return { json, keys, errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])) };
+  return { json, keys, skippedPatterns, errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])) };
 }
 
 /** Why `compile` threw. */

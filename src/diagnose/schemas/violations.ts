@@ -1,10 +1,11 @@
-// Arguments and a schema -> what is wrong with them, one violation for each field.
+// Arguments and a schema -> what is wrong with them.
 
 import type { ErrorObject } from "ajv";
 import { shorten } from "../../text/excerpt.js";
-import { asText, dig, listAt, typeOf } from "../../text/json.js";
+import { asText, firstOf, listAt, typeOf } from "../../text/json.js";
 import { inList, someOf } from "../../text/words.js";
 import { PROBLEM_NAMES } from "../causes/issues.js";
+import { withinLimits } from "./limits.js";
 import type { Schema } from "./schema.js";
 
 export interface Violation {
@@ -23,15 +24,20 @@ export interface Violation {
 
 const CHOICES_SHOWN = 12;
 const MAX_PROBLEM = 100;
+const MAX_VIOLATIONS = 1000;
 
-export function violationsIn(args: unknown, schema: Schema): Violation[] {
-  const byField = new Map<string, Violation>();
-  for (const error of withoutBranches(schema.errorsIn(args))) {
-    const violation = violationOf(error, schema);
-    // A second complaint about a field follows from the first.
-    if (!byField.has(violation.field)) byField.set(violation.field, violation);
-  }
-  return [...byField.values()];
+/** Undefined if the arguments are too slow or too deep to check. */
+export function violationsIn(args: unknown, schema: Schema): Violation[] | undefined {
+  return withinLimits(schema, () =>
+    withoutBranches(schema.errorsIn(args))
+      .slice(0, MAX_VIOLATIONS)
+      .map((error) => violationOf(error, schema)),
+  );
+}
+
+/** A second complaint about a field follows from the first. */
+export function firstOfEachField(violations: Violation[]): Violation[] {
+  return violations.filter(({ field }, index) => violations.findIndex((other) => other.field === field) === index);
 }
 
 /** Ajv reports why each branch of a union failed, and then the union. */
@@ -102,7 +108,7 @@ function problemOf(error: ErrorObject): string {
   if (keyword === "type")
     return `expected ${inList([...new Set<string>([params.type].flat())], "or")}, got ${typeOf(data)}`;
   // zod lists a format together with its pattern, which nobody can read.
-  const format = dig(error.parentSchema, "format");
+  const format = firstOf(error.parentSchema, "format", "patternFormat");
   if ((keyword === "format" || keyword === "pattern") && format) return `expected the format ${format}`;
   if (keyword === "anyOf" || keyword === "oneOf")
     return `matches ${params.passingSchemas ? "more than one" : "none"} of the allowed forms`;

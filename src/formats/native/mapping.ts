@@ -16,7 +16,7 @@ export interface Mapping {
 }
 
 export function mappingsOf({ map }: Pick<Plan, "map">): Mapping[] {
-  const fields = [...Object.keys(KEYS), "id", ...BUILT_IN_LABELS.filter((label) => !(label in KEYS))];
+  const fields = [...Object.keys(KEYS), "id", "denied", ...BUILT_IN_LABELS.filter((label) => !(label in KEYS))];
   return map.map((text) => {
     const [given, source] = keyAndValue(text);
     const field = fields.find((name) => namesOfKey(name).includes(given));

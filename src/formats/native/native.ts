@@ -1,17 +1,21 @@
 // The project's own log: one object a call, among whatever else the program logs.
+
 import * as z from "zod";
 import type { Place, Skimmer } from "../../input/found.js";
 import type { Result } from "../../model/call.js";
 import { NO_RESULT, OK } from "../../model/call.js";
 import { countUnreadable } from "../../model/source.js";
+import { shorten } from "../../text/excerpt.js";
 import { asText, firstOf, hasAnyKey, isObject, toName } from "../../text/json.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { isMeantAsTime } from "../../text/time.js";
 import type { Format, Reader } from "../format.js";
 import { sureIf } from "../format.js";
-import { failedAs, failure, succeeded, withExitCode } from "../kit/results.js";
+import { failedAs, failure, refused, succeeded, withExitCode } from "../kit/results.js";
 import { prepare, settled } from "../kit/settle.js";
 import type { Log } from "../log.js";
 import type { NativeLine } from "./keys.js";
-import { nativeLine, ownKeysOf, withNativeNames } from "./keys.js";
+import { nativeLine, ownKeysOf, toFlag, withNativeNames } from "./keys.js";
 import type { Mapping } from "./mapping.js";
 import { mapped, mappingsOf } from "./mapping.js";
 import { SkimmedLine, skimmer } from "./shapes.js";
@@ -64,9 +68,12 @@ class Lines implements Reader {
   /** Under `--map id=…`: the calls that have started, by id. */
   private readonly started: Map<string, { fields: Line; line: number }> | undefined;
 
+  private readonly mapsDenied: boolean;
+
   constructor(private readonly log: Log) {
     this.mappings = mappingsOf(log.plan);
     this.started = this.mappings.some(({ field }) => field === "id") ? new Map() : undefined;
+    this.mapsDenied = this.mappings.some(({ field }) => field === "denied");
     this.skim = skimmer(log.plan);
   }
 
@@ -86,8 +93,7 @@ class Lines implements Reader {
   }
 
   end(): void {
-    for (const { fields, line } of this.started?.values() ?? [])
-      this.readLine({ ...fields, ok: false }, line, NO_RESULT);
+    for (const { fields, line } of this.started?.values() ?? []) this.readLine(fields, line, NO_RESULT);
   }
 
   /** Gathers the records of one call, from its start to the one with `ok`. */
@@ -96,21 +102,35 @@ class Lines implements Reader {
     const given = Object.entries(part).filter(([key]) => has(part, key));
     const call = { fields: { ...start?.fields, ...Object.fromEntries(given) }, line: start?.line ?? line };
     this.started?.set(id, call);
-    if (!has(part, "ok")) return;
+    if (!has(part, "ok") && !this.isDenied(part)) return;
     this.started?.delete(id);
     this.readLine(call.fields, call.line);
   }
 
-  private readLine(record: Line, line: number, result?: Result): void {
+  private isDenied(record: Line): boolean {
+    return this.mapsDenied && toFlag(record.denied) === true;
+  }
+
+  private readLine(record: Line, line: number, unanswered?: Result): void {
     const given = withNativeNames(record);
+    const result = this.isDenied(record) ? refused(messageOf(given.err)) : unanswered;
+    if (result) given.ok = false;
     // A logger may write `ok` on successes only. A message is then the mark of a failure.
     if (!has(given, "ok") && messageOf(given.err) && this.log.recognised) given.ok = false;
     const fields = check(given);
-    if (typeof fields !== "string") this.add(fields, record, line, result);
-    else {
+    if (typeof fields !== "string") {
+      if (fields.ts === undefined && isMeantAsTime(given.ts)) this.noteBadTime(given.ts);
+      this.add(fields, record, line, result);
+    } else {
       countUnreadable(this.log.source, line, fields);
       if (!has(given, "ok") && typeof check({ ...given, ok: true }) !== "string") this.log.source.withoutOk++;
     }
+  }
+
+  private noteBadTime(time: unknown): void {
+    const { source } = this.log;
+    source.badTimes++;
+    source.badTime ??= shorten(maskSecrets(asText(time)), 40);
   }
 
   private add(fields: NativeLine, record: Line, line: number, result: Result = resultOf(fields)): void {
@@ -146,7 +166,9 @@ export const native: Format = {
     if (!isObject(record)) return undefined;
     const mappings = plan.map.length > 0 ? mappingsOf(plan) : undefined;
     const line = mappings ? mapped(record, mappings) : record;
-    return sureIf(has(line, "tool") && (has(line, "ok") || mappings?.some(({ field }) => field === "id")));
+    return sureIf(
+      has(line, "tool") && (has(line, "ok") || mappings?.some(({ field }) => field === "id" || field === "denied")),
+    );
   },
   open: (log) => new Lines(log),
 };

@@ -24,6 +24,8 @@ const NAMES = {
   conversation: ["conversation", "(conversation|session|thread|run|trace)([_. ]?id)?"],
   id: ["(tool_?)?(call|use|tool)_?id", "request_?id|id"],
 };
+const FAILURE = /^(error|err|fail(ed|ure)?|exception|timeout|timed.?out|invalid|false|-?\d+)$/i;
+const REFUSAL = /^(denied|blocked|rejected|declined|refused)$/i;
 const SUCCESS = /^(ok|success|succeeded|completed?|done|passed|0|200)$/i;
 
 export class Samples {
@@ -64,7 +66,7 @@ export class Samples {
       : Object.keys(isObject(this.first) ? this.first : {});
   }
 
-  /** Ready to paste. Undefined unless both a tool and an outcome were found. */
+  /** Ready to paste. Undefined unless they would give most of the sampled calls a tool and a true outcome. */
   options(): string | undefined {
     const tool = pathFor("tool", this.samples, isName);
     const named = this.samples.filter((leaves) => leaves.has(tool ?? ""));
@@ -74,12 +76,15 @@ export class Samples {
     const calls = isSplit ? this.samples.filter((leaves) => leaves.has(id)) : named;
     const err = pathFor("err", calls);
     const ok = outcomeIn(calls) ?? (err && !isSplit ? `${err}==` : undefined);
-    if (!tool || !ok) return undefined;
+    if (!tool || !ok || !decidesMost(ok, calls, isSplit)) return undefined;
+    const denied = deniedIn(ok, calls);
     const [args, retry, conversation] = (["args", "retry", "conversation"] as const).map((field) =>
       pathFor(field, calls),
     );
-    const paths = Object.entries({ tool, ok, id: isSplit ? id : undefined, err, args, retry, conversation });
-    const maps = paths.filter(([field, path]) => path && (field === "id" || !namesOfKey(field).includes(path)));
+    const paths = Object.entries({ tool, ok, denied, id: isSplit ? id : undefined, err, args, retry, conversation });
+    const maps = paths.filter(
+      ([field, path]) => path && (field === "id" || field === "denied" || !namesOfKey(field).includes(path)),
+    );
     const words = [
       ...maps.flatMap(([field, path]) => ["--map", `${field}=${path}`]),
       ...(retry ? [] : ["--retries", "after-failure"]),
@@ -123,4 +128,27 @@ function outcomeIn(samples: Leaves[]): string | undefined {
   const isGood = (value: unknown): boolean => (failed ? toFlag(value) === false : SUCCESS.test(asText(value)));
   const good = samples.map((leaves) => leaves.get(status ?? "")).find(isGood);
   return good === undefined ? failed && `${failed}==` : `${status}==${good}`;
+}
+
+/** The values at the path of a mapping, such as `status==done`. */
+function valuesFor(mapping: string, calls: Leaves[]): string[] {
+  const [path = ""] = mapping.split("==");
+  return calls.flatMap((leaves) => ((leaves.get(path) ?? undefined) === undefined ? [] : asText(leaves.get(path))));
+}
+
+/** A status such as "started", or a second word for success, would be counted as a failure. */
+function decidesMost(ok: string, calls: Leaves[], isSplit: boolean): boolean {
+  const [values, good] = [valuesFor(ok, calls), ok.split("==")[1]?.toLowerCase()];
+  if (good === "") return values.length > 0;
+  const isKnown = (value: string): boolean =>
+    good === undefined ||
+    value.toLowerCase() === good ||
+    ((FAILURE.test(value) || REFUSAL.test(value) || isFlag(value)) && !SUCCESS.test(value));
+  // A call that is logged in two records has its outcome in one of them.
+  return values.every(isKnown) && (isSplit ? 4 : 2) * values.length > calls.length;
+}
+
+function deniedIn(ok: string, calls: Leaves[]): string | undefined {
+  const word = /==./.test(ok) ? valuesFor(ok, calls).find((value) => REFUSAL.test(value)) : undefined;
+  return word && `${ok.split("==")[0]}==${word}`;
 }

@@ -6,7 +6,7 @@ import type { LogRecord, Skimmer } from "../../input/found.js";
 import { BLAME_NAMES } from "../../model/call.js";
 import type { Plan } from "../../model/plan.js";
 import { isObject, parseJson, toName } from "../../text/json.js";
-import { parseTime } from "../../text/time.js";
+import { isMeantAsTime, parseTime } from "../../text/time.js";
 import { shellOfTool } from "../kit/commands.js";
 import type { Key, NativeLine } from "./keys.js";
 import { KEY_ENTRIES, namesOfKey } from "./keys.js";
@@ -63,7 +63,9 @@ const READERS: Record<Kind, Read> = {
   flag: (yes, no) => (yes === undefined ? no && false : true),
   count: (zero, digits) => (zero === undefined ? digits && Number(digits) : 0),
   id: (text, json) => text ?? (json && toName(fromJson(json))),
-  time: (text, json) => parseTime(text ?? Number(json)),
+  // NaN sends the line the plain way, which warns of it.
+  time: (text, json) =>
+    parseTime(text ?? Number(json)) ?? (isMeantAsTime(text ?? Number(json)) ? Number.NaN : undefined),
   text: (text, json) => text ?? (json && fromJson(json)),
   blame: (text) => text,
 };
@@ -151,7 +153,9 @@ function match({ pattern, toLine }: Shape, text: string, start: number, line: nu
   pattern.lastIndex = start;
   const groups = pattern.exec(text);
   const value = groups && toLine(groups);
-  return value?.tool && value.ok !== undefined ? new SkimmedLine(value, line, pattern.lastIndex) : undefined;
+  return value?.tool && value.ok !== undefined && !Number.isNaN(value.ts)
+    ? new SkimmedLine(value, line, pattern.lastIndex)
+    : undefined;
 }
 
 /** Undefined if the plan needs more of a line than a shape can read. */

@@ -27,8 +27,8 @@ for (let parts = [{ text: prompt }]; parts.length > 0; ) {
   parts = events.at(-1).errorMessage ? [{ text: prompt }] : asked.map(confirmation);
 }
 const session = await runner.sessionService.getSession({ appName: "shop", userId: "me", sessionId });
-save("session.json", session);
-save(
+await save("session.json", session);
+await save(
   "contents.json",
   session.events.flatMap(({ content }) => content ?? []),
 );

@@ -28,10 +28,10 @@ if (streams) {
   const result = streamText(settings);
   const ui = result.toUIMessageStream({ onError: (error) => error.message ?? error });
   for await (const part of result.fullStream) append("stream.jsonl", part);
-  save("ui-messages.json", (await Array.fromAsync(readUIMessageStream({ stream: ui }))).slice(-1));
+  await save("ui-messages.json", (await Array.fromAsync(readUIMessageStream({ stream: ui }))).slice(-1));
 } else {
   const result = await generateText(settings);
-  save("result.json", result);
-  save("steps.json", result.steps);
+  await save("result.json", result);
+  await save("steps.json", result.steps);
 }
 await mcp.close();

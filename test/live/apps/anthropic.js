@@ -17,5 +17,5 @@ const runner = new Anthropic({ baseURL: url, apiKey: key, fetch: loggingFetch })
   tools: [...own, ...mcpTools((await mcp.listTools()).tools, mcp)],
 });
 await runner.runUntilDone();
-save("messages.json", runner.params.messages);
+await save("messages.json", runner.params.messages);
 await mcp.close();

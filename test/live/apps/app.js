@@ -1,8 +1,10 @@
 // What the apps share: their setting, and the tools of their own.
 
+import assert from "node:assert/strict";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { z } from "zod";
 
 const setting = JSON.parse(process.argv[2]);
@@ -10,7 +12,30 @@ const setting = JSON.parse(process.argv[2]);
 export const { url, key, prompt } = setting;
 export const desk = { command: setting.desk[0], args: setting.desk.slice(1) };
 
-export const save = (name, value) => writeFileSync(join(setting.logs, name), JSON.stringify(value));
+/** A server's command behind `first-try record`. */
+export const recorded = ({ command, args }) => ({
+  command: process.execPath,
+  args: [
+    join(setting.checkout, "bin", "first-try.js"),
+    "record",
+    "--to",
+    join(setting.logs, "..", "recorded"),
+    "--",
+    command,
+    ...args,
+  ],
+});
+
+/** Saves a value as a log. The library must make the same of the value itself. */
+export async function save(name, value) {
+  const path = join(setting.logs, name);
+  writeFileSync(path, JSON.stringify(value));
+  const { analyze } = await import(pathToFileURL(join(setting.checkout, "dist", "index.js")));
+  const rows = async (input) =>
+    (await analyze(input)).tools.map((row) => [row.tool, row.firstTries, row.retries, row.failures]);
+  assert.deepEqual(await rows(value), await rows(path), name);
+}
+
 export const append = (name, value) => appendFileSync(join(setting.logs, name), `${JSON.stringify(value)}\n`);
 
 /** A `fetch` that saves each request with its response. */

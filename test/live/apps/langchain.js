@@ -27,8 +27,8 @@ while (state.__interrupt__ || state.messages.at(-1).invalid_tool_calls?.length >
   // Broken JSON ends a run, and the person has to ask again.
   state = await agent.invoke(decisions ? new Command({ resume: { decisions } }) : { messages: [prompt] }, config);
 }
-save("state.json", state);
-save(
+await save("state.json", state);
+await save(
   "stored.json",
   state.messages.map((message) => message.toDict()),
 );

@@ -19,9 +19,9 @@ const agent = new Agent({
 const stream = await agent.stream(prompt, { maxSteps: 99 });
 const parts = await Array.fromAsync(stream.fullStream);
 for (const part of parts) append("stream.jsonl", part);
-save("stream.json", parts);
+await save("stream.json", parts);
 const result = await stream.getFullOutput();
-save("result.json", result);
-save("steps.json", result.steps);
-save("messages.json", result.messages);
+await save("result.json", result);
+await save("steps.json", result.steps);
+await save("messages.json", result.messages);
 await mcp.disconnect();

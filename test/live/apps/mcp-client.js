@@ -1,13 +1,7 @@
-// Sends the model's calls to a server, and saves the traffic.
-import { append, prompt, url } from "./app.js";
+// Sends the model's calls to a server.
+import { prompt, url } from "./app.js";
 
 export async function relay(client, transport, callTool) {
-  const send = transport.send.bind(transport);
-  transport.send = (message, options) => {
-    append("traffic.jsonl", message);
-    return send(message, options);
-  };
-  transport.onmessage = (message) => append("traffic.jsonl", message);
   await client.connect(transport);
   const body = JSON.stringify({ messages: [prompt], tools: (await client.listTools()).tools });
   for (;;) {

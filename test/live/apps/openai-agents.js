@@ -16,6 +16,6 @@ while (result.interruptions.length > 0) {
   for (const asked of result.interruptions) result.state[approves(asked.arguments) ? "approve" : "reject"](asked);
   result = await runner.run(agent, result.state, options);
 }
-save("history.json", result.history);
-save("new-items.json", result.newItems);
+await save("history.json", result.history);
+await save("new-items.json", result.newItems);
 await server.close();

@@ -1,4 +1,4 @@
-// The keys that arguments have and a schema does not declare. Most servers drop them without a word.
+// Which of the keys in a call's arguments a schema declares. Most servers drop the others without a word.
 
 import { dig, isObject, listAt } from "../../text/json.js";
 import type { Schema } from "./schema.js";
@@ -8,8 +8,17 @@ const MAX_DEPTH = 20;
 
 type Node = Record<string, unknown>;
 
-export function undeclaredIn(args: unknown, { json: root }: Schema): string[] {
-  const found = new Set<string>();
+/** Paths such as `edits[].line`. The keys of an object that lists no `properties` are data, and are in none of these. */
+export interface Keys {
+  declared: Set<string>;
+  /** The `properties` at its path lack it. */
+  lacking: Set<string>;
+  /** Of those, the keys that nothing else in the schema allows. */
+  undeclared: Set<string>;
+}
+
+export function keysIn(args: unknown, { json: root }: Schema): Keys {
+  const found: Keys = { declared: new Set(), lacking: new Set(), undeclared: new Set() };
 
   /** A schema, with those that it refers to or combines. */
   function formsOf(node: unknown, seen: Set<unknown>): Node[] {
@@ -36,17 +45,19 @@ export function undeclaredIn(args: unknown, { json: root }: Schema): string[] {
         );
     } else if (isObject(value)) {
       const declared = forms.map(({ properties }) => properties).filter(isObject);
-      const isOpen = declared.length === 0 || forms.some((form) => form.additionalProperties || form.patternProperties);
+      if (declared.length === 0) return;
+      const isOpen = forms.some((form) => form.additionalProperties || form.patternProperties);
       for (const [key, inner] of Object.entries(value)) {
         const own = declared
           .filter((properties) => Object.hasOwn(properties, key))
           .map((properties) => properties[key]);
+        found[own.length > 0 ? "declared" : "lacking"].add(under(path, key));
         if (own.length > 0) visit(inner, own, under(path, key), depth + 1);
-        else if (!isOpen) found.add(under(path, key));
+        else if (!isOpen) found.undeclared.add(under(path, key));
       }
     }
   }
 
   visit(args, [root], "", 0);
-  return [...found];
+  return found;
 }

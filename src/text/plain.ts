@@ -1,0 +1,32 @@
+// What a program holds in memory -> the value that a log would hold of it.
+
+const MAX_DEPTH = 100;
+
+/** As JSON would have it, except that an Error keeps its message, and that a cycle or a BigInt is no obstacle. */
+export function plainValue(root: unknown): unknown {
+  /** Undefined while a value is being copied, which is what ends a cycle. */
+  const copies = new Map<object, unknown>();
+
+  function copy(value: unknown, depth: number): unknown {
+    if (typeof value === "bigint") return String(value);
+    if (typeof value === "function" || depth > MAX_DEPTH || ArrayBuffer.isView(value)) return undefined;
+    if (typeof value !== "object" || value === null) return value;
+    if (!copies.has(value)) {
+      copies.set(value, undefined);
+      copies.set(value, copyObject(value, depth + 1));
+    }
+    return copies.get(value);
+  }
+
+  function copyObject(value: object, depth: number): unknown {
+    if (Array.isArray(value)) return value.map((item) => copy(item, depth));
+    const written =
+      "toJSON" in value && typeof value.toJSON === "function" && !(value instanceof Error) ? value.toJSON() : value;
+    if (written !== value) return copy(written, depth);
+    const said = value instanceof Error ? { name: value.name, message: value.message } : {};
+    const entries = Object.entries({ ...value, ...said }).map(([key, item]) => [key, copy(item, depth)]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  }
+
+  return copy(root, 0);
+}
