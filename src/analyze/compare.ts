@@ -2,12 +2,12 @@
 import type { Counts } from "../model/counts.js";
 import type { Rule } from "../model/options.js";
 import { optionsThat } from "../model/options.js";
-import type { Report } from "../model/report.js";
+import type { Report, ReportedCause } from "../model/report.js";
 import { VERSION } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
 import { asText } from "../text/json.js";
-import { alphabetical, flagName } from "../text/words.js";
+import { alphabetical, flagName, hasWord } from "../text/words.js";
 import { isBlind } from "./gate.js";
 import type { Interval } from "./stats.js";
 import { fisher, holm, newcombe } from "./stats.js";
@@ -147,15 +147,23 @@ export function changeOf(before: Counts, after: Counts, adjustedP: number): "bet
   return points >= n1 * n2 ? "better" : -points >= n1 * n2 ? "worse" : "unclear";
 }
 
-/** Other rules word one cause otherwise. Then only a side without any failure is sure to lack it. */
 function onlyIn(
   side: ToolTotal | undefined,
   other: ToolTotal | undefined,
   hasSameRules: boolean,
 ): ToolChange["vanished"] {
-  if (!side || !other || (!hasSameRules && other.successes < other.firstTries)) return [];
+  if (!side || !other) return [];
   const known = new Set(other.causes.map(({ id }) => id));
-  return side.causes.filter(({ id }) => !known.has(id)).map(({ pattern, count }) => ({ pattern, count }));
+  const isAbsent = (cause: ReportedCause): boolean => (hasSameRules ? !known.has(cause.id) : surelyLacks(other, cause));
+  return side.causes.filter(isAbsent).map(({ pattern, count }) => ({ pattern, count }));
+}
+
+/** Other rules word one cause otherwise. A side is sure to lack it if it has no failure, or none about that argument. */
+function surelyLacks({ successes, firstTries, causes }: ToolTotal, { kind, pattern }: ReportedCause): boolean {
+  const field = kind === "args" ? /^([\w.[\]]+): /.exec(pattern)?.[1] : undefined;
+  const mayBeAbout = (other: ReportedCause): boolean =>
+    field === undefined || hasWord(other.pattern, field) || other.pattern.includes("<name>");
+  return successes === firstTries || (field !== undefined && !causes.some(mayBeAbout));
 }
 
 export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {

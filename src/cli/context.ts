@@ -12,6 +12,8 @@ import { type Host, usesColour } from "./host.js";
 import type { Output } from "./output.js";
 import { withProgress } from "./progress.js";
 
+const SLOW_MS = 3000;
+
 export interface Context {
   host: Host;
   output: Output;
@@ -20,17 +22,22 @@ export interface Context {
 }
 
 /** Runs `work` on the paths, or on stdin if there are none. */
-export function reading<Result>(
-  { host, options }: Context,
+export async function reading<Result>(
+  { host, options, output }: Context,
   paths: string[],
   work: (input: Input) => Promise<Result>,
 ): Promise<Result> {
   const fromStdin = paths.length === 0 && !options.local;
   if (fromStdin && host.stdin.isTTY)
     throw new UserError("no log was given.", "Name a file or a folder, pipe a log in, or add --local.");
-  return withProgress(host.stderr, (progress) =>
-    work({ paths: fromStdin ? [STDIN] : paths, host, ...(progress && { progress }) }),
+  let wouldCacheHelp = false;
+  const started = Date.now();
+  const result = await withProgress(host.stderr, (progress) =>
+    work({ paths: fromStdin ? [STDIN] : paths, host, progress, onCacheable: () => (wouldCacheHelp = true) }),
   );
+  if (host.stderr.isTTY && wouldCacheHelp && !options.cache && Date.now() - started > SLOW_MS)
+    await output.say(["with --cache, the next run reads only the files that have changed."]);
+  return result;
 }
 
 /** The one exit for a result: masks it, prints it in the chosen format, and then its alerts to stderr, where they are seen last. */

@@ -1,7 +1,10 @@
 // Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
 // that arrives late, one failure at a time.
+
 import { shared } from "../diagnose/causes/cause.js";
 import type { Cause, Diagnosis } from "../model/diagnosis.js";
+import type { MergeRules } from "../model/merge.js";
+import { added, addedByKey, earliest, first, merge, united } from "../model/merge.js";
 import type { ArgumentProblem, Example } from "../model/report.js";
 import { alphabetical } from "../text/words.js";
 import type { Fills } from "./fills.js";
@@ -36,7 +39,8 @@ export function noCauses(): CauseCounts {
 export function countCause(counts: CauseCounts, { cause, message, echoes }: Diagnosis): CauseCount | undefined {
   if (!cause) return undefined;
   if (cause.kind !== "useful") counts.explained++;
-  if (cause.kind === "args") for (const problem of cause.problems) addProblem(counts, problem, 1);
+  if (cause.kind === "args")
+    for (const problem of cause.problems) counts.byProblem[problem] = (counts.byProblem[problem] ?? 0) + 1;
   const entry = add(counts, cause, 1);
   if (echoes) for (const echo of echoes.filter((one) => cause.pattern.includes(one))) entry.echoes.add(echo);
   else if (cause.issues.length === 0) countFills(entry.fills, cause.pattern, message);
@@ -44,16 +48,24 @@ export function countCause(counts: CauseCounts, { cause, message, echoes }: Diag
 }
 
 /** `from` must be the later part of the log, so that the examples kept are the earliest. */
-export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): void {
-  into.shortBy += from.shortBy;
-  into.explained += from.explained;
-  for (const [problem, count] of Object.entries(from.byProblem)) addProblem(into, problem as ArgumentProblem, count);
-  for (const { cause, count, examples, fills, echoes } of from.byKey.values()) {
-    const entry = add(into, cause, count);
-    entry.examples = [...entry.examples, ...examples].slice(0, maxExamples);
-    mergeFills(entry.fills, fills);
-    for (const echo of echoes) entry.echoes.add(echo);
-  }
+export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): CauseCounts {
+  // `add` has merged the cause and its count.
+  const entryRules: MergeRules<CauseCount> = {
+    cause: first,
+    count: first,
+    examples: earliest(maxExamples),
+    fills: mergeFills,
+    echoes: united,
+  };
+  return merge(into, from, {
+    shortBy: added,
+    explained: added,
+    byProblem: addedByKey,
+    byKey(byKey, later) {
+      for (const entry of later.values()) merge(add(into, entry.cause, entry.count), entry, entryRules);
+      return byKey;
+    },
+  });
 }
 
 export function largestFirst({ byKey }: CauseCounts): CauseCount[] {
@@ -61,10 +73,6 @@ export function largestFirst({ byKey }: CauseCounts): CauseCount[] {
     (a, b) =>
       b.count - a.count || alphabetical(a.cause.pattern, b.cause.pattern) || alphabetical(a.cause.key, b.cause.key),
   );
-}
-
-function addProblem({ byProblem }: CauseCounts, problem: ArgumentProblem, count: number): void {
-  byProblem[problem] = (byProblem[problem] ?? 0) + count;
 }
 
 function add(counts: CauseCounts, cause: Cause, count: number): CauseCount {

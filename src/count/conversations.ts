@@ -25,9 +25,10 @@ export function addToConversation(into: Conversations, hash: number, firstTries:
   if (into.groups.size > MAX_GROUPS) pool(into);
 }
 
-export function mergeConversations(into: Conversations, from: Conversations): void {
+export function mergeConversations(into: Conversations, from: Conversations): Conversations {
   if (from.pooled && !into.pooled) pool(into);
   for (const [hash, { firstTries, successes }] of from.groups) addToConversation(into, hash, firstTries, successes);
+  return into;
 }
 
 function pool(conversations: Conversations): void {

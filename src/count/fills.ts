@@ -38,11 +38,12 @@ export function countFills(fills: Fills, pattern: string, message: string): void
   for (let part = 1; part < found.length; part++) addFill(fills, part - 1, found[part] ?? "", 1);
 }
 
-export function mergeFills(into: Fills, from: Fills): void {
+export function mergeFills(into: Fills, from: Fills): Fills {
   for (const [part, values] of from.entries()) {
     if (values === null) into[part] = null;
     else for (const [value, count] of values) addFill(into, part, value, count);
   }
+  return into;
 }
 
 function addFill(fills: Fills, part: number, value: string, count: number): void {

@@ -3,11 +3,12 @@
 import type { Heading, Occurrence } from "../diagnose/occurrence.js";
 import type { Rule } from "../diagnose/rules/rule.js";
 import type { Blame } from "../model/call.js";
-import { BLAME_NAMES, noBlames } from "../model/call.js";
+import { noBlames } from "../model/call.js";
+import { added, addedByKey, earliest, first, merge, united } from "../model/merge.js";
 import type { Example } from "../model/report.js";
 import { FixCounts } from "./fix-counts.js";
 import type { Spread } from "./spread.js";
-import { mergeSpreads, noSpread } from "./spread.js";
+import { noSpread, SPREAD_RULES } from "./spread.js";
 
 export const MAX_KEPT = 500;
 
@@ -47,16 +48,21 @@ export function emptyFinding(rule: Rule, heading: Heading): Finding {
 }
 
 export function mergeFindings(into: Finding, from: Finding, maxExamples: number): void {
-  mergeSpreads(into, from);
-  for (const blame of BLAME_NAMES) into.blames[blame] += from.blames[blame];
-  into.hidden += from.hidden;
-  for (const tool of from.tools) into.tools.add(tool);
-  for (const project of from.projects) into.projects.add(project);
-  into.from = Math.min(into.from, from.from);
-  into.to = Math.max(into.to, from.to);
-  into.examples.push(...from.examples.slice(0, maxExamples - into.examples.length));
-  into.fixes.merge(from.fixes);
-  into.kept.push(...from.kept.slice(0, MAX_KEPT - into.kept.length));
+  merge(into, from, {
+    ...SPREAD_RULES,
+    rule: first,
+    heading: first,
+    isRoutine: first,
+    blames: addedByKey,
+    hidden: added,
+    tools: united,
+    projects: united,
+    from: Math.min,
+    to: Math.max,
+    examples: earliest(maxExamples),
+    fixes: (fixes, others) => fixes.merge(others),
+    kept: earliest(MAX_KEPT),
+  });
 }
 
 /** The routine finding that this one would join, by the key of its heading. `routines` gains it if it is new. */

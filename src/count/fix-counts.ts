@@ -3,9 +3,10 @@
 
 import type { Fix } from "../diagnose/occurrence.js";
 import type { Call } from "../model/call.js";
+import { merge } from "../model/merge.js";
 import type { StatedFix } from "../model/report.js";
 import type { Spread } from "./spread.js";
-import { mergeSpreads, noSpread, recurs, spreadTo } from "./spread.js";
+import { noSpread, recurs, SPREAD_RULES, spreadTo } from "./spread.js";
 
 const MAX_FIXES = 200;
 
@@ -22,9 +23,10 @@ export class FixCounts {
       spreadTo(this.entry(fix, rank), failed);
   }
 
-  merge(other: FixCounts): void {
+  merge(other: FixCounts): this {
     this.followed += other.followed;
-    for (const seen of other.fixes.values()) mergeSpreads(this.entry(seen, seen.rank), seen);
+    for (const seen of other.fixes.values()) merge(this.entry(seen, seen.rank), seen, SPREAD_RULES);
+    return this;
   }
 
   /** The most exact of those that recur, and hold for half of the failures that were followed. */

@@ -2,6 +2,8 @@
 
 import type { Call } from "../model/call.js";
 import { sessionOf } from "../model/labels.js";
+import type { MergeRules } from "../model/merge.js";
+import { added, united } from "../model/merge.js";
 import { own } from "../text/excerpt.js";
 
 export interface Spread {
@@ -24,12 +26,12 @@ export function spreadTo(spread: Spread, call: Call): void {
   }
 }
 
-export function mergeSpreads(into: Spread, from: Spread): void {
-  into.count += from.count;
-  into.unnamed += from.unnamed;
-  for (const name of from.conversations) into.conversations.add(name);
-  for (const name of from.sessions) into.sessions.add(name);
-}
+export const SPREAD_RULES: MergeRules<Spread> = {
+  count: added,
+  conversations: united,
+  sessions: united,
+  unnamed: added,
+};
 
 export function sessionCount({ sessions, unnamed }: Spread): number {
   return sessions.size + unnamed;

@@ -3,6 +3,8 @@
 import type { Blame, Call, Exclusion, Failure, Role } from "../model/call.js";
 import { argsOf, countedFailure, noBlames } from "../model/call.js";
 import { isPeriod, labelOf } from "../model/labels.js";
+import type { MergeRules } from "../model/merge.js";
+import { added, addedByKey, first, merge } from "../model/merge.js";
 import type { Options } from "../model/options.js";
 import type { Example } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
@@ -113,32 +115,33 @@ export function mergesExactly(into: Tally, from: Tally): boolean {
 }
 
 /** `from` must be the later part of the log. */
-export function mergeTallies(into: Tally, from: Tally, options: Options): void {
-  addCounts(into.excluded, from.excluded);
-  addCounts(into.noted, from.noted);
-  into.from = Math.min(into.from, from.from);
-  into.to = Math.max(into.to, from.to);
-  for (const part of from.rows.values()) {
-    const row = rowFor(into, part.tool, part.group);
-    for (const key of [
-      "firstTries",
-      "successes",
-      "retries",
-      "failedRetries",
-      "looksFailed",
-      "hidden",
-      "mistakenExits",
-    ] as const)
-      row[key] += part[key];
-    addCounts(row.blame, part.blame);
-    addCounts(row.failures, part.failures);
-    mergeCauses(row.causes, part.causes, options.examples);
-    mergeConversations(row.conversations, part.conversations);
-  }
-}
-
-function addCounts<Key extends string>(into: Record<Key, number>, from: Record<Key, number>): void {
-  for (const key in from) into[key] += from[key];
+export function mergeTallies(into: Tally, from: Tally, { examples }: Pick<Options, "examples">): Tally {
+  const rowRules: MergeRules<RowTally> = {
+    tool: first,
+    group: first,
+    firstTries: added,
+    successes: added,
+    retries: added,
+    failedRetries: added,
+    looksFailed: added,
+    failures: addedByKey,
+    blame: addedByKey,
+    hidden: added,
+    mistakenExits: added,
+    causes: (earlier, later) => mergeCauses(earlier, later, examples),
+    conversations: mergeConversations,
+  };
+  return merge(into, from, {
+    showsArgs: first,
+    excluded: addedByKey,
+    noted: addedByKey,
+    from: Math.min,
+    to: Math.max,
+    rows(rows, later) {
+      for (const part of later.values()) merge(rowFor(into, part.tool, part.group), part, rowRules);
+      return rows;
+    },
+  });
 }
 
 function note(tally: Tally, call: Call): void {

@@ -149,6 +149,13 @@ export const OPTIONS = {
     value: yesOrNo,
     carried: true,
   },
+  cache: {
+    group: "Input",
+    help: "keep each file's calls, so that the next run reads only what changed",
+    value: yesOrNo,
+    hiddenIn: ["replay", "export"],
+    carried: true,
+  },
   from: {
     group: "Input",
     takes: "format",

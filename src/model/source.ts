@@ -1,5 +1,7 @@
 // What reading came to, apart from the calls.
+
 import { sum } from "./counts.js";
+import { added, earliest, first, merge, united } from "./merge.js";
 
 /** A record that could not be read. */
 export interface Problem {
@@ -63,7 +65,7 @@ export interface Source extends Record<SourceCount, number> {
   /** Why calls were lost from it that cannot be counted. */
   damage: string | undefined;
   /** Set if no format knew the file. */
-  refusal?: Refusal;
+  refusal?: Refusal | undefined;
 }
 
 export interface Refusal {
@@ -107,6 +109,25 @@ export function emptySource(file: string): Source {
     badTime: undefined,
     damage: undefined,
   };
+}
+
+/** `from` is the later part of the same file. */
+export function mergeSources(into: Source, from: Source): Source {
+  const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, added])) as Record<SourceCount, typeof added>;
+  return merge(into, from, {
+    ...counts,
+    file: first,
+    formats: (earlier, later) => [...new Set([...earlier, ...later])],
+    problems: earliest(PROBLEMS_SHOWN),
+    unread: earliest(Infinity),
+    labelKeys: united,
+    mappedPaths: united,
+    listedTools: united,
+    blindSpots: united,
+    badTime: first,
+    damage: first,
+    refusal: first,
+  });
 }
 
 export function countUnreadable(source: Source, line: number, reason: string): void {

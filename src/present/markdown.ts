@@ -16,7 +16,7 @@ export function markdown(sheet: Sheet): string {
   return paragraphs([
     ...(sheet.adviceLists ?? []).flatMap(adviceLines),
     [`## ${text(sheet.title)}`],
-    headline ? [`**${text(headline.replace(/^gate/, "Gate"))}**`] : [],
+    headline ? [`### ${text(headline.replace(/^gate/, "Gate"))}`] : [],
     reasons.map(item),
     sheet.columns.length > 0 ? table : [],
     ...sheet.blocks.flatMap(blockLines),

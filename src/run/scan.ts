@@ -8,7 +8,7 @@ import { readAgentStore, readLog, readRecords } from "../formats/read.js";
 import type { Bytes } from "../input/bytes.js";
 import { openBytes } from "../input/bytes.js";
 import type { LogFile } from "../input/paths.js";
-import { cannotRead, displayName, existing, findFiles } from "../input/paths.js";
+import { cannotRead, displayName, existing, findFiles, STDIN } from "../input/paths.js";
 import type { Options } from "../model/options.js";
 import { planOf } from "../model/plan.js";
 import type { Ledger, Source } from "../model/source.js";
@@ -26,6 +26,8 @@ export interface Input extends Tuning {
   records?: Iterable<unknown> | AsyncIterable<unknown>;
   /** The process's standard input, opened only if asked for, and its environment. */
   host: { readonly stdin: Bytes; env: NodeJS.ProcessEnv };
+  /** Called if the run read transcripts whose calls `--cache` would have kept. */
+  onCacheable?(): void;
   /** A saved report among the paths is then returned, not refused. */
   takesReports?: boolean;
 }
@@ -35,7 +37,9 @@ export async function scan(input: Input, options: Options, collector: Collector)
   const { files, ledger } = filesOf(input, options);
   const roles = new Roles(options, collector.add);
   const taker = (): Taker => ({ take: examining(plan, roles.take), drain: collector.drain });
-  const ahead = readAhead(files, plan);
+  const cache = options.cache ? new (await import("./cache.js")).Cache(input.host.env, plan) : undefined;
+  cache?.sweep();
+  const ahead = readAhead(files, plan, cache);
   const read = async (file: LogFile): Promise<Source> => {
     const { value: ready } = await ahead.next();
     if (ready) {
@@ -69,6 +73,9 @@ export async function scan(input: Input, options: Options, collector: Collector)
   } finally {
     await ahead.return(undefined);
   }
+  const isTranscript = ({ file, formats }: Source): boolean =>
+    !formats.includes("native") && file !== displayName(STDIN) && !storeAt(file);
+  if (plan.args !== "all" && ledger.sources.some(isTranscript)) input.onCacheable?.();
   roles.end();
   ledger.replaced = roles.repeats.replaced;
   requireUnderstood(ledger, options);

@@ -66,7 +66,7 @@ describe("schemas as tools really list them", () => {
 
   test.each([
     [{ $ref: "https://example.com/n.json" }, /schema of a .*nothing is fetched/],
-    [{ type: "string", pattern: "(" }, /schema of a does not compile/],
+    [{ type: "STRING" }, /schema of a does not compile/],
   ])("%j is exit 2", async (n, message) => {
     const result = await cli(["replay", ...given({ a: object({ n }) })], { stdin: jsonl([worked({})]) });
     expect(result).toEqual({ code: 2, out: "", err: expect.stringMatching(message) });
@@ -106,7 +106,7 @@ describe("the old schemas", () => {
   });
 
   test("one that does not compile only warns", async () => {
-    const log = [...listing({ a: object({ n: { pattern: "(" } }) }), ...calling("a", { n: "1" }, INVALID)];
+    const log = [...listing({ a: object({ n: { type: "STRING" } }) }), ...calling("a", { n: "1" }, INVALID)];
     const { tools, warnings } = await replay(log, ...given({ a: EITHER }));
     expect(tools[0].fixed).toBe(1);
     expect(warnings[0]).toContain("schema of a does not compile");

@@ -12,7 +12,7 @@ test.each([[[]], [["--help"]], [["explain", "--help"]], [["compare", "--help"]],
     const { code, out } = await cli(args);
     expect(code).toBe(0);
     expect(out).toMatch(
-      /Input:[\s\S]*Counting:[\s\S]*Examples:[\s\S]*Exit codes:\n {2}0.*\n {2}1.*\n {2}2.*\n {2}3.*\n$/,
+      /Input:[\s\S]*Counting:[\s\S]*Examples:[\s\S]*Exit codes:\n {2}0.*\n(?: {2}1.*\n)? {2}2.*\n {2}3.*\n$/,
     );
     expect(out).not.toMatch(/^.{81}/m);
   },

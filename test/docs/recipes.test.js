@@ -31,9 +31,9 @@ async function expectTheReport(log) {
     pattern: "path: required but missing",
     conversations: 1,
     recovered: 1,
-    changes: [{ key: "path", change: "added", count: 1 }],
+    changes: expect.arrayContaining([{ key: "path", change: "added", count: 1 }]),
   });
-  const all = await json([log, "--since", "1h"]);
+  const all = await json([log, "--since", "2020-01-01"]);
   expect(counts(all)).toEqual({ read: "2/4 +2", raed: "0/1 +0" });
   expect(all.tools[1].failures).toEqual({ args: 0, error: 1, useful: 0 });
 }

@@ -184,7 +184,7 @@ test("--local reads each agent's folders, and nothing does without it", async ()
     "pi",
     "copilot",
   ]);
-  expect(report.warnings).toEqual([expect.stringMatching(/passed over 1 file.*zstd/)]);
+  expect(report.warnings).toEqual([expect.stringMatching(/1 log is damaged.*zstd/)]);
   expect((await json(["fixtures/calls.jsonl"], { env })).sources).toHaveLength(1);
 });
 

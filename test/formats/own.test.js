@@ -97,8 +97,9 @@ test("a CSV row is placed at its first line, and a lost quote is counted", async
   });
   expect(report.tools[0].causes.map(({ examples }) => examples[0].line)).toEqual([4, 2]);
   expect(report.warnings).toEqual([
+    expect.stringMatching(/1 log is damaged/),
     expect.stringMatching(/:5: more cells/),
-    expect.stringMatching(/:6: a quote is not closed/),
+    expect.stringMatching(/:6: an open quote/),
   ]);
 });
 

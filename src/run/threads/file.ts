@@ -1,4 +1,5 @@
 // A thread's job: one whole file -> its calls. Their roles depend on the files before it, so they are not counted here.
+
 import { examining } from "../../diagnose/examine.js";
 import { readLog } from "../../formats/read.js";
 import { fileBytes } from "../../input/bytes.js";
@@ -6,13 +7,17 @@ import { displayName } from "../../input/paths.js";
 import type { Call } from "../../model/call.js";
 import type { Plan } from "../../model/plan.js";
 import type { Source } from "../../model/source.js";
+import type { Entry } from "../cache.js";
 
-/** A file with more is mostly calls, which take longer to hand over than to read. */
-const MAX_CALLS = 20_000;
+/** Native lines take longer to hand over than to read. Any file's calls wait in memory for their turn. */
+const MAX_NATIVE_CALLS = 20_000;
+const MAX_CALLS = 100_000;
 
 export interface FileJob {
   path: string;
   plan: Plan;
+  /** Where to keep the calls, under `--cache`. */
+  entry: Entry | undefined;
 }
 
 export interface FileCalls {
@@ -20,11 +25,13 @@ export interface FileCalls {
   calls: Call[];
 }
 
-export async function readFileCalls({ path, plan }: FileJob): Promise<FileCalls> {
+export async function readFileCalls({ path, plan, entry }: FileJob): Promise<FileCalls> {
   const calls: Call[] = [];
   const take = (call: Call): void => {
-    if (calls.push(call) > MAX_CALLS) throw new Error("too many calls to hand over");
+    if (calls.push(call) > (call.format === "native" ? MAX_NATIVE_CALLS : MAX_CALLS))
+      throw new Error("too many calls to hand over");
   };
   const { source } = await readLog(displayName(path), fileBytes(path), plan, { take: examining(plan, take) });
+  if (entry) (await import("../cache.js")).writeEntry(entry, { source, calls });
   return { source, calls };
 }

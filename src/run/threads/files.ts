@@ -1,26 +1,37 @@
-// Has threads read a folder's files ahead of their turn.
+// Gets files' calls ahead of their turn: from the cache, or from threads.
 import { storeAt } from "../../formats/index.js";
 import type { LogFile } from "../../input/paths.js";
 import { sum } from "../../model/counts.js";
 import type { Plan } from "../../model/plan.js";
+import type { Cache } from "../cache.js";
 import type { FileCalls } from "./file.js";
+import { readFileCalls } from "./file.js";
 import { onThreads, threadCount } from "./pool.js";
-import { SPLIT_BYTES } from "./ranges.js";
 
 /** Less is read before the threads have warmed up. */
 const MIN_BYTES = 32 * 1024 * 1024;
 
 /** One item for each file: its calls, or undefined if the caller must read it. */
-export async function* readAhead(files: LogFile[], plan: Plan): AsyncGenerator<FileCalls | undefined, undefined> {
-  // A larger file may be split into ranges, and would hold the progress line still.
-  const chosen = new Set(files.filter(({ path, size }) => size !== undefined && size < SPLIT_BYTES && !storeAt(path)));
-  const bytes = sum([...chosen].map(({ size }) => size ?? 0));
+export async function* readAhead(
+  files: LogFile[],
+  plan: Plan,
+  cache: Cache | undefined,
+): AsyncGenerator<FileCalls | undefined, undefined> {
   // Whole arguments would wait in memory.
-  if (bytes < MIN_BYTES || plan.args === "all" || threadCount() === 1) return;
-  const jobs = [...chosen].map(({ path }) => ({ path, plan }));
-  const results = onThreads(jobs, threadCount());
+  if (plan.args === "all") return;
+  const plain = files.filter(({ path, size, unreachable }) => size !== undefined && !unreachable && !storeAt(path));
+  const jobs = new Map(plain.map((file) => [file, { path: file.path, plan, entry: cache?.entryFor(file) }]));
+  const unread = [...jobs].filter(([, { entry }]) => !entry || !cache?.has(entry));
+  const isWorthThreads =
+    unread.length > 1 && threadCount() > 1 && sum(unread.map(([{ size }]) => size ?? 0)) >= MIN_BYTES;
+  const threaded = new Map(isWorthThreads ? unread : []);
+  const results = onThreads([...threaded.values()], threadCount());
   try {
-    for (const file of files) yield chosen.has(file) ? (await results.next()).value : undefined;
+    for (const file of files) {
+      const job = jobs.get(file);
+      if (threaded.has(file)) yield (await results.next()).value;
+      else yield job?.entry && (cache?.read(job.entry) ?? (await readFileCalls(job).catch(() => undefined)));
+    }
   } finally {
     await results.return(undefined);
   }

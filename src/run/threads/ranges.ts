@@ -1,12 +1,14 @@
 // Splits a large native file into ranges, has them counted, and merges them in order.
+
 import { open } from "node:fs/promises";
 import type { Tally } from "../../count/tally.js";
 import { mergesExactly, mergeTallies } from "../../count/tally.js";
 import type { Progress } from "../../input/bytes.js";
 import type { LogFile } from "../../input/paths.js";
+import { added, merge } from "../../model/merge.js";
 import type { Options } from "../../model/options.js";
 import type { Source } from "../../model/source.js";
-import { PROBLEMS_SHOWN, SOURCE_COUNTS } from "../../model/source.js";
+import { mergeSources } from "../../model/source.js";
 import { onThreads, threadCount } from "./pool.js";
 import { type Counted, countRange } from "./range.js";
 
@@ -80,12 +82,12 @@ function append(whole: Counted, part: Counted, options: Options): void {
   const causes = [...part.tally.rows.values()].flatMap((row) => [...row.causes.byKey.values()]);
   for (const placed of [...causes.flatMap(({ examples }) => examples), ...part.source.problems])
     placed.line += whole.lines;
-  mergeTallies(whole.tally, part.tally, options);
-  for (const count of SOURCE_COUNTS) whole.source[count] += part.source[count];
-  whole.source.problems = [...whole.source.problems, ...part.source.problems].slice(0, PROBLEMS_SHOWN);
-  for (const key of part.source.labelKeys) whole.source.labelKeys.add(key);
-  whole.lines += part.lines;
-  whole.idle = part.idle;
+  merge(whole, part, {
+    tally: (earlier, later) => mergeTallies(earlier, later, options),
+    source: mergeSources,
+    lines: added,
+    idle: (_, later) => later,
+  });
 }
 
 /** Whether a file like this is counted in ranges where that can be done, so that what depends on it need not ask how it was. */

@@ -32,7 +32,7 @@ export async function save(name, value) {
   writeFileSync(path, JSON.stringify(value));
   const { analyze } = await import(pathToFileURL(join(setting.checkout, "dist", "index.js")));
   const rows = async (input) =>
-    (await analyze(input)).tools.map((row) => [row.tool, row.firstTries, row.retries, row.failures]);
+    (await analyze(input)).tools.map((row) => [row.tool, row.firstTries, row.retries, row.successes]);
   assert.deepEqual(await rows(value), await rows(path), name);
 }
 

@@ -1,0 +1,30 @@
+// Merges the counts of two parts of a log. A field without a rule does not compile, so none can be forgotten.
+
+/** For each field: what the earlier part's value and the later part's come to. It may change the earlier one. */
+export type MergeRules<Whole> = {
+  [Key in keyof Required<Whole>]: (earlier: Whole[Key], later: Whole[Key]) => Whole[Key];
+};
+
+export function merge<Whole extends object>(into: Whole, from: Whole, rules: MergeRules<Whole>): Whole {
+  for (const key of Object.keys(rules) as (keyof Whole)[]) into[key] = rules[key](into[key], from[key]);
+  return into;
+}
+
+export const added = (earlier: number, later: number): number => earlier + later;
+
+/** The earlier part's, if it has one. */
+export const first = <Value>(earlier: Value, later: Value): Value => earlier ?? later;
+
+export function addedByKey<Counts extends Partial<Record<string, number>>>(into: Counts, from: Counts): Counts {
+  for (const key in from) into[key] = ((into[key] ?? 0) + (from[key] ?? 0)) as Counts[typeof key];
+  return into;
+}
+
+export function united<Item>(into: Set<Item>, from: Set<Item>): Set<Item> {
+  for (const item of from) into.add(item);
+  return into;
+}
+
+export function earliest<Item>(limit: number): (earlier: Item[], later: Item[]) => Item[] {
+  return (earlier, later) => (earlier.length >= limit ? earlier : [...earlier, ...later].slice(0, limit));
+}
