@@ -4,8 +4,10 @@ import { main } from "../dist/cli.js";
 
 // The many regular expressions that read causes are then compiled once, and not first to bytecode as well.
 setFlagsFromString("--no-regexp-tier-up");
-// Little of what is read stays alive, so collecting early is cheap, and spares memory.
-setFlagsFromString("--heap-growing-percent=40");
+// Parsed lines die young, so a young heap that is soon large spares many collections.
+setFlagsFromString("--semi-space-growth-factor=16");
+// A run lasts seconds and every core is busy, so the optimiser's deep inlining costs more than it gains.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 // Node 22 would call its SQLite experimental on stderr, among our own warnings.
 process.removeAllListeners("warning");
 

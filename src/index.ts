@@ -1,10 +1,11 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
 
-import { type Comparison, compare as compareReports } from "./analyze/compare.js";
+import { compare as compareReports } from "./analyze/compare.js";
 import { gate as gateReport } from "./analyze/gate.js";
-import type { MistakeList } from "./analyze/mistakes.js";
-import type { Forecast } from "./analyze/replay.js";
 import type { Blame } from "./model/call.js";
+import type { Comparison } from "./model/comparison.js";
+import type { Forecast } from "./model/forecast.js";
+import type { MistakeList } from "./model/mistake-list.js";
 import type { AnalyzeOptions, GateOptions } from "./model/options.js";
 import { parseLibraryOptions } from "./model/options.js";
 import type { Gate, Report } from "./model/report.js";

@@ -2,18 +2,10 @@
 
 import type { Finding } from "../count/finding.js";
 import type { Uses } from "../count/uses.js";
-import type { Advice } from "../diagnose/advice.js";
 import { byValue, MIN_SESSIONS, sessionsIn } from "../diagnose/advice.js";
 import type { Occurrence } from "../diagnose/occurrence.js";
 import { USE } from "../diagnose/uses.js";
-
-export interface ProjectAdvice {
-  /** Null for calls that have none. */
-  project: string | null;
-  advice: string;
-  /** Of the project's sessions that used what the advice forbids, how many failed. */
-  tested: NonNullable<Advice["tested"]> | null;
-}
+import type { ProjectAdvice } from "../model/mistake-list.js";
 
 /** The project with the most sessions comes first. */
 export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, showsValues: boolean): ProjectAdvice[] {

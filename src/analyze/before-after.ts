@@ -3,20 +3,9 @@
 import type { Finding } from "../count/finding.js";
 import type { Visit } from "../count/findings.js";
 import type { Counts } from "../model/counts.js";
+import type { BeforeAfter, Side } from "../model/mistake-list.js";
 import { changeOf } from "./compare.js";
 import { fisher, holm } from "./stats.js";
-
-export interface Side {
-  affected: number;
-  conversations: number;
-}
-
-export interface BeforeAfter {
-  before: Side;
-  after: Side;
-  adjustedP: number | null;
-  change: "better" | "worse" | "unclear" | "few";
-}
 
 /** Over the conversations of a finding's projects that called one of its tools, each on the side where it began. */
 export function beforeAndAfter(findings: Finding[], visits: Map<string, Visit>, at: number): BeforeAfter[] {

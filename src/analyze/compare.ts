@@ -1,4 +1,7 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
+
+import type { Comparison, ToolChange } from "../model/comparison.js";
+import { CHANGES } from "../model/comparison.js";
 import type { Counts } from "../model/counts.js";
 import type { Rule } from "../model/options.js";
 import { optionsThat } from "../model/options.js";
@@ -9,46 +12,11 @@ import { globMatcher } from "../text/glob.js";
 import { asText } from "../text/json.js";
 import { alphabetical, flagName, hasWord } from "../text/words.js";
 import { isBlind } from "./gate.js";
-import type { Interval } from "./stats.js";
 import { fisher, holm, newcombe } from "./stats.js";
 import type { ToolTotal } from "./tool-totals.js";
 import { isDead, isJudged, totalsByTool } from "./tool-totals.js";
 
 const SIGNIFICANCE = 0.05;
-const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
-
-export type Change = (typeof CHANGES)[number];
-
-export interface ToolChange {
-  tool: string;
-  before: Counts | null;
-  after: Counts | null;
-  /** After minus before. Like the three that follow, null unless the tool is judged on both sides. */
-  delta: number | null;
-  interval: Interval | null;
-  p: number | null;
-  adjustedP: number | null;
-  change: Change;
-  /** It worked before and is now dead, which is `worse` whatever p says. */
-  died: boolean;
-  /** Causes that are on one side only, largest first. */
-  vanished: { pattern: string; count: number }[];
-  appeared: { pattern: string; count: number }[];
-}
-
-export interface Comparison {
-  version: typeof VERSION;
-  tools: ToolChange[];
-  /** Null without `--fail-on-regression`. */
-  gate: {
-    status: "pass" | "fail" | "undecided";
-    /** The sides of which too much was not read for the gate to pass. */
-    blind: ("before" | "after")[];
-    /** The tools that were judged before, and are no longer. */
-    lapsed: string[];
-  } | null;
-  warnings: string[];
-}
 
 export interface Sides {
   before: Report;

@@ -4,51 +4,16 @@ import type { Finding } from "../count/finding.js";
 import type { Findings } from "../count/findings.js";
 import { recurs, sessionCount } from "../count/spread.js";
 import type { Uses } from "../count/uses.js";
-import type { Blame } from "../model/call.js";
 import { BLAME_NAMES } from "../model/call.js";
+import type { Mistake, MistakeList } from "../model/mistake-list.js";
 import type { Options } from "../model/options.js";
-import type { Example, StatedFix } from "../model/report.js";
 import { VERSION } from "../model/report.js";
 import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
-import type { ProjectAdvice } from "./advice.js";
 import { adviceByProject } from "./advice.js";
-import type { BeforeAfter } from "./before-after.js";
 import { beforeAndAfter } from "./before-after.js";
 import { evidenceOf } from "./evidence.js";
 import { regrouped } from "./regroup.js";
-
-/** A finding, as it is listed. It has the keys of `BeforeAfter` only under `--at`. */
-export interface Mistake extends Partial<BeforeAfter> {
-  pattern: string;
-  kind: "failure" | "refusal" | "routine";
-  blame: Blame;
-  tools: string[];
-  /** Of its commands, those in the most sessions first. */
-  programs: string[];
-  projects: string[];
-  count: number;
-  hidden: number;
-  /** Null if the log names none. */
-  conversations: number | null;
-  sessions: number;
-  from: string | null;
-  to: string | null;
-  failed: string | null;
-  worked: string | null;
-  fix: StatedFix | null;
-  /** The first of `adviceByProject`. */
-  advice: string | null;
-  adviceByProject: ProjectAdvice[];
-  examples: Example[];
-}
-
-export interface MistakeList {
-  version: typeof VERSION;
-  totals: { conversations: number; calls: number; hidden: number } & Record<Blame, number>;
-  mistakes: Mistake[];
-  warnings: string[];
-}
 
 export function listMistakes(found: Findings, { examples, at }: Options, warnings: string[]): MistakeList {
   const findings = regrouped(found, examples).filter(recurs);

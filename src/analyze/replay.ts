@@ -5,50 +5,13 @@ import { listedName } from "../count/replay.js";
 import type { Violation } from "../diagnose/schemas/violations.js";
 import { firstOfEachField } from "../diagnose/schemas/violations.js";
 import { sum } from "../model/counts.js";
+import type { Forecast, Rejection, ToolForecast } from "../model/forecast.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
 import { globMatcher } from "../text/glob.js";
 import { alphabetical } from "../text/words.js";
 import { isBlind } from "./gate.js";
-
-export interface Rejection {
-  pattern: string;
-  field: string;
-  count: number;
-  /** Of these calls, those that worked. */
-  broken: number;
-  /** How many more calls would be fixed if the schema accepted this. */
-  wouldFix: number;
-  values: { value: unknown; count: number; wouldFix: number }[];
-  /** For a missing key: the keys that were sent in its place. */
-  instead: { key: string; count: number; wouldFix: number }[];
-}
-
-export interface ToolForecast {
-  tool: string;
-  firstTries: number;
-  successes: number;
-  fixed: number;
-  broken: number;
-  predicted: number;
-  unchecked: number;
-  rejected: Rejection[];
-  undeclared: { key: string; count: number }[];
-  /** Keys that calls which worked sent, that the old schema declared, and that the new one lacks. */
-  dropped: { key: string; count: number }[];
-  /** Retries that worked, and that the schema rejects. */
-  brokenRetries: number;
-}
-
-export interface Forecast {
-  version: 1;
-  tools: ToolForecast[];
-  neverCalled: string[];
-  notInSchema: { tool: string; calls: number; succeeded: boolean; invented: boolean }[];
-  gate: { status: "pass" | "fail" | "undecided"; blind: boolean } | null;
-  warnings: string[];
-}
 
 const VALUES_KEPT = 10;
 

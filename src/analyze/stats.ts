@@ -1,12 +1,10 @@
 // The statistics, as functions of counts.
 
-import type { Counts } from "../model/counts.js";
+import type { Counts, Interval } from "../model/counts.js";
 import { sum } from "../model/counts.js";
 
 /** The 97.5th percentile of the normal distribution. */
 const Z = 1.959963984540054;
-
-export type Interval = [low: number, high: number];
 
 /** The 95% score interval (Wilson 1927), with the counts divided by the design effect. Needs a first try. */
 export function wilson({ successes, firstTries }: Counts, designEffect: number = 1): Interval {

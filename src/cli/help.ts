@@ -20,7 +20,8 @@ const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
     ["explain Bash --local --examples 0", "without raw messages"],
   ],
   mistakes: [
-    ["mistakes --local --since 30d", "what to tell your agents"],
+    ["mistakes --local --cache", "what to tell your agents"],
+    ["mistakes --local --where project=shop", "in one project"],
     ["mistakes --local --format markdown", "to paste into AGENTS.md"],
     ["mistakes --local --at 2026-11-23", "did a new instruction help?"],
   ],

@@ -59,7 +59,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
       code = await explain(context(command, "explain"), tool, paths);
     });
   define(program.command("mistakes"), "mistakes")
-    .description("what keeps going wrong, and the fix that works")
+    .description("what keeps going wrong, with evidence and advice")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
       const { mistakes } = await import("./mistakes.js");

@@ -49,9 +49,14 @@ export function diagnose(
 
   const mask = command ? maskAfter([command.line].flat().join(" ")) : maskSecrets;
   const line = inOutput?.line && own(mask(inOutput.line));
-  const words = outcome === "ok" && line ? line : wordsOf(result);
   const kind = isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error";
-  const { message, cause } = command ? withCause(kind, mask(words)) : readWords(kind, words);
+  // Of a success's output, only the line that shows its hidden failure is kept.
+  const { message, cause } =
+    outcome === "ok" && line
+      ? { message: line, cause: undefined }
+      : command
+        ? withCause(kind, mask(wordsOf(result)))
+        : readWords(kind, wordsOf(result));
   const match = inOutput ?? matchMessage(call, message, cause, findsSubject);
   const step = match.step ?? (command && lastToRun(stepsOf(command), false));
   return {

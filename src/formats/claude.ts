@@ -15,6 +15,7 @@ import { failure, marked, refused, unflagged, withExitCode } from "./kit/results
 import { textOf } from "./kit/wrapping.js";
 import type { Log } from "./log.js";
 
+const NOTICES = new Set<unknown>(["progress", "attachment", "queue-operation"]);
 const NOT_A_PERSON = /^\s*(<local-command-|<bash-|<task-notification|\[Request interrupted)/;
 
 /** How a flagged result starts. Newer versions also say it with a flag, which outranks these. */
@@ -85,6 +86,11 @@ export class Transcript implements Reader {
     private readonly log: Log,
     private readonly dialect: Dialect,
   ) {}
+
+  /** No other format has these, and they are most of some transcripts' lines. Asking every format would take long. */
+  continuesWith(record: unknown): boolean {
+    return isObject(record) && NOTICES.has(record.type) && record.sessionId !== undefined;
+  }
 
   read(record: unknown, { line }: Place): void {
     if (!isObject(record)) return;

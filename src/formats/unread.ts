@@ -7,6 +7,7 @@ import type { UnreadType } from "../model/source.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
 import { asText, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";
+import { memoised } from "../text/memo.js";
 
 const TYPE_KEYS = ["type", "part_kind", "kind", "run_type", "event", "method"];
 const TOOL_KEYS = ["tool", "tool_name", "toolName", "function_name"];
@@ -38,6 +39,12 @@ const CALL_HOLDER = /^(tool|function)_?(calls?|uses?|requests|invocations?)$/i;
 const DEFINITIONS = new Set(["tools", "tool_definitions", "dynamic_tools", "functions", "tool_choice"]);
 /** A span's attribute that names a tool. */
 const TOOL_ATTRIBUTE = /(^|\.)tool(call)?[._]name$/i;
+
+const meaningOf = memoised((type) => ({
+  isHosted: HOSTED_TYPE.test(type),
+  isNotice: NOTICE_TYPE.test(type),
+  isCallType: CALL_TYPE.test(type),
+}));
 
 const MAX_DEPTH = 14;
 const MAX_TYPES = 20;
@@ -122,10 +129,10 @@ export class UnreadCalls {
   /** Notes the part if it is a call or a result. If it is either, what it holds is its own business. */
   private mayHoldCalls(part: Record<string, unknown>, key: string, line: number): boolean {
     const type = toName(part.type ?? firstOf(part, ...TYPE_KEYS)) ?? "";
-    if (HOSTED_TYPE.test(type)) return false;
-    if (NOTICE_TYPE.test(type) || !(hasAnyKey(part, CLUES) || CALL_HOLDER.test(key) || CALL_TYPE.test(type)))
-      return true;
-    const callId = toName(firstOf(part, ...CALL_ID_KEYS)) ?? (CALL_TYPE.test(type) ? wrappedIdIn(part) : undefined);
+    const { isHosted, isNotice, isCallType } = meaningOf(type);
+    if (isHosted) return false;
+    if (isNotice || !(isCallType || hasAnyKey(part, CLUES) || CALL_HOLDER.test(key))) return true;
+    const callId = toName(firstOf(part, ...CALL_ID_KEYS)) ?? (isCallType ? wrappedIdIn(part) : undefined);
     const id = callId ?? toName(part.id);
     const call = id === undefined ? undefined : this.unanswered.get(id);
     const isCall = looksLikeCall(part, type, key, callId);

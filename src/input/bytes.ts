@@ -52,11 +52,11 @@ export async function* fileBytes(path: string, start = 0, end = Infinity): Bytes
 /** The start of a stream, up to where `isEnough` says, and the stream as it was. */
 export async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<{ head: Buffer; bytes: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]();
-  let head = Buffer.alloc(0);
+  let head: Buffer = Buffer.alloc(0);
   while (!isEnough(head)) {
     const next = await iterator.next();
     if (next.done) break;
-    head = Buffer.concat([head, next.value]);
+    head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
   }
   async function* whole(): Bytes {
     yield head;
@@ -81,7 +81,10 @@ export async function* lineBlocks(bytes: Bytes): Bytes {
   for await (const chunk of bytes) {
     const end = size < MAX_BLOCK ? chunk.lastIndexOf(NEWLINE) + 1 : chunk.length;
     if (end > 0) {
-      yield Buffer.concat([...unfinished, chunk.subarray(0, end)]);
+      // Only the line that spans two chunks is copied.
+      const rest = size === 0 ? 0 : chunk.indexOf(NEWLINE) + 1 || end;
+      if (rest > 0) yield Buffer.concat([...unfinished, chunk.subarray(0, rest)]);
+      if (rest < end) yield chunk.subarray(rest, end);
       [unfinished, size] = [[], 0];
     }
     unfinished.push(chunk.subarray(end));

@@ -6,3 +6,5 @@ export interface Counts {
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
+
+export type Interval = [low: number, high: number];

@@ -236,7 +236,7 @@ export const OPTIONS = {
   examples: {
     group: "Output",
     takes: "n",
-    help: "examples kept per cause (default: 3); with 0, no raw message or argument is written",
+    help: "examples kept of each (default: 3); with 0, no raw message or argument is written",
     value: wholeNumber(0).default(3),
     only: REPORTS,
     hiddenIn: ["compare"],

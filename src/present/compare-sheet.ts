@@ -1,7 +1,8 @@
 // A comparison as a sheet.
-import type { Change, Comparison, Sides, ToolChange } from "../analyze/compare.js";
+import type { Sides } from "../analyze/compare.js";
 import { wilson } from "../analyze/stats.js";
 import { totalsByTool } from "../analyze/tool-totals.js";
+import type { Change, Comparison, ToolChange } from "../model/comparison.js";
 import type { Counts } from "../model/counts.js";
 import { keyAndValue } from "../model/labels.js";
 import type { Options } from "../model/options.js";

@@ -1,9 +1,9 @@
 // Reports as CSV: one record a row, numbers unrounded, and no text that a spreadsheet would run.
 import { stringify } from "csv-stringify/sync";
-import type { ToolChange } from "../analyze/compare.js";
-import type { Mistake } from "../analyze/mistakes.js";
-import type { ToolForecast } from "../analyze/replay.js";
 import { BLAME_NAMES } from "../model/call.js";
+import type { ToolChange } from "../model/comparison.js";
+import type { ToolForecast } from "../model/forecast.js";
+import type { Mistake } from "../model/mistake-list.js";
 import type { ReportedCause, Row } from "../model/report.js";
 import { printable } from "./safe.js";
 

@@ -1,7 +1,6 @@
 // Numbers as they are shown.
 
-import type { Interval } from "../analyze/stats.js";
-import type { Counts } from "../model/counts.js";
+import type { Counts, Interval } from "../model/counts.js";
 
 /** To one decimal, but never 100.0 or 0.0 for a rate that is not. */
 function tenths(rate: number): string {

@@ -1,9 +1,9 @@
 // What keeps going wrong, as a sheet.
 
-import type { Mistake, MistakeList } from "../analyze/mistakes.js";
 import type { Blame } from "../model/call.js";
 import { BLAME_NAMES } from "../model/call.js";
 import { sum } from "../model/counts.js";
+import type { Mistake, MistakeList } from "../model/mistake-list.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { alphabetical, number, plural, someOf } from "../text/words.js";

@@ -1,8 +1,8 @@
 // What makes a forecast less sure than it looks.
 
-import type { Forecast } from "../analyze/replay.js";
 import type { Replay, Replayed } from "../count/replay.js";
 import { listedName, MAX_KEPT } from "../count/replay.js";
+import type { Forecast } from "../model/forecast.js";
 import { serverOf } from "../model/labels.js";
 import { number, someOf } from "../text/words.js";
 

@@ -1,6 +1,6 @@
 // What a page says, apart from how it looks. The terminal, plain, Markdown and HTML renderers all draw a Sheet.
 // Its text is raw: each renderer makes it safe for its own medium.
-import type { Interval } from "../analyze/stats.js";
+import type { Interval } from "../model/counts.js";
 
 export type Tone = "good" | "warn" | "bad" | "dim";
 

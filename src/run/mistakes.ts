@@ -1,10 +1,10 @@
 // Logs -> what keeps going wrong.
 
-import type { Mistake, MistakeList } from "../analyze/mistakes.js";
 import { listMistakes } from "../analyze/mistakes.js";
 import type { Collector } from "../count/collector.js";
 import { tallying, together } from "../count/collector.js";
 import { Findings } from "../count/findings.js";
+import type { Mistake, MistakeList } from "../model/mistake-list.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { inWords } from "../present/warnings.js";

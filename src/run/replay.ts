@@ -1,9 +1,9 @@
 // Logs and schemas -> the forecast.
 
-import type { Forecast } from "../analyze/replay.js";
 import { forecastOf } from "../analyze/replay.js";
 import { tallying, together } from "../count/collector.js";
 import { Replay } from "../count/replay.js";
+import type { Forecast } from "../model/forecast.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { UserError } from "../model/user-error.js";

@@ -1,5 +1,9 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { toReport } from "../../src/analyze/to-report.ts";
+import { addToTally, emptyTally } from "../../src/count/tally.ts";
 import { analyze, compare } from "../../src/index.ts";
+import { parseOptions } from "../../src/model/options.ts";
 import { cli, file, json, jsonl, seeded, times, tries } from "../support.js";
 
 const [BEFORE, AFTER, SAVED] = ["fixtures/before.jsonl", "fixtures/after.jsonl", "fixtures/reports/version-1.json"];
@@ -118,31 +122,37 @@ test.each([
 describe("simulated traffic: 20 tools, 20 conversations of 25 calls, correlation 0.1", () => {
   const RUNS = 200;
 
+  const names = times(20, (index) => `t${index}`);
+
   // A Pólya urn that starts with weight 9 gives calls in a conversation a correlation of 1/(9 + 1).
-  function* traffic(random, firstToolRate) {
+  // The calls go straight into a tally: reading six million of them would take half a minute.
+  function reportOn(random, firstToolRate) {
+    const [tally, options] = [emptyTally(), parseOptions({})];
     for (let tool = 0; tool < 20; tool++) {
       for (let conversation = 0; conversation < 20; conversation++) {
         let weight = 9 * (tool === 0 ? firstToolRate : 0.8);
         for (let call = 0; call < 25; call++) {
           const ok = random() < weight / (9 + call);
           weight += ok;
-          yield { tool: `t${tool}`, ok, retry: 0, args_ok: true, conversation };
+          const result = { outcome: ok ? "ok" : "error" };
+          addToTally(tally, { tool: names[tool], conversation: names[conversation], result }, "first", options);
         }
       }
     }
+    return toReport(tally, { sources: [], passedOver: [], replaced: 0 }, options, []);
   }
 
-  test("no change seldom raises an alarm, and a drop from 80% to 50% is caught", async () => {
+  test("no change seldom raises an alarm, and a drop from 80% to 50% is caught", () => {
     const random = seeded(1);
     let [alarms, caught] = [0, 0];
     for (let run = 0; run < RUNS; run++) {
-      const before = await analyze(traffic(random, 0.8));
-      alarms += Object.values(changes(compare(before, await analyze(traffic(random, 0.8))))).some(
-        (change) => change !== "unclear",
-      );
-      caught += changes(compare(before, await analyze(traffic(random, 0.5)))).t0 === "worse";
+      const before = reportOn(random, 0.8);
+      alarms += Object.values(changes(compare(before, reportOn(random, 0.8)))).some((change) => change !== "unclear");
+      caught += changes(compare(before, reportOn(random, 0.5))).t0 === "worse";
     }
-    console.info(`false alarms: ${alarms} of ${RUNS}; drops caught: ${caught} of ${RUNS}`);
+    expect(readFileSync("docs/compare.md", "utf8")).toMatch(
+      new RegExp(`${alarms} of ${RUNS} runs raise[^]*${caught} of ${RUNS} runs catch`),
+    );
     expect(alarms / RUNS).toBeLessThanOrEqual(0.05);
     expect(caught / RUNS).toBeGreaterThanOrEqual(0.9);
   });

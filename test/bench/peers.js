@@ -1,6 +1,8 @@
 // The programs that the benchmark runs. Each gives its time, its peak memory, and what it counted.
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 const HERE = "test/bench";
 export const BIN = "bin/first-try.js";
@@ -60,6 +62,17 @@ const callsIn = (out) => JSON.parse(out).totals.calls;
 const uncounted = () => undefined;
 export const oursCalls = peer("first-try", (log) => node(BIN, "--json", log), callsIn);
 export const oursMistakes = peer("first-try mistakes", (log) => node(BIN, "mistakes", "--json", log), callsIn);
+/** The second of two runs. */
+export const oursCached = peer(
+  "first-try mistakes --cache",
+  (log) => {
+    const env = { XDG_CACHE_HOME: mkdtempSync(join(tmpdir(), "first-try-cache-")) };
+    const [, second] = [1, 2].map(() => measure([process.execPath, BIN, "mistakes", "--json", "--cache", log], env));
+    rmSync(env.XDG_CACHE_HOME, { recursive: true });
+    return second;
+  },
+  callsIn,
+);
 export const oursOnTerminal = peer(
   "first-try",
   (log) => node("--require", `./${HERE}/terminal.cjs`, BIN, log),

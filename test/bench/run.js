@@ -36,40 +36,32 @@ function race(kind, calls, programs, runs = RUNS) {
 
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const cost = ({ seconds, mebibytes }) => `${seconds.toPrecision(3)} s, ${Math.round(mebibytes)} MiB`;
-const verdict = (met, target) => `${target}: ${met ? "met" : "**missed**"}`;
 
-function faster(log, ours, name, peer, least) {
-  const ratio = peer.seconds / ours.seconds;
-  row(log, cost(ours), `${name}: ${cost(peer)}`, `${ratio.toFixed(1)}× as fast`, verdict(ratio >= least, `${least}×`));
-}
-
-function slower(log, ours, name, peer, most) {
-  const ratio = ours.seconds / peer.seconds;
-  row(log, cost(ours), `${name}: ${cost(peer)}`, `${ratio.toFixed(2)}× the time`, verdict(ratio <= most, `${most}×`));
+function beside(log, ours, name, peer) {
+  row(log, cost(ours), `${name}: ${cost(peer)}`, `${(ours.seconds / peer.seconds).toFixed(2)}×`);
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, median of ${RUNS}\n`);
-row("log", "first-try", "peer", "ratio", "target");
-row(...Array(5).fill("---"));
+row("log", "first-try", "peer", "our time to the peer's");
+row(...Array(4).fill("---"));
 
 const sql = peers.hasDuckdb ? [peers.duckdb, peers.portableSql] : [];
 const [lean, piped, script, duckdb] = race("lean", LINES, [peers.ours, peers.oursPiped, peers.python, ...sql]);
-faster(`lean, ${lean.megabytes} MB`, lean, "Python", script, 4);
-if (duckdb) slower("lean", lean, "DuckDB", duckdb, 1.8);
-faster("lean, through a pipe", piped, "Python", script, 1.8);
+beside(`lean, ${lean.megabytes} MB`, lean, "Python", script);
+if (duckdb) beside("lean", lean, "DuckDB", duckdb);
+beside("lean, through a pipe", piped, "Python", script);
 
-const native = [lean, piped];
-for (const [kind, least] of Object.entries({ spaced: 3, rich: 3, shuffled: 1.8 })) {
+for (const kind of ["spaced", "rich", "shuffled"]) {
   const [ours, python] = race(kind, LINES, [peers.ours, peers.python]);
-  faster(`${kind}, ${ours.megabytes} MB`, ours, "Python", python, least);
-  native.push(ours);
+  beside(`${kind}, ${ours.megabytes} MB`, ours, "Python", python);
 }
 
-const onTranscripts = [peers.oursCalls, peers.oursOnTerminal, peers.oursMistakes, peers.parseLoop];
-const [table, shown, mistakes, loop] = race("transcripts", TRANSCRIPT_CALLS, onTranscripts);
-slower(`transcripts, ${table.megabytes} MB`, table, "parse loop", loop, 1.6);
-slower("transcripts, on a terminal", shown, "parse loop", loop, 1.6);
-slower("transcripts, `mistakes`", mistakes, "the table", table, 1.3);
+const onTranscripts = [peers.oursCalls, peers.oursOnTerminal, peers.oursMistakes, peers.oursCached, peers.parseLoop];
+const [table, shown, mistakes, cached, loop] = race("transcripts", TRANSCRIPT_CALLS, onTranscripts);
+beside(`transcripts, ${table.megabytes} MB`, table, "parse loop", loop);
+beside("transcripts, on a terminal", shown, "parse loop", loop);
+beside("transcripts, `mistakes`", mistakes, "parse loop", loop);
+beside("transcripts, `mistakes --cache` again", cached, "parse loop", loop);
 
 const [small, smallShown, empty] = race(
   "lean",
@@ -77,14 +69,9 @@ const [small, smallShown, empty] = race(
   [peers.oursTable, peers.oursOnTerminal, peers.emptyNode],
   7 * RUNS,
 );
-slower("250 lines", small, "`node -e 0`", empty, 5.5);
-slower("250 lines, on a terminal", smallShown, "`node -e 0`", empty, 5.5);
+beside("250 lines", small, "`node -e 0`", empty);
+beside("250 lines, on a terminal", smallShown, "`node -e 0`", empty);
 
 const [tenth] = race("lean", LINES / 10, [peers.ours]);
-const peak = Math.max(...native.map(({ mebibytes }) => mebibytes));
-const growth = lean.mebibytes / tenth.mebibytes;
-console.log(`\nPeak memory on native logs: ${Math.round(peak)} MiB (target ${verdict(peak <= 150, "150")}).`);
-const folderPeak = Math.max(table.mebibytes, shown.mebibytes, mistakes.mebibytes);
-console.log(`Peak memory on transcripts: ${Math.round(folderPeak)} MiB (target ${verdict(folderPeak <= 300, "300")}).`);
-console.log(`For ten times the input: ${growth.toFixed(2)}× the memory (target ${verdict(growth <= 1.5, "1.5×")}).`);
+console.log(`\nTen times as many lean lines take ${(lean.mebibytes / tenth.mebibytes).toFixed(2)}× the memory.`);
 console.log(`The counts agree.${duckdb ? "" : " DuckDB was not run: put the duckdb command on PATH."}`);

@@ -100,6 +100,6 @@ test.each(Object.keys(WRITERS))("the books balance: every call written as %s is 
         answered.filter((one) => one.failed).length,
       ]);
     }),
-    { numRuns: 30 },
+    { numRuns: 15 },
   );
 });

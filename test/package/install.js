@@ -1,7 +1,7 @@
 // The package as users get it, outside the checkout: npm run test:package. The git URL installs the last commit.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -20,9 +20,10 @@ const EDIT_FILE = /^edit_file +12\/38 +31\.6%/m;
 const COMMANDS = [
   ["calls.jsonl", EDIT_FILE],
   ["explain edit_file calls.jsonl --format html", /path: array → string/],
-  ["mistakes sessions.jsonl --format markdown", /Run deno directly/],
+  ["mistakes sessions.jsonl --format markdown", /Run `deno` directly/],
   ["replay calls.jsonl --schema tools.json --format csv", /^edit_file,38,12,21,0,33/m],
   ["compare before.jsonl after.jsonl", /^edit_file .* better/m],
+  ["record --to ../../../recorded -- echo up", /^up$/m],
   ["export sessions.jsonl", /"blame":"mistake"/],
 ];
 
@@ -31,7 +32,7 @@ import { analyze, compare, gate, type NativeRecord, type Report } from "first-tr
 const records: NativeRecord[] = [{ tool: "a", ok: true, retry: 0 }];
 const report: Report = await analyze(records, { minSamples: 1 });
 const rate: number | null = report.tools[0].rate;
-console.log(rate, compare(report, report).tools[0].change, gate(report, { minRate: ["80"] })?.status);
+console.log(rate, compare(report, report).tools[0].change, gate(report, { minRate: ["80"] }).status);
 // @ts-expect-error: the options are typed.
 export const misspelt = () => analyze(records, { retries: "never" });
 // @ts-expect-error: so is the report.
@@ -47,6 +48,11 @@ for (const [name, source] of [
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{ "type": "module" }');
     run(project, "npm", "install", "--no-audit", source());
+    const installed = readdirSync(join(project, "node_modules")).filter((entry) => !entry.startsWith("."));
+    assert.deepEqual(installed, ["first-try"]);
+    const notices = readFileSync(join(project, "node_modules/first-try/dist/THIRD-PARTY-LICENCES.txt"), "utf8");
+    for (const bundled of ["commander", "zod", "cli-table3", "picocolors", "ajv"])
+      assert.match(notices, new RegExp(`^==== ${bundled} `, "m"));
     for (const [command, output] of COMMANDS) {
       const fixtures = join(project, "node_modules/first-try/fixtures");
       assert.match(run(fixtures, join(project, "node_modules/.bin/first-try"), ...command.split(" ")), output);

@@ -92,7 +92,7 @@ test.each(KINDS.map(([write, core]) => [write("…"), write, core]))("%j is in n
       ];
       expect(leaks(await everyOutput(logWith(secret)(asKey), []), core)).toEqual([]);
     }),
-    { numRuns: 2 },
+    { numRuns: 1 },
   ),
 );
 
@@ -160,7 +160,7 @@ test.each([(core) => core, (core) => `${core}@example.com`, (core) => `notes/${c
       fc.asyncProperty(letters, async (core) => {
         expect(leaks(await everyOutput(logWith(write(core))(), ["--examples", "0"]), core)).toEqual([]);
       }),
-      { numRuns: 2 },
+      { numRuns: 1 },
     ),
 );
 

@@ -29,7 +29,7 @@ export const lock = ofTheMachine(
 
 export const sandbox = ofTheMachine(
   "sandbox",
-  lineInAnyCase`^(?!.*warning).{0,300}(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
+  lineInAnyCase`(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))(?<!warning.{0,300})|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
   false,
 );
 

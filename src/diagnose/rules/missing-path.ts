@@ -13,7 +13,9 @@ import { line, worded } from "./rule.js";
 
 const NO_SUCH =
   /[Nn]o such file or directory|did not match any file|does not exist|path not in the working tree|[Cc]annot find (?:the )?(?:path|file)|\(os error [23]\)|PathNotFound/;
-const sign = line`^(?:${SHELL}|(?:\S*/)?[\w.\\:-]{1,60}: ).{0,400}${NO_SUCH}|^The system cannot find the (?:path|file)`;
+/** Looked for behind the words, which is much quicker than trying it on every line. */
+const SIGNATURE = line`${SHELL}|(?:\S{0,200}/)?[\w.\\:-]{1,60}: `;
+const sign = line`${NO_SUCH}(?<=^${SIGNATURE}.{0,450})|^The system cannot find the (?:path|file)`;
 const IN_A_MESSAGE =
   /no such (?:file|directory)|\b(?:file|path|directory|folder)\b(?: \S+)? (?:does not exist|not found)|did not match any file|文件不存在/i;
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;

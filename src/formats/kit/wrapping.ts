@@ -13,7 +13,8 @@ export function textOf(content: unknown): string {
 }
 
 /** Cline's header, and Gemini CLI's tags. */
-const FRAME = /^\[\w+[^\n]*\] Result:\s*|^<untrusted_context>\s*|<\/untrusted_context>$/g;
+const FRAME_START = /^(?:\[\w+[^\n]*\] Result:|<untrusted_context>)/;
+const FRAME_END = "</untrusted_context>";
 /** How the JSON of a wrapper starts. Other JSON, which may be long, is not parsed again. */
 const JSON_WRAPPER = /^\[?\s*\{\s*"(?:type|text|content|result|output|_?meta|annotations)"/;
 
@@ -27,7 +28,10 @@ export function isBareBlocks(content: unknown): boolean {
 
 /** The text inside one layer of wrapping, or undefined if there is none. */
 export function insideOf(text: string): string | undefined {
-  if (text.search(FRAME) >= 0) return text.replace(FRAME, "").trim();
+  if (FRAME_START.test(text) || text.endsWith(FRAME_END)) {
+    const inner = text.endsWith(FRAME_END) ? text.slice(0, -FRAME_END.length) : text;
+    return inner.replace(FRAME_START, "").trim();
+  }
   const value = JSON_WRAPPER.test(text) ? parseJson(text) : undefined;
   const blocks = [dig(value, "content") ?? value].flat();
   if (blocks.some(isTextBlock)) return textOf(blocks).trim();

@@ -5,8 +5,8 @@ import { type Job, jobTaker, type ResultOf } from "./jobs.js";
 
 /** Each thread has its own heap, so memory grows with them. */
 const MAX_THREADS = 4;
-/** V8 collects sooner under a low limit. A worker that reaches it ends, and its jobs have no result. */
-const HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
+/** A worker that reaches its limit ends, and its jobs have no result. */
+const HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024 };
 /** With its next job in hand, a worker never waits for this thread. */
 const JOBS_IN_HAND = 2;
 /** Results wait in memory for their turn. */

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CAUSE_RULES, causeOf } from "../../src/diagnose/causes/cause.ts";
-import { analyze } from "../../src/index.ts";
+import { CAUSE_RULES, causeOf } from "../../../src/diagnose/causes/cause.ts";
+import { analyze } from "../../../src/index.ts";
 import { CASES } from "./cases.js";
-import "../support.js";
+import "../../support.js";
 
 test.each(CASES)("$message", ({ kind, pattern, message }) => {
   expect(causeOf(kind, message).pattern).toBe(pattern);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { analyze } from "../src/index.ts";
-import { cli, counts, json, times } from "./support.js";
-import { word } from "./word.js";
+import { analyze } from "../../src/index.ts";
+import { cli, counts, json, times } from "../support.js";
+import { word } from "../word.js";
 
 const GOOD = Buffer.from('{"tool":"a","ok":true,"retry":0}\n');
 const failure = (err) => ({ tool: "a", ok: false, retry: 0, args_ok: true, err });

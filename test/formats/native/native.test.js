@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
-import { cannotRead } from "../../src/input/paths.ts";
-import { cli, counts, file, folder, json, jsonl, times } from "../support.js";
+import { cannotRead } from "../../../src/input/paths.ts";
+import { cli, counts, file, folder, json, jsonl, times } from "../../support.js";
 
 const clean = readFileSync("fixtures/before.jsonl", "utf8");
 const records = clean.trim().split("\n").map(JSON.parse);

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { parseTime } from "../src/text/time.ts";
-import { counts, json, jsonl } from "./support.js";
+import { parseTime } from "../../src/text/time.ts";
+import { counts, json, jsonl } from "../support.js";
 
 afterEach(() => {
   vi.unstubAllEnvs();

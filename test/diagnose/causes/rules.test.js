@@ -14,7 +14,7 @@ const LISTS = [
   ["grammar", "PROBLEM_WORDS"],
 ];
 
-const load = (name) => import(`../../src/diagnose/causes/${name}.ts`);
+const load = (name) => import(`../../../src/diagnose/causes/${name}.ts`);
 
 test.each(LISTS)("each rule of %s.%s has a sample that needs it", async (file, name) => {
   const idle = [];

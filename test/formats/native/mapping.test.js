@@ -1,7 +1,7 @@
 // Logs of one's own: --map, other events, and the options that a refusal offers.
 import { expect, test } from "vitest";
-import { analyze } from "../../src/index.ts";
-import { cli, counts, file, folder, json, jsonl, rowsOf, tries } from "../support.js";
+import { analyze } from "../../../src/index.ts";
+import { cli, counts, file, folder, json, jsonl, rowsOf, tries } from "../../support.js";
 
 const ROWS = {
   create_ticket: "0/1 +1",

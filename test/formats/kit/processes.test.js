@@ -1,6 +1,6 @@
 // A command that goes on in the background has the outcome of its exit.
 import { expect, test } from "vitest";
-import { counts, json, jsonl, transcript } from "../support.js";
+import { counts, json, jsonl, transcript } from "../../support.js";
 
 const STARTED = ["Bash", { command: "make" }, "Command running in background with ID: b1."];
 

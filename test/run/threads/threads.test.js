@@ -3,11 +3,11 @@ import { createReadStream, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseOptions } from "../../src/model/options.ts";
-import { analyzeLogs } from "../../src/run/analyze.ts";
-import { countInRanges } from "../../src/run/threads/ranges.ts";
-import { BIN, cli, counts, file, folder, json, jsonl, times, transcript } from "../support.js";
-import { word } from "../word.js";
+import { parseOptions } from "../../../src/model/options.ts";
+import { analyzeLogs } from "../../../src/run/analyze.ts";
+import { countInRanges } from "../../../src/run/threads/ranges.ts";
+import { BIN, cli, counts, file, folder, json, jsonl, times, transcript } from "../../support.js";
+import { word } from "../../word.js";
 
 vi.mock("node:os", { spy: true });
 
