@@ -31,7 +31,6 @@ export interface Finding extends Spread {
 
 export function emptyFinding(rule: Rule, heading: Heading): Finding {
   return {
-    ...noSpread(),
     rule,
     heading,
     isRoutine: false,
@@ -44,6 +43,7 @@ export function emptyFinding(rule: Rule, heading: Heading): Finding {
     examples: [],
     fixes: new FixCounts(),
     kept: [],
+    ...noSpread(),
   };
 }
 

@@ -43,7 +43,7 @@ export class FixCounts {
   }
 
   private entry({ text, bare }: Fix, rank: number): Spread {
-    const seen = this.fixes.get(text) ?? { ...noSpread(), text, bare, rank };
+    const seen = this.fixes.get(text) ?? { text, bare, rank, ...noSpread() };
     if (this.fixes.size < MAX_FIXES) this.fixes.set(text, seen);
     return seen;
   }

@@ -12,6 +12,8 @@ export interface Schema {
   keys: Set<string>;
   /** Its patterns that JavaScript cannot compile. They are not checked. */
   skippedPatterns: string[];
+  /** It has a keyword whose check may take longer than the arguments are long. */
+  mayBeSlow: boolean;
   errorsIn(args: unknown): ErrorObject[];
 }
 
@@ -41,6 +43,8 @@ const LENIENT_FORMATS: Record<string, Format> = {
 };
 /** zod lists these with the very pattern that it checks, which may allow more than the format does. */
 const SPELT_OUT = new Set<unknown>(["date-time", "time", "duration", "email"]);
+
+const SLOW_KEYWORD = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[Rr]ef)":/;
 
 const LOOSE: Options = {
   // In floating point, 19.99 / 0.01 is not quite whole.
@@ -100,7 +104,13 @@ export function compile(listed: unknown): Schema {
   formats.default(ajv);
   for (const [name, format] of Object.entries(LENIENT_FORMATS)) ajv.addFormat(name, format);
   const validate = ajv.compile(json);
-  return { json, keys, skippedPatterns, errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])) };
+  return {
+    json,
+    keys,
+    skippedPatterns,
+    mayBeSlow: SLOW_KEYWORD.test(JSON.stringify(json)),
+    errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])),
+  };
 }
 
 /** Why `compile` threw. */

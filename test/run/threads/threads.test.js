@@ -60,11 +60,11 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     .map((lines) => `{"tool":"a","ok":true,"retry":0,"team":"red"}\n${lines.join("\n")}`);
 });
 
-vi.mock("../../src/run/threads/ranges.ts", { spy: true });
+vi.mock("../../../src/run/threads/ranges.ts", { spy: true });
 
 /** With the quicker parser off, each line goes to JSON.parse and the schema. */
 const QUICK = vi.hoisted(() => ({ on: true, skimmed: 0 }));
-vi.mock("../../src/formats/native/shapes.ts", async (original) => {
+vi.mock("../../../src/formats/native/shapes.ts", async (original) => {
   const real = await original();
   return {
     ...real,
