@@ -28,7 +28,11 @@ export function evidenceOf(finding: Finding, fix: string | undefined, showsValue
   const telling = kept.filter((failure) => !headingOf(failure).isVague);
   const [commonest] = byValue(telling, (failure) => (isRoutine ? heading : headingOf(failure)).pattern);
   const { value: masked = heading.pattern, failures = kept } = commonest ?? {};
-  const line = showsValues ? withCommonValues(masked, failures, kept) : withoutEchoes(masked, valuesIn(kept, masked));
+  // A refusal's heading quotes a person or a hook word for word.
+  const unquoted = (finding.rule.isRefusal ? failures[0]?.pattern : undefined) ?? masked;
+  const line = showsValues
+    ? withCommonValues(masked, failures, kept)
+    : withoutEchoes(unquoted, valuesIn(kept, unquoted));
   const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
   const pattern = shorten(heading.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
   const example = clearest(failures.some(({ retry }) => retry) ? failures : [...failures, ...kept], fix);

@@ -26,6 +26,8 @@ export interface Command {
   /** A command line, or the words of one program that no shell has to split. */
   line: string | string[];
   shell: Shell;
+  /** The call said where to run it, so no earlier `cd` had a part in that. */
+  namesDirectory?: boolean;
 }
 
 export interface Result {

@@ -27,7 +27,10 @@ export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pi
   const shown = mistakes.slice(0, top ?? MISTAKES_SHOWN);
   const failures = sum(BLAME_NAMES.map((blame) => totals[blame]));
   const where = totals.conversations > 0 ? ` in ${plural(totals.conversations, "conversation")}` : "";
-  const hidden = totals.hidden > 0 ? ` ${number(totals.hidden)} of them exited 0, hidden by a pipe, ; or ||.` : "";
+  const hidden =
+    totals.hidden > 0
+      ? ` ${number(totals.hidden)} of them count as successes, since a pipe or the like hid the exit code.`
+      : "";
   const more = mistakes.length - shown.length;
   return {
     ...tableless("What keeps going wrong"),

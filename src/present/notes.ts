@@ -56,7 +56,7 @@ export function hiddenNote({ tools }: Report): string[] {
   const [hidden, exits] = [sum(tools.map((row) => row.hidden)), sum(tools.map((row) => row.failures.useful))];
   if (hidden === 0 || 10 * hidden < exits) return [];
   return [
-    `${plural(hidden, "success hides", "successes hide")} a failure behind |, ; or ||, so a model that pipes more only looks better.`,
+    `${plural(hidden, "success hides", "successes hide")} a failure, as behind a pipe, so a model that pipes more only looks better.`,
   ];
 }
 

@@ -122,8 +122,9 @@ describe("refusals", () => {
   test("a declined command is one finding, whatever was said", async () => {
     const steps = (n) => [denied("git add . && git push", n ? DECLINED : `${DECLINED} The user said:\nask first`)];
     expect(await listed(sessions(3, steps))).toMatchObject([
-      { pattern: 'git push: declined: "ask first"', sessions: 3 },
+      { pattern: 'git push: declined, for example: "ask first"', sessions: 3 },
     ]);
+    expect(JSON.stringify(await listed(sessions(3, steps), "--examples", "0"))).not.toContain("ask first");
   });
 
   test("a declined plan or edit is none", async () => {

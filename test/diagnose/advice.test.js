@@ -33,6 +33,7 @@ const FORMS = [
   [
     "Run `deno` directly, without `slim`.",
     [failing("slim deno test", "error: unrecognized subcommand 'deno'"), ran("deno test")],
+    ran("slim deno fmt"),
   ],
   [
     "Run `cargo` in `server`.",
@@ -72,6 +73,11 @@ const FORMS = [
     "`cargo test` takes only one operand: run it once for each.",
     (n) => [failing(`cargo test cart part${n}`, `error: unexpected argument 'part${n}' found`)],
     ran("cargo test cart order"),
+  ],
+  [
+    "Run `npm run lint` in `web`.",
+    [failing("npm run lint", 'npm error Missing script: "lint"'), ran("cd web && npm run lint")],
+    ran("npm run lint"),
   ],
   [
     "There is no `make docs`.",
@@ -227,4 +233,10 @@ describe("the test against calls that worked", () => {
   ])("$command does not show that fd works", async (step) => {
     expect(await advice(sessions(3, [missing("fd a")]) + withWorking(3, step))).toHaveLength(1);
   });
+});
+
+test("a call that names its own directory owes nothing to an earlier cd", async () => {
+  const said = "Exit code 1\ncat: web/a.ts: No such file or directory";
+  const steps = [failed("Bash", { command: "cat web/a.ts", workdir: "web" }, said)];
+  expect(await advice(sessions(3, steps))).toEqual(["There is no file or folder named `web/web/a.ts`."]);
 });

@@ -8,7 +8,7 @@ import type { Occurrence } from "../occurrence.js";
 import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { isQuoting } from "../shell/programs.js";
 import { partsOf } from "../uses.js";
-import { withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
+import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
 import type { Rule, Seen } from "./rule.js";
 import { inStep, line, lineInAnyCase, worded } from "./rule.js";
 
@@ -114,7 +114,12 @@ export const helpText: Rule = {
  */
 export function adviseOnComplaint(evidence: Evidence): Advice | undefined {
   const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => LACKS.test(text)) };
-  return withoutWrapper(evidence) ?? withoutFlag(lacking, droppedFlag) ?? withoutValues(lacking, replacedValue);
+  return (
+    withoutWrapper(evidence) ??
+    inDirectory(lacking, ({ program }) => program) ??
+    withoutFlag(lacking, droppedFlag) ??
+    withoutValues(lacking, replacedValue)
+  );
 }
 
 const LACKS =

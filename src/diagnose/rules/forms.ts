@@ -4,6 +4,7 @@ import type { Step } from "../../model/diagnosis.js";
 import type { Advice, Evidence, Share } from "../advice.js";
 import { agreed, byValue, failingValues, ifMostlyFails, recurring, sentence } from "../advice.js";
 import type { Occurrence } from "../occurrence.js";
+import { isInProject } from "../paths.js";
 import { ownersOf } from "../shell/programs.js";
 import { partsOf, USE } from "../uses.js";
 
@@ -48,13 +49,35 @@ export function flagWithValue(step: Step | undefined, value: string | undefined)
 }
 
 /** "Run X directly", if the program that complained was only wrapped around X, and the retries left it out. */
-export function withoutWrapper({ failures }: Evidence): Advice | undefined {
+export function withoutWrapper(evidence: Evidence): Advice | undefined {
   const wrapped = ({ failed: { step }, retry }: Occurrence): string | undefined =>
     step && retry?.action.step?.base === step.words[step.start + 1] ? retry?.action.step?.base : undefined;
-  const wrapper = agreed(failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
-  return sentence`Run ${byValue(failures, wrapped)
-    .map(({ value }) => value)
-    .slice(0, 4)} directly, without ${wrapper}.`;
+  const wrapper = agreed(evidence.failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
+  if (wrapper === undefined) return undefined;
+  const refused = ({ failed: { step } }: Occurrence): string | undefined => step?.words[step.start + 1];
+  const ranAlone = new Set(evidence.failures.map(wrapped));
+  const failures = evidence.failures.filter((failure) => ranAlone.has(refused(failure)));
+  return sentence`Run ${failingValues({ ...evidence, failures }, refused, (name) => USE.word(wrapper, name))} directly, without ${wrapper}.`;
+}
+
+/** "Run X in D", if X fails in one directory, and the retries ran it unchanged in another. `nameOf` gives X. */
+export function inDirectory(evidence: Evidence, nameOf: (step: Step) => string): Advice | undefined {
+  const wrong = recurring(
+    evidence.failures,
+    ({ failed: { step, directory } }) => step && `${nameOf(step)}\n${directory}`,
+  );
+  const { step, directory } = wrong?.failures[0]?.failed ?? {};
+  if (!wrong || !step || directory === undefined) return undefined;
+  const right = agreed(wrong.failures, ({ action, removed }) =>
+    action.directory !== directory && isInProject(action.directory) && removed.length === 0
+      ? action.directory
+      : undefined,
+  );
+  const advice =
+    right === "."
+      ? sentence`Run ${nameOf(step)} in the project's root folder.`
+      : sentence`Run ${nameOf(step)} in ${right}.`;
+  return ifMostlyFails({ ...evidence, failures: wrong.failures }, USE.directory(step.program, directory), advice);
 }
 
 /** The ways to run a program in the project's own environment, with no option but that environment's name. */

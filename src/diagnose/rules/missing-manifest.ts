@@ -1,9 +1,7 @@
 // A build tool was run where there is no project of its kind.
 
-import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
-import { isInProject } from "../paths.js";
 import { likeliest, printer, signer } from "../shell/failed-step.js";
-import { USE } from "../uses.js";
+import { inDirectory } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, lineInAnyCase } from "./rule.js";
 
@@ -16,18 +14,5 @@ export const missingManifest: Rule = {
     |not a git repository|no makefile found|error MSB1003`,
   readLine: (seen) => inStep(signer(seen) ?? (seen.line.includes("git repo") ? printer(seen) : likeliest(seen))),
   heading: ({ failed }) => ({ key: `${failed.step?.base}` }),
-  advise(evidence) {
-    const found = recurring(evidence.failures, ({ failed }) => failed.directory);
-    if (!found) return undefined;
-    const { value: wrong, failures } = found;
-    const step = failures[0]?.failed.step;
-    const right = agreed(failures, ({ action: { directory } }) =>
-      directory !== wrong && isInProject(directory) ? directory : undefined,
-    );
-    const advice =
-      right === "."
-        ? sentence`Run ${step?.base} in the project's root folder.`
-        : sentence`Run ${step?.base} in ${right}.`;
-    return ifMostlyFails({ ...evidence, failures }, USE.directory(step?.program ?? "", wrong), advice);
-  },
+  advise: (evidence) => inDirectory(evidence, ({ base }) => base),
 };

@@ -68,7 +68,7 @@ export const alreadyThere: Rule = {
 
 function repeatsFolder(path: string, call: Call, entered: string | undefined): boolean {
   const [first = ""] = joined("", path).split("/");
-  if (!isInProject(path) || first === "" || first === ".") return false;
+  if (call.command?.namesDirectory || !isInProject(path) || first === "" || first === ".") return false;
   const here = resolved(".", call);
   // Where the log does not follow the shell, the last `cd` tells where it is.
   const isUnlogged = here === "." && entered !== undefined && joined("", entered) === joined("", path);
@@ -102,7 +102,11 @@ export const missingPath: Rule = {
   heading({ subject, text }) {
     // A word that no step gave as a path is still one finding, whichever program got it.
     const path = subject ?? /([^\s'"]+)['"]?: No such file/.exec(text)?.[1];
-    return aboutFile(path, `${path}: no such file or directory`, "no such file or directory (various paths)");
+    return aboutFile(
+      path,
+      subject ? `${path}: no such file or directory` : text,
+      "no such file or directory (various paths)",
+    );
   },
   advise(evidence) {
     const path = recurring(evidence.failures, ({ subject, failed }) =>

@@ -61,7 +61,7 @@ export const missingProgram: Rule = {
   advise(evidence) {
     // A program that a script ran is not the model's to replace.
     const found = recurring(evidence.failures, ({ subject = "", failed }) =>
-      failed.step?.words.includes(subject) ? subject : undefined,
+      failed.step?.words.includes(subject) && !subject.includes("/") ? subject : undefined,
     );
     if (!found) return undefined;
     const { value: name, failures } = found;

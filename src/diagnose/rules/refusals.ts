@@ -26,7 +26,9 @@ export const declined: Rule = {
     const steps = call.command ? stepsOf(call.command) : [];
     // Of `git commit && git push`, it is the last act that people hold back.
     const step = steps.findLast((one) => !isQuoting(one) && !one.piped) ?? mainStep(steps);
-    return STOCK.test(message) ? { step, line: said ? `declined: "${shorten(said, 160)}"` : "declined" } : undefined;
+    return STOCK.test(message)
+      ? { step, line: said ? `declined, for example: "${shorten(said, 160)}"` : "declined" }
+      : undefined;
   },
   heading: ({ failed, text }) => ({
     key: failed.step?.program ?? failed.tool,

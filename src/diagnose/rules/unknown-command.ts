@@ -5,7 +5,7 @@ import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
 import { holder } from "../shell/failed-step.js";
 import { USE } from "../uses.js";
-import { throughLauncher, withoutWrapper } from "./forms.js";
+import { inDirectory, throughLauncher, withoutWrapper } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
 
@@ -21,7 +21,8 @@ export const unknownCommand: Rule = {
     return inStep(step, step?.kind === "own" ? { blame: "expected" } : {});
   },
   heading: ({ subject, failed }) => ({ key: `${failed.step?.base} ${subject}` }),
-  advise: (evidence) => withoutWrapper(evidence) ?? noSuchCommand(evidence),
+  advise: (evidence) =>
+    withoutWrapper(evidence) ?? inDirectory(evidence, ({ program }) => program) ?? noSuchCommand(evidence),
 };
 
 function noSuchCommand(evidence: Evidence): Advice | undefined {

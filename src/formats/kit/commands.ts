@@ -27,9 +27,14 @@ export function findCommand(call: Call, known: Shells | undefined): void {
   const args = shell && argsOf(call);
   const line = lineIn(args);
   if (!shell || line === undefined) return;
-  call.cwd = toName(firstOf(args, "workdir", "cwd", "dir_path", "directory")) ?? call.cwd;
+  const named = toName(firstOf(args, "workdir", "cwd", "dir_path", "directory"));
+  call.cwd = named ?? call.cwd;
   const isWindows = DRIVE.test(call.cwd ?? "") || DRIVE.test(call.directory ?? "");
-  call.command = { line, shell: shell !== "host" ? shell : isWindows ? "powershell" : "posix" };
+  call.command = {
+    line,
+    shell: shell !== "host" ? shell : isWindows ? "powershell" : "posix",
+    namesDirectory: named !== undefined,
+  };
 }
 
 function lineIn(args: unknown): Command["line"] | undefined {
