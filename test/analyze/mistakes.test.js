@@ -89,6 +89,35 @@ describe("what is listed", () => {
     expect(await listed(stdin)).toMatchObject([{ kind: "failure", pattern: "a.ts: File has not been read yet" }]);
   });
 
+  test("half is not most", async () => {
+    const stdin = sessions(4, (index) => [
+      failed("Edit", { file_path: index < 2 ? "a.ts" : `${index}.ts` }, "File has not been read yet."),
+    ]);
+    expect(await listed(stdin)).toMatchObject([{ kind: "routine", count: 4 }]);
+  });
+
+  test("a Codex script that prints no exit code may hide any failure, and its subagents count with it", async () => {
+    const rollout = (id, parent_thread_id) =>
+      [
+        { type: "session_meta", payload: { id, parent_thread_id, originator: "codex_cli_rs" } },
+        ...[
+          {
+            type: "custom_tool_call",
+            name: "exec",
+            call_id: id,
+            input: 'text((await tools.exec_command({cmd: "jq . a"})).output)',
+          },
+          {
+            type: "custom_tool_call_output",
+            call_id: id,
+            output: "Script completed\nOutput:\njq: error: no such file",
+          },
+        ].map((payload) => ({ type: "response_item", payload })),
+      ].map((record) => ({ timestamp: "2026-11-09T10:00:00Z", ...record }));
+    const stdin = jsonl([...rollout("a"), ...rollout("b", "a"), ...rollout("c")]);
+    expect(await listed(stdin)).toMatchObject([{ hidden: 3, conversations: 3, sessions: 2 }]);
+  });
+
   test("subagents count with their parent, in an export too", async () => {
     const stdin = sessions(3, [WRAPPED]).replace(/"sessionId":"s(\d)"/g, '"sessionId":"s","agentId":"a$1"');
     expect(await listed(stdin)).toEqual([]);
@@ -161,6 +190,11 @@ describe("evidence", () => {
     [[failed("get", { url: "a", n: 1 }, "HTTP 404"), ["get", { url: "b", n: 1 }]], '{url: "a", n: 1}', null],
     [[failed("get", { url: "a", n: 1 }, "It broke"), ["get", { url: "a", n: 2 }]], "{n: 1}", "{n: 2}"],
   ])("pair %#", async (steps, ...shown) => expect(await evidence(steps)).toEqual(shown));
+
+  test("a parallel call had not seen the failure, so it is no retry", async () => {
+    const inOneResponse = sessions(2, [WRAPPED, PLAIN]).replace(/"msg_toolu_(s\d)_\d"/g, '"msg_$1"');
+    expect(await listed(inOneResponse)).toMatchObject([{ worked: null }]);
+  });
 
   test("with --examples 0 there is none", async () => {
     expect(await listed(sessions(2, [WRAPPED, PLAIN]), "--examples", "0")).toMatchObject([

@@ -188,6 +188,11 @@ describe("a gate that can be trusted", () => {
     expect(tools[0].broken).toBe(1);
   });
 
+  test("a fault that the server let pass elsewhere is still fixed where the message names it", async () => {
+    const { tools } = await gated(after(NUMBER, { n: "5" }, [{ n: "many" }, INVALID]), { a: EITHER });
+    expect(tools[0].fixed).toBe(1);
+  });
+
   test.each([
     ["renamed", object({ m: TEXT }), [{ key: "e", count: 1 }]],
     [

@@ -240,3 +240,14 @@ test("a call that names its own directory owes nothing to an earlier cd", async 
   const steps = [failed("Bash", { command: "cat web/a.ts", workdir: "web" }, said)];
   expect(await advice(sessions(3, steps))).toEqual(["There is no file or folder named `web/web/a.ts`."]);
 });
+
+test("one session's retry is no spelling", async () => {
+  const steps = (n) => [missing("python a.py"), ...(n === 0 ? [ran("python3 a.py")] : [])];
+  expect(await advice(sessions(3, steps))).toEqual(["There is no `python` on the PATH."]);
+});
+
+test("many calls that worked in one session count once", async () => {
+  expect(await advice(sessions(3, [missing("fd a")]) + sessions(1, times(9, ran("fd a")), { name: "w" }))).toHaveLength(
+    1,
+  );
+});
