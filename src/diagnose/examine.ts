@@ -16,27 +16,29 @@ export function examining(plan: Plan, take: (call: Call) => void): (call: Call) 
   const entered = new Map<string, string>();
   return (call) => {
     const { result, command } = call;
-    const { outcome } = result;
-    const mayHaveFailed =
-      outcome === "ok" ? command || result.hidden : isFailure(outcome) || (outcome === "denied" && plan.findings);
-    if (mayHaveFailed)
-      call.diagnosis = diagnose(call, {
-        entered: command && entered.get(conversationKey(call)),
-        findsSubject: plan.follows,
-      });
+    if (mayHaveFailed(call, plan)) {
+      const setting = { entered: command && entered.get(conversationKey(call)), findsSubject: plan.follows };
+      call.diagnosis = diagnose(call, setting);
+    }
     const { diagnosis } = call;
+    const hasWorked = result.outcome === "ok" && !diagnosis;
     if (diagnosis && plan.hidesValues)
       diagnosis.echoes = echoesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
-    if (outcome === "ok" && command) call.result = withoutOutput(call);
-    if (plan.findings && (diagnosis ? command && outcome !== "denied" : outcome === "ok")) call.uses = usesOf(call);
+    if (command && result.outcome === "ok") call.result = withoutOutput(call);
+    if (plan.findings && (hasWorked || (command && diagnosis && result.outcome !== "denied"))) call.uses = usesOf(call);
     if (command) {
-      const directory = plan.follows && outcome === "ok" && !diagnosis ? firstEntered(command) : undefined;
+      const directory = plan.follows && hasWorked ? firstEntered(command) : undefined;
       if (directory) entered.set(own(conversationKey(call)), own(directory));
       if (plan.programs) nameByProgram(call, command);
       if (!plan.follows) call.command = { ...command, line: "" };
     }
     take(call);
   };
+}
+
+function mayHaveFailed({ result: { outcome, hidden }, command }: Call, { findings }: Plan): boolean {
+  if (outcome === "ok") return command !== undefined || hidden === true;
+  return isFailure(outcome) || (outcome === "denied" && findings);
 }
 
 /** Of a hidden failure, the line that shows it stays. */

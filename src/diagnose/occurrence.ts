@@ -72,6 +72,7 @@ export interface Occurrence {
   subject: string | undefined;
   /** The line or message that tells of it. */
   text: string;
+  /** The text is one line of a command's output, and not a whole message. */
   isLine: boolean;
   nextLine: string;
   /** That text with its variable parts masked, and a key that is equal for equal patterns. */
@@ -89,6 +90,7 @@ export interface Occurrence {
   retry?: Retry;
 }
 
+/** `number` stands for its session where the log names no conversation. */
 export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): Occurrence {
   const { line, nextLine = "", message, cause, subject, echoes = [] } = diagnosis;
   const rule = ruleOf(diagnosis.rule);
@@ -116,7 +118,7 @@ export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): 
   };
 }
 
-/** `cd web` and `head -5` are what they are by the steps beside them. */
+/** `cd web` or `head -5` alone tells a reader nothing, so such a step is shown with the rest of its line. */
 function saysLittleAlone({ step, subject }: Diagnosis): boolean {
   return step !== undefined && (enteredBy(step) !== undefined || (step.piped && subject === undefined));
 }
@@ -158,11 +160,11 @@ function ownArguments(args: Record<string, unknown>, call: Call): [string, unkno
 export function headingOf(failure: Occurrence): Heading {
   const { rule, pattern, patternKey, failed } = failure;
   const owner = failed.step?.base ?? serverOf(failed.tool) ?? "";
-  const own = rule.heading?.(failure);
+  const given = rule.heading?.(failure);
   return {
     pattern,
-    namesProgram: own?.pattern === undefined,
-    ...own,
-    key: `${rule.id} ${own?.key ?? `${owner} ${patternKey}`}`,
+    namesProgram: given?.pattern === undefined,
+    ...given,
+    key: `${rule.id} ${given?.key ?? `${owner} ${patternKey}`}`,
   };
 }

@@ -22,7 +22,7 @@ export interface UnreadType {
 }
 
 /** The counts that can be summed over the parts of a file, and over files. */
-export const SOURCE_COUNTS = [
+const SOURCE_COUNTS = [
   "calls",
   "bytes",
   "unreadable",

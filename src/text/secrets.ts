@@ -2,7 +2,7 @@
 import { isObject } from "./json.js";
 import { regex, rewrite } from "./regex.js";
 
-export const MASK = "<secret>";
+const MASK = "<secret>";
 
 const anyCase = regex("gi");
 

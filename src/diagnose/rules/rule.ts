@@ -53,6 +53,9 @@ export interface Reading {
   line?: string;
 }
 
+/** The rule that knows a failure, and what it made of it. */
+export type Match = Reading & { rule: Rule; nextLine?: string };
+
 /** Tags for a sign. */
 export const line = regex("m");
 export const lineInAnyCase = regex("im");

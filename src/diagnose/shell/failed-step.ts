@@ -75,7 +75,7 @@ export function printer(seen: Sighting): Step | undefined {
   return seen.isHidden && mayBeQuoted(seen) ? undefined : likeliest(seen);
 }
 
-export function mayBeQuoted({ steps }: Sighting): boolean {
+function mayBeQuoted({ steps }: Sighting): boolean {
   return steps.some((step) => isQuoting(step) && !step.piped && step.kind !== "setUp");
 }
 

@@ -27,7 +27,7 @@ export function isBareBlocks(content: unknown): boolean {
 }
 
 /** The text inside one layer of wrapping, or undefined if there is none. */
-export function insideOf(text: string): string | undefined {
+function insideOf(text: string): string | undefined {
   if (FRAME_START.test(text) || text.endsWith(FRAME_END)) {
     const inner = text.endsWith(FRAME_END) ? text.slice(0, -FRAME_END.length) : text;
     return inner.replace(FRAME_START, "").trim();

@@ -16,7 +16,7 @@ import { type Counted, countRange } from "./range.js";
 const RANGE_BYTES = 8 * 1024 * 1024;
 /** A smaller file is read before a thread would have started. */
 const MIN_RANGES = 3;
-export const SPLIT_BYTES = MIN_RANGES * RANGE_BYTES;
+const SPLIT_BYTES = MIN_RANGES * RANGE_BYTES;
 const PROBE_BYTES = 16 * 1024;
 const WINDOW_BYTES = 256 * 1024;
 
