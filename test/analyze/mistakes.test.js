@@ -233,6 +233,13 @@ describe("fixes", () => {
         { command: `python3 ${n}.py` },
       ],
     ],
+    [
+      "jq → mise x jq -- jq",
+      (n) => [
+        { command: `jq . ${n}.json`, exit: 127, output: "bash: jq: command not found" },
+        { command: `mise x jq -- jq . ${n}.json` },
+      ],
+    ],
   ])("%s", async (text, steps) => {
     expect(await fixOf(sessions(2, steps))).toBe(text);
   });

@@ -20,7 +20,7 @@ export interface Edit {
 
 /** Each stretch that differs, found by taking the next word that both still have. */
 export function editsBetween(failed: Step, worked: Step): Edit[] {
-  const [before, after] = [failed.typed.slice(0, MAX_WORDS), worked.typed.slice(0, MAX_WORDS)];
+  const [before, after] = withoutSharedEnd(failed.typed.slice(0, MAX_WORDS), worked.typed.slice(0, MAX_WORDS));
   const edits: Edit[] = [];
   let [from, to] = [0, 0];
   while (from < before.length || to < after.length) {
@@ -32,11 +32,18 @@ export function editsBetween(failed: Step, worked: Step): Edit[] {
         removed: before.slice(from, until),
         added: after.slice(to, upTo),
         previous: before[from - 1],
-        next: before[until],
+        next: failed.typed[until],
       });
     [from, to] = [until + 1, upTo + 1];
   }
   return edits;
+}
+
+/** A wrapper may name its program too, as `mise x jq -- jq` does, and is still one edit. */
+function withoutSharedEnd(before: string[], after: string[]): [string[], string[]] {
+  let shared = 0;
+  while (shared < before.length && before.at(-1 - shared) === after.at(-1 - shared)) shared++;
+  return [before.slice(0, before.length - shared), after.slice(0, after.length - shared)];
 }
 
 export function editDifference(edit: Edit, { subject, text }: Occurrence): Difference {
