@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
-import { main } from "../dist/cli.js";
 
 // The many regular expressions that read causes are then compiled once, and not first to bytecode as well.
 setFlagsFromString("--no-regexp-tier-up");
@@ -11,4 +10,6 @@ setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 // Node 22 would call its SQLite experimental on stderr, among our own warnings.
 process.removeAllListeners("warning");
 
+// Loading the program gains from the flags too, so it comes after them.
+const { main } = await import("../dist/cli.js");
 process.exitCode = await main(process.argv.slice(2), process);

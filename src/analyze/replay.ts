@@ -6,6 +6,7 @@ import type { Violation } from "../diagnose/schemas/violations.js";
 import { firstOfEachField } from "../diagnose/schemas/violations.js";
 import { sum } from "../model/counts.js";
 import type { Forecast, Rejection, ToolForecast } from "../model/forecast.js";
+import { breaks, checkedIn } from "../model/forecast.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { UserError } from "../model/user-error.js";
@@ -50,15 +51,6 @@ export function forecastOf(replay: Replay, inLog: Set<string>, report: Report, o
 
 function requireCompiled(tool: string, schema: object | string | undefined): void {
   if (typeof schema === "string") throw new UserError(`the schema of ${tool} does not compile: ${schema}.`);
-}
-
-/** Whether a call that worked would not, or would lose an argument. */
-export function breaks({ broken, brokenRetries, dropped }: ToolForecast): boolean {
-  return broken + brokenRetries + dropped.length > 0;
-}
-
-export function checkedIn(tools: ToolForecast[]): number {
-  return sum(tools.map(({ firstTries, unchecked }) => firstTries - unchecked));
 }
 
 /** Calls that are alike, without the violations that their server tolerates. */

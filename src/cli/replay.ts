@@ -1,7 +1,7 @@
 // first-try replay [PATH...] --schema FILE
 
-import { checkedIn } from "../analyze/replay.js";
 import { STDIN } from "../input/paths.js";
+import { checkedIn } from "../model/forecast.js";
 import type { Options } from "../model/options.js";
 import { UserError } from "../model/user-error.js";
 import { whyEmpty } from "../present/notes.js";

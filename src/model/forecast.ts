@@ -1,5 +1,7 @@
 // What `replay --json` prints. Keys may be added, never changed.
 
+import { sum } from "./counts.js";
+
 export interface Rejection {
   pattern: string;
   field: string;
@@ -36,4 +38,13 @@ export interface Forecast {
   notInSchema: { tool: string; calls: number; succeeded: boolean; invented: boolean }[];
   gate: { status: "pass" | "fail" | "undecided"; blind: boolean } | null;
   warnings: string[];
+}
+
+/** Whether a call that worked would not, or would lose an argument. */
+export function breaks({ broken, brokenRetries, dropped }: ToolForecast): boolean {
+  return broken + brokenRetries + dropped.length > 0;
+}
+
+export function checkedIn(tools: ToolForecast[]): number {
+  return sum(tools.map(({ firstTries, unchecked }) => firstTries - unchecked));
 }

@@ -2,10 +2,10 @@
 
 import type { Sides } from "../analyze/compare.js";
 import { lostTooMany, notRead } from "../analyze/gate.js";
-import { breaks } from "../analyze/replay.js";
 import type { Comparison } from "../model/comparison.js";
 import { sum } from "../model/counts.js";
 import type { Forecast } from "../model/forecast.js";
+import { breaks } from "../model/forecast.js";
 import type { GateCheck, Report } from "../model/report.js";
 import { failedCalls } from "../model/report.js";
 import { number, plural, someOf } from "../text/words.js";

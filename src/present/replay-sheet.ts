@@ -1,8 +1,8 @@
 // A forecast as a sheet.
 
-import { breaks, checkedIn } from "../analyze/replay.js";
 import { sum } from "../model/counts.js";
 import type { Forecast, Rejection, ToolForecast } from "../model/forecast.js";
+import { breaks, checkedIn } from "../model/forecast.js";
 import type { Options } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { inList, number, plural, someOf } from "../text/words.js";
