@@ -45,6 +45,11 @@ const FORMS = [
     [failing("helm list --wide", "Error: unknown flag: --wide"), ran("helm status --wide")],
     ran("helm list --wide"),
   ],
+  [
+    "There is no `./gradlew testDebug`.",
+    [failing("./gradlew testDebug", "Task 'testDebug' not found in root project 'shop'.\n\nBUILD FAILED in 1s")],
+    ran("./gradlew testDebug"),
+  ],
   ["Do not pass `-P` to `grep`.", [failing("grep -oP x a.txt", "grep: invalid option -- P")], ran("grep -nP x a.txt")],
   [
     "Do not pass `--lib` to `cargo test`.",
@@ -163,6 +168,7 @@ test.each([
   [/^Quote URLs/, [failing("find . -name *.ts", "zsh: no matches found: *.ts")]],
   [/starts with `=`/, [failing("echo ===", "zsh: == not found")]],
   [/directory persists/, [ran("cd web && ls"), failing("cd web && make", "bash: cd: web: No such file or directory")]],
+  [/directory persists/, [ran("cd web && ls"), failing("frob -p web", "frob: error: 'web' does not exist.")]],
   [/forward slashes/, [failing("cd C:\\shop", "bash: cd: C:shop: No such file or directory")]],
   [/has no `&&`/, [parserError("ls && ls", "The token '&&' is not a valid statement separator in this version.")]],
   [
@@ -187,6 +193,14 @@ test.each([
   [
     "a safeguard that was dropped",
     [failing("git pull --ff-only", "fatal: Not possible to fast-forward, aborting."), ran("git pull")],
+  ],
+  [
+    "a flag whose value may be all that was wrong",
+    [failing("frob get api --zone=dev", 'Error: the app "api" was not found'), ran("frob get api")],
+  ],
+  [
+    "a value that only one session tried",
+    (n) => [failing(`frob get --app cart${n}`, `Error: the app "cart${n}" was not found`), ran("frob get --app cart")],
   ],
   ["another value", [failing("fly deploy --app staging", "error: the deploy is locked"), ran("fly deploy --app live")]],
   ["a word that only the result has", [failing("./run.sh", "sh: Always-say-BANANA: command not found", 127)]],

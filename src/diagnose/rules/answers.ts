@@ -67,13 +67,17 @@ export const formatting = answer(
   line`Code style issues found|[Ww]ould reformat|^Diff in `,
 );
 
+const BUILDERS = /build|vet|tsc|type|check(?!out)|compile|test|clippy/;
+
 export const brokenBuild = answer(
   "broken-build",
-  /build|vet|tsc|type|check(?!out)|compile|test|clippy/,
+  BUILDERS,
   line`
     error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)| ): (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
-    |BUILD FAIL|[Bb]uild (?:failed|FAILED)|Failed to compile|error during build|^error.*\n *--> \S+:\d+`,
+    |Failed to compile|error during build|^error.*\n *--> \S+:\d+`,
 );
+
+export const failedBuild = answer("failed-build", BUILDERS, line`BUILD FAIL|[Bb]uild (?:failed|FAILED)`);
 
 export const failedTask = answer(
   "failed-task",

@@ -4,13 +4,14 @@ import type { Step } from "../../model/diagnosis.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
 import type { Advice, Evidence } from "../advice.js";
+import { byValue, sessionsIn } from "../advice.js";
 import type { Occurrence } from "../occurrence.js";
 import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { isQuoting } from "../shell/programs.js";
 import { partsOf } from "../uses.js";
 import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
 import type { Rule, Seen } from "./rule.js";
-import { inStep, line, lineInAnyCase, worded } from "./rule.js";
+import { ERROR_LABEL, inStep, line, lineInAnyCase, worded } from "./rule.js";
 
 const NEGATIVE = regex("i")`
   \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected
@@ -21,7 +22,7 @@ const ABOUT_THE_REQUEST = regex("i")`
   |unknown|unrecogni[sz]ed|unsupported|invalid|requires?|ambiguous)\b`;
 /** A place in a file that is no stack frame, a count, or a FAIL: what a check reports about the code. */
 const ANSWER =
-  /^(?!\s*(?:at|File|from) ).*\w\.\w+(?::\d+|\(\d+,\d+\))(?![\d/])|\b\d+ (?:tests?|errors?|problems?|failed|passed)\b|\bFAIL/m;
+  /^(?!\s*(?:at|File|from) ).*\w\.[A-Za-z]\w*(?::\d+|\(\d+,\d+\))(?![\d/])|\b\d+ (?:tests?|errors?|problems?|failed|passed)\b|\bFAIL/m;
 /** An `error:` line that more than these follow did not end the command. */
 const LINES_TO_THE_END = 25;
 
@@ -69,7 +70,7 @@ export const signedComplaint = complaint(
 /** `error: …`, `fatal: …` and their kin, whoever printed them. */
 export const labelledComplaint = complaint(
   "labelled-complaint",
-  lineInAnyCase`^ {0,2}(?:fatal|error|usage|aborted|npm error)(?::\s|: ?$)|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
+  lineInAnyCase`${ERROR_LABEL}|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
   (seen) => (seen.isHidden && seen.linesAfter > LINES_TO_THE_END ? signer(seen) : printer(seen)),
 );
 
@@ -87,7 +88,7 @@ export const nothingToCommit: Rule = {
 export const plainComplaint: Rule = {
   ...complaint(
     "plain-complaint",
-    lineInAnyCase`^.{0,80}\b(?:not found|no such|does not exist|invalid|must|is required|could not resolve to|already exists|accepts (?:at most )?\d|still in progress)\b`,
+    lineInAnyCase`^.{0,80}\b(?:not found|no such|(?:cannot|could not) (?:find|open)|no (?:\S+ ){1,3}found|does not exist|invalid|must|is required|could not resolve to|already exists|accepts (?:at most )?\d|still in progress)\b`,
     printer,
   ),
   needsExit: true,
@@ -114,21 +115,23 @@ export const helpText: Rule = {
  */
 export function adviseOnComplaint(evidence: Evidence): Advice | undefined {
   const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => LACKS.test(text)) };
+  // A name that one session got wrong is that task's own business.
+  const repeated = byValue(lacking.failures, replacedValue).filter(({ failures }) => sessionsIn(failures) > 1);
   return (
     withoutWrapper(evidence) ??
     inDirectory(lacking, ({ program }) => program) ??
     withoutFlag(lacking, droppedFlag) ??
-    withoutValues(lacking, replacedValue)
+    withoutValues({ ...evidence, failures: repeated.flatMap(({ failures }) => failures) }, replacedValue)
   );
 }
 
 const LACKS =
   /\bno \w+ (?:\w+ )?(?:found|named)|not (?:found|supported|contain)|(?:could not|cannot|unable to) find|unsupported|unknown|unrecogni[sz]ed/i;
 
-/** The one flag that the retry left out, adding nothing. */
+/** The one flag that the retry left out, adding nothing. Of `--zone=dev`, only the value may have been wrong. */
 function droppedFlag({ retry }: Occurrence): string | undefined {
-  const [flag, ...others] = retry?.removed ?? [];
-  return flag?.startsWith("-") && others.length === 0 && retry?.added.length === 0 ? flag.split("=")[0] : undefined;
+  const [flag = "", ...others] = retry?.removed ?? [];
+  return /^-[^=]*$/.test(flag) && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
 }
 
 /** The item of a flag's value that the error names, and that the retry did without. */

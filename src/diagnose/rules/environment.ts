@@ -3,7 +3,7 @@
 import { regex } from "../../text/regex.js";
 import { likeliest, printer, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import type { Rule } from "./rule.js";
-import { inStep, lineInAnyCase, worded } from "./rule.js";
+import { ERROR_LABEL, inStep, lineInAnyCase, worded } from "./rule.js";
 
 /** One machine stops every program alike, so the program is no part of the finding. */
 function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {
@@ -22,7 +22,7 @@ function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {
 export const lock = ofTheMachine(
   "lock",
   lineInAnyCase`
-    \.lock['"]?: File exists|could not (?:get|acquire) (?:a |the )?lock|database is locked|parallel \S+ is running
+    \.lock['"]?: File exists|(?:could not|unable to|failed to|error) (?:get|acquir)\w* (?:\w+ ){0,2}lock\b|database is locked|parallel \S+ is running
     |being used by another process|\(os error 32\)(?<!pipe \(os error 32\))|\bEBUSY\b`,
   false,
 );
@@ -52,22 +52,29 @@ export const network = ofTheMachine(
 );
 
 const SERVICE = lineInAnyCase`
-  timed out|i/o timeout|ETIMEDOUT|connection (?:refused|reset|closed)|ECONNRE|(?:failed|could not|couldn't|unable) (?:to )?connect|address already in use|EADDRINUSE
-  |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status)\W{1,8}(?:401|403|429|5\d\d)|unauthori[sz]ed|authentication (?:failed|required)|not logged in
-  |bad credentials|could not read Username|certificate (?:verify|has expired|signed)|out of memory|^Killed|was deleted|exceeded the timeout`;
+  timed out|(?:i/o|handshake) timeout|ETIMEDOUT|connection (?:to .{1,80} was )?(?:refused|reset|closed)|ECONNRE
+  |(?:failed|could not|couldn't|cannot|can't|unable) (?:to )?(?:connect|reach)|address already in use|port is already|EADDRINUSE
+  |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status|returned error)\W{1,8}(?:401|403|429|5\d\d)
+  |unauthori[sz]ed|authentication (?:failed|required)|(?:not|be) (?:logged|signed) in|\b(?:please|run)\W+(?:\w+ ){0,2}log ?in\b
+  |\b(?:bad|no|missing|locate) (?:\w+ )?credentials|(?:token|session) (?:has |is )?expired|could not read Username|password is required
+  |certificate (?:verify|has expired|signed|problem)|out of memory|^Killed|was deleted|exceeded the timeout`;
 
 const IN_A_MESSAGE = regex("i")`
   timed? ?out|\bECONN|\bENOTFOUND|ETIMEDOUT|network|connect|rate.?limit|quota|\b(?:401|403|429|50[0-4])\b|unavailable|offline|超时
   |unauthori[sz]ed|forbidden|credential|api.?key|authenticat|permission denied|not permitted|EACCES|\block(?:ed)?\b|sandbox|spawn '|ENOSPC|is disabled`;
 
-/** Tests and logs print these words all the time, so in a command that exited 0 only a signed line counts. */
+const GIVES_UP = /^(?:Could not|Unable to|Failed to) /;
+
+/** Tests and logs print these words all the time, so in a command that exited 0 only a program's own error counts. */
 export const service: Rule = {
   id: "service",
   blame: "environment",
   sign: SERVICE,
   readLine: (seen) => {
-    const step = seen.isHidden ? signer(seen) : printer(seen);
-    return seen.isHidden && step?.guarded ? undefined : inStep(step);
+    if (!seen.isHidden) return inStep(printer(seen));
+    const labelled = ERROR_LABEL.test(seen.line) || GIVES_UP.test(seen.line) ? printer(seen) : undefined;
+    const step = signer(seen) ?? (labelled?.kind === "other" ? labelled : undefined);
+    return step?.guarded ? undefined : inStep(step);
   },
   fits: worded(IN_A_MESSAGE),
 };

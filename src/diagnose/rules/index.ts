@@ -1,6 +1,6 @@
 // Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first that fits.
 
-import { brokenBuild, conflict, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
+import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
 import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";
 import { diskFull, lock, network, sandbox, service, signing } from "./environment.js";
 import { byExitCode } from "./exit-code.js";
@@ -9,6 +9,7 @@ import { missingManifest } from "./missing-manifest.js";
 import { missingMainModule, missingModule } from "./missing-module.js";
 import { alreadyThere, missingPath } from "./missing-path.js";
 import { misplacedVariable, missingProgram } from "./missing-program.js";
+import { missingTarget } from "./missing-target.js";
 import { nothingToCheck } from "./nothing-to-check.js";
 import { blocked, declined } from "./refusals.js";
 import { rejectedArguments } from "./rejected-arguments.js";
@@ -66,6 +67,10 @@ export const RULES: Rule[] = [
   lint,
   formatting,
   brokenBuild,
+
+  // A build tool sums up every failure alike, also one to find what it was asked for.
+  missingTarget,
+  failedBuild,
   failedTask,
 
   // A test may print any of the rest on its way, so they come after the answers.

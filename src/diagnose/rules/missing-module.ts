@@ -10,7 +10,7 @@ import { line } from "./rule.js";
 export const missingModule: Rule = {
   id: "missing-module",
   blame: "mistake",
-  sign: line`^ModuleNotFoundError: No module named|^Error(?: \[\w+\])?: Cannot find (?:module|package)|externally-managed-environment`,
+  sign: line`^ModuleNotFoundError: No module named|^Error(?: \[\w+\])?: Cannot find (?:module|package)|externally-managed-environment|^Could not find gem |cannot load such file|there is no package called`,
   heading: ({ failed }) => ({ key: interpreterOf(failed.step).replace(/[\d.]+$/, "") }),
   advise({ failures }) {
     const found = recurring(failures, ({ failed }) => interpreterOf(failed.step));

@@ -10,7 +10,7 @@ export const nothingToCheck: Rule = {
   blame: "mistake",
   sign: lineInAnyCase`
     no Go files in|build constraints exclude|directory not found|matched no packages|missing go\.sum entry|updates to go\.mod needed
-    |^(?:error: )?No (?:tests?|library|bin|example) (?:files |targets? )?(?:found|named)|error MSB1\d{3}|exec format error
+    |^(?:error: |> )?No (?:tests?|library|bin|example) (?:files |targets? )?(?:found|named)|error MSB1\d{3}|exec format error
     |^Error: Cannot find module(?=[\s\S]{0,2000}requireStack: \[\])`,
   readLine: (seen) => inStep(signer(seen) ?? likeliest(seen)),
   advise: adviseOnComplaint,

@@ -63,6 +63,11 @@ export const lineInAnyCase = regex("im");
 /** A word that an error names, perhaps in quotes. */
 export const SUBJECT = regex()`["'\x60‘’]?(?<subject>[^\s"'\x60‘’,]*[^\s"'\x60‘’,.:])`;
 
+/** How programs label a line as their error: `error:`, `[ERROR]`, `Error from server (NotFound):`. */
+export const ERROR_LABEL = regex("i")`
+  ^(?:[│✘×])? {0,2}(?:(?:fatal|error|usage|aborted|npm error)(?::\s|: ?$)|\[error\] |usage error: |error! |E: 
+  |(?:an )?error (?:occurred|from|response|\d+)\b[^:\n]{0,80}: )`;
+
 /** For `fits`. A cause's pattern has its numbers, names and paths masked, and keeps its codes and statuses. */
 export function worded(words: RegExp): (cause: Cause) => boolean {
   return ({ pattern }) => words.test(pattern);

@@ -4,21 +4,25 @@ import { areAlike } from "../../text/nearest.js";
 import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
 import { holder } from "../shell/failed-step.js";
+import { isJustBuilt } from "../shell/programs.js";
 import { USE } from "../uses.js";
 import { inDirectory, throughLauncher, withoutWrapper } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
 
 const NO_SUCH =
-  /(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command|missing script|(?:script|task) not found|no task|no rule to make target|does not contain recipe/;
+  /(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command|missing script|(?:script|task) not found|no task|no rule to make target|does not contain recipe|find a script named|how to build task/;
+/** The other way round: the word comes first, and then that it is not there. */
+const NOT_THERE =
+  /^\w+: (?=\S+ is not an? \w+ command)|^[^\w\n]{0,8}(?:\w+[^\w\n]{1,4})?(?:the )?(?:command|task) (?=\S+ (?:is not defined|(?:could )?not (?:be )?found))/;
 
 export const unknownCommand: Rule = {
   id: "unknown-command",
   blame: "mistake",
-  sign: lineInAnyCase`(?:${NO_SUCH}:? |^\w+: (?=\S+ is not an? \w+ command))${SUBJECT}`,
+  sign: lineInAnyCase`(?:${NO_SUCH}:? |${NOT_THERE})${SUBJECT}`,
   readLine(seen) {
     const step = holder(seen, seen.subject ?? "");
-    return inStep(step, step?.kind === "own" ? { blame: "expected" } : {});
+    return inStep(step, step && isJustBuilt(step) ? { blame: "expected" } : {});
   },
   heading: ({ subject, failed }) => ({ key: `${failed.step?.base} ${subject}` }),
   advise: (evidence) =>

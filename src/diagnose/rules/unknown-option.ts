@@ -1,10 +1,10 @@
 // A program refused a flag, a flag's value, or one operand too many.
 
-import type { Step } from "../../model/diagnosis.js";
 import type { Advice, Evidence } from "../advice.js";
 import { ifMostlyFails, recurring, sentence } from "../advice.js";
 import type { Occurrence } from "../occurrence.js";
 import { holder, spelledIn } from "../shell/failed-step.js";
+import { isJustBuilt } from "../shell/programs.js";
 import { plainOperands, USE } from "../uses.js";
 import { flagWithValue, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
 import type { Rule } from "./rule.js";
@@ -32,11 +32,6 @@ export const unknownOption: Rule = {
     withoutValues(evidence, ({ subject }) => subject) ??
     oneOperand(evidence),
 };
-
-/** A program of the project's that is being tried out answers with its usage. */
-function isJustBuilt({ program, words, start }: Step): boolean {
-  return /^(?:go|cargo) run$/.test(program) || Boolean(words[start]?.startsWith("/tmp/"));
-}
 
 function flagItself({ subject }: Occurrence): string | undefined {
   return subject?.startsWith("-") ? subject : undefined;

@@ -38,6 +38,8 @@ const VALUED =
   --with --python --project --directory --package --extra --group --manifest-path --profile --env-file --name`);
 /** Options of `find`, `grep` and their kin whose value is a pattern for the program, and not for the shell. */
 export const TAKES_A_PATTERN = /^(?:-i?(?:name|path)|-g|--(?:glob|include|exclude)|-run)$/;
+/** Their first word is a path, though it be `build` or `logs`. */
+const TAKES_FOLDERS = setOf("mkdir rmdir rm cp mv ln touch tree du open");
 export const POSIX_SHELLS = setOf("bash sh zsh dash");
 const INTERPRETER = /^(python[\d.]*|py|node|ruby|perl|php|tsx|ts-node|bun|deno)$/;
 const MAX_WRAPPERS = 20;
@@ -106,12 +108,12 @@ export const KINDS: [StepKind, RegExp][] = [
   ["search", /^(e?grep|rg|ag|diff|cmp|pkill|findstr|Select-String|git (grep|diff))$/i],
   [
     "viewer",
-    /^(cat|head|tail|sed|awk|nl|less|jq|find|sort|uniq|wc|cut|tr|tee|curl|git (show|log|blame)|gh (api|\w+ (view|diff|list))|docker (compose )?logs)$/,
+    /^(cat|head|tail|sed|awk|nl|less|jq|find|sort|uniq|wc|cut|tr|tee|curl|journalctl|git (show|log|blame)|gh (api|\w+ (view|diff|list))|docker (compose )?logs)$/,
   ],
   ["viewer", /^(Get-Content|\w+-Object|(Format|Out|Convert\w+)-\w+)$/i],
   [
     "check",
-    /(^|[ :_-])(tests?|spec|e2e|lint|check|checks|typecheck|build|compile|vet|verify|validate|ci|fmt|format|clippy|audit)(?![a-z])|(lint|check|fmt|test|unit)$/,
+    /(^|[ :_-])(tests?|spec|e2e|lint|check|checks|typecheck|build|compile|vet|verify|validate|(?<!^npm )ci|fmt|format|clippy|audit)(?![a-z])|(lint|check|fmt|test|unit)$/,
   ],
   [
     "check",
@@ -134,9 +136,21 @@ export function kindOf(words: string[], name: string): StepKind {
     /\.\w+$/.test(name) ||
     INTERPRETER.test(name) ||
     /^(go|cargo|deno|dotnet) run$/.test(name);
-  const kind = KINDS.find(([, names]) => names.test(name))?.[0];
+  const kind = KINDS.find(([, names]) => names.test(name))?.[0] ?? (isOwn ? undefined : kindOfSubcommand(name, first));
   // A program that was just built may have any name.
   return kind === undefined || (kind === "check" && path.startsWith("/tmp/")) ? (isOwn ? "own" : "other") : kind;
+}
+
+/** Of a program that no list knows, as `sbt test` or `heroku logs`. */
+function kindOfSubcommand(name: string, first: string): StepKind | undefined {
+  if (TAKES_FOLDERS.has(name)) return undefined;
+  if (/^log(s|cat)$/.test(first)) return "viewer";
+  return /^(test|lint|check|analyze|validate|fmt|format|build|compile)$/.test(first) ? "check" : undefined;
+}
+
+/** A program of the project's that is being tried out answers with its usage. */
+export function isJustBuilt({ program, words, start }: Step): boolean {
+  return /^(?:go|cargo) run$/.test(program) || /^\/tmp\/|\btarget\/(?:debug|release)\//.test(words[start] ?? "");
 }
 
 /** Whether what it prints may be someone else's words. */

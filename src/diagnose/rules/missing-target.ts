@@ -1,0 +1,39 @@
+// A program says that it has no such project, device, preset or the like, and quotes the word that it was given.
+
+import type { Step } from "../../model/diagnosis.js";
+import { likeliest } from "../shell/failed-step.js";
+import { argumentsOf } from "../shell/programs.js";
+import { partsOf } from "../uses.js";
+import { adviseOnComplaint } from "./complaint.js";
+import { missingPath } from "./missing-path.js";
+import type { Rule, Seen } from "./rule.js";
+import { inStep, lineInAnyCase } from "./rule.js";
+
+/** What a line puts in quotes, or after a colon. */
+const QUOTED = /(?<=(?:^|\s)["'`‘]|: \[?)[^\s"'`’\],]+/g;
+
+export const missingTarget: Rule = {
+  id: "missing-target",
+  blame: "mistake",
+  sign: lineInAnyCase`
+    \bnot (?:be )?(?:found|defined|exist|have|an?)\b|(?:could not|couldn't|cannot|can't|unable to) (?:find|locate)\b
+    |\bno (?:\w+ ){1,2}(?:found|named|matched|exists)\b|\bno such |\bunknown |did you mean`,
+  readLine(seen) {
+    const step = likeliest(seen);
+    const isAsked = step && (step.kind === "check" || step.kind === "other") && step.base !== "git";
+    const isAboutPath = missingPath.sign?.test(seen.line);
+    if (!isAsked || isAboutPath || (seen.isHidden && wentOn(seen))) return undefined;
+    return inStep(quotesWordOf(step, seen.line) ? step : undefined);
+  },
+  advise: adviseOnComplaint,
+};
+
+/** A program may say that it lacks an image and then fetch it, and a check that passes may log anything. */
+function wentOn({ near, linesAfter }: Seen): boolean {
+  return /\bpassed\b/.test(near) || (linesAfter > 0 && !/\b(?:error|fail)/i.test(near));
+}
+
+function quotesWordOf(step: Step, line: string): boolean {
+  const given = argumentsOf(step).flatMap(partsOf);
+  return line.match(QUOTED)?.some((word) => given.includes(word)) ?? false;
+}
