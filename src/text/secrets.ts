@@ -8,7 +8,7 @@ const anyCase = regex("gi");
 
 /** The end of a name whose value is a secret. */
 const SECRET_NAME = regex()`
-  passw(?:or)?d|passphrase|[_-]pass|_pwd|secret|token|credentials?|authorization|cookie
+  passw(?:or)?d|passphrase|(?:[_-]|store|key)pass|_pwd|secret|token|credentials?|authorization|cookie
   |(?:api|access|private|secret|auth|account|signing|master|license)[_-]?key`;
 /** What follows such a name in a validator's message, in usage text or in a script, and is no value. */
 const NO_VALUE = regex()`
@@ -44,16 +44,16 @@ export const SECRETS: RegExp[] = [
   anyCase`(${SECRET_NAME}\\?["']? ?: {0,9})(?! |${NO_VALUE}|${PROSE})${VALUE}`,
   regex("g")`(\b[A-Z\d_]{1,40}_KEY=)(?!${NO_VALUE}|\$)${VALUE}`,
   anyCase`((?:(?<![\w-])-(?!-no-)[\w-]{0,30}|\bset \S{0,60}?)${SECRET_NAME} |(?:password|identified by) (?=["']))(?!-|${NO_VALUE})${VALUE}`,
-  // The programs that take a password in an option of one letter.
-  regex(
-    "g",
-  )`(\b(?:mysql\w*|mariadb)${UP_TO}-p|\bsshpass -p ?|\bredis-cli${UP_TO}-a |\b(?:login|mongo\w*)${UP_TO}-p |\b(?:sqlcmd|zip|unzip)${UP_TO}-P )${VALUE}`,
+  // The programs that take a secret in an option whose name does not say so.
+  regex("g")`
+    (\b(?:mysql\w*|mariadb|7z)${UP_TO}-p|\bsshpass -p ?|\bredis-cli${UP_TO}-a |\b(?:login|mongo\w*)${UP_TO}-p 
+    |\b(?:sqlcmd|zip|unzip)${UP_TO}-P |\bldap\w+${UP_TO}-w |\bcurl${UP_TO}-b |\bsecret set${UP_TO}(?:--body|-b) | -pass(?:in|out)? )${VALUE}`,
   /((?:\s-u ?|--user[ =])["']?[\w.@-]{1,100}:)(?!\d+(?:\s|$))[^\s"']+/g,
   regex("g")`(\b(?:echo|printf) )(?!["']?\$)${VALUE}(?= ?\|[^\n|;&]{0,100}(?:sudo -S|--password-stdin|--with-token))`,
 ];
 
 /** Every value above, and every token, has one of these. Most texts have none, and they find that out several times as fast. */
-const TELLING = /pass|pwd|secr|toke|cred|auth|cook|key|bear|basi|iden|[@?&]| -[-paus]/i;
+const TELLING = /pass|pwd|secr|toke|cred|auth|cook|key|bear|basi|iden|[@?&]| -[-pausbw]/i;
 const TOKEN_START = /eyJ|A[IKS][zI]|[a-z1][_-][\w.-]{8}|ya29|SG\.|-BEGIN/;
 
 /** A shorter password, such as `root`, is likelier to be a word of the message. */

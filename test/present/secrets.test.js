@@ -185,6 +185,12 @@ const MASKED = [
   ["aws configure set aws_secret_access_key marmalade", "aws configure set aws_secret_access_key <secret>"],
   ["echo marmalade | sudo -S ls", "echo <secret> | sudo -S ls"],
   ["curl -u app:marmalade host", "curl -u app:<secret> host"],
+  ["curl -s -b sid=marmalade host", "curl -s -b <secret> host"],
+  ["keytool -storepass marmalade -keypass jam", "keytool -storepass <secret> -keypass <secret>"],
+  ["openssl enc -pass pass:marmalade", "openssl enc -pass <secret>"],
+  ["gh secret set DB --body marmalade", "gh secret set DB --body <secret>"],
+  ["ldapsearch -x -w marmalade", "ldapsearch -x -w <secret>"],
+  ["7z x -pmarmalade a.7z", "7z x -p<secret> a.7z"],
 ];
 
 test.each(MASKED)("%j reads %j", (text, masked) => expect(maskSecrets(text)).toBe(masked));
