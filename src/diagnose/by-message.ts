@@ -44,7 +44,7 @@ function rulesFor(outcome: Outcome, cause: Cause | undefined): Rule[] {
   if (!cause) return [];
   let rules = fitting.get(cause);
   if (!rules) {
-    rules = RULES.filter((rule) => rule.fits?.(cause));
+    rules = RULES.filter((rule) => rule.wording?.test(cause.pattern) || rule.fits?.(cause));
     fitting.set(cause, rules);
   }
   return rules;

@@ -12,20 +12,7 @@ const parsed = (text) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 const COMMANDS = parsed(readFileSync("fixtures/commands.jsonl", "utf8"));
-
-const MESSAGES = [
-  ["Unknown skill: deploy-now, rate limit docs", "mistake"],
-  ["No matches found", "expected"],
-  ["Request timed out after 30 s", "environment"],
-  ["Invalid API key", "environment"],
-  ["Output validation error: total must be a number", "unknown"],
-  ["Order 7 does not exist", "mistake"],
-  ["The query is too long", "mistake"],
-  ["Open the session first", "mistake"],
-  ["No match found", "mistake"],
-  ["3 tests failed\nFAIL cart.test.js", "expected"],
-  ["It went sideways", "unknown"],
-];
+const MESSAGES = parsed(readFileSync("fixtures/messages.jsonl", "utf8"));
 
 test.each(COMMANDS)("$command, $output: $blame", async (sample) => {
   const [line] = parsed((await cli(["export", "--programs"], { stdin: transcript("s", [sample]) })).out);
@@ -37,7 +24,7 @@ test.each(COMMANDS)("$command, $output: $blame", async (sample) => {
   ]);
 });
 
-test.each(MESSAGES)("%s: %s", async (err, blame) => {
+test.each(MESSAGES)("$message: $blame", async ({ message: err, blame }) => {
   const { tools } = await json([], { stdin: jsonl([{ tool: "a", ok: false, retry: 0, args_ok: true, err }]) });
   expect(tools[0].blame[blame]).toBe(1);
 });
@@ -64,10 +51,23 @@ function alternativesOf(source) {
   return parts;
 }
 
-/** Where two rules share a sign, the later takes what the earlier leaves. */
-const SIGNED = RULES.filter(({ sign }, index) => sign && RULES.findLastIndex((rule) => rule.sign === sign) === index);
+/** Where two rules share an expression, the later takes what the earlier leaves. */
+const rulesWith = (key) =>
+  RULES.filter((rule) => rule[key] && RULES.findLast((one) => one[key] === rule[key]) === rule);
 
-test.each(SIGNED)("each alternative of the sign of $id has a command that needs it", (rule) => {
+test.each(rulesWith("wording"))("each alternative of the wording of $id has a message that needs it", (rule) => {
+  const patterns = MESSAGES.map(({ message }) => diagnose({ tool: "a", result: { outcome: "error", message } }))
+    .filter((diagnosis) => diagnosis.rule === rule.id)
+    .map(({ cause }) => cause.pattern);
+  const alternatives = alternativesOf(rule.wording.source);
+  const idle = alternatives.filter((_, index) => {
+    const without = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), rule.wording.flags);
+    return patterns.every((pattern) => without.test(pattern));
+  });
+  expect(idle).toEqual([]);
+});
+
+test.each(rulesWith("sign"))("each alternative of the sign of $id has a command that needs it", (rule) => {
   const { sign } = rule;
   const samples = COMMANDS.filter((sample) => verdictOf(sample).rule === rule.id);
   const verdicts = () => samples.map((sample) => verdictOf(sample).said).join("\n");

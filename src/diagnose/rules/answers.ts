@@ -52,7 +52,8 @@ export const redTests: Rule = {
       ^[^\w\n]{0,8}(?:\[[\w:-]+\] )?(?:(?:TEST )?FAIL(?:ED|URES!)?\b|\(fail\)|not ok \d)|^(?:[^\w\n]{0,80}|.{0,60}(?:[:,|;] +|  | with ))[1-9]\d* (?:tests? )?(?:failed|failing|fail$|failures?\b)
       |^=+ [1-9]\d* errors? in |test result: FAILED|(?:Failures|Failed): +[1-9]|^\W{1,3}fail [1-9]|^Test [Cc]ase .* failed|^✘ Test `,
   ),
-  fits: ({ isReport, pattern }) => isReport || /^no (?:matches|results)(?: found)?$/i.test(pattern),
+  wording: /^no (?:matches|results)(?: found)?(?: for .*)?$/i,
+  fits: ({ isReport }) => isReport,
 };
 
 export const lint = answer(

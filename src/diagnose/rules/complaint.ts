@@ -11,7 +11,7 @@ import { isQuoting } from "../shell/programs.js";
 import { partsOf } from "../uses.js";
 import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
 import type { Rule, Seen } from "./rule.js";
-import { ERROR_LABEL, inStep, line, lineInAnyCase, worded } from "./rule.js";
+import { ERROR_LABEL, inStep, line, lineInAnyCase } from "./rule.js";
 
 const NEGATIVE = regex("i")`
   \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected
@@ -92,10 +92,11 @@ export const plainComplaint: Rule = {
     printer,
   ),
   needsExit: true,
-  fits: worded(regex("i")`
-    not found|not exist|no such|ENOENT|already exists|failed to find|cannot open|\b(?:400|404|409|422)\b|不存在|未找到
-    |invalid|unknown|unsupported|validation|syntax|parse|\bmust\b|required|missing|exceeds|too (?:large|long|many)|non-\w+|无效
-    |\bfirst\b|\bmatches\b|no changes|is closed|\buse \w+|is not an? `),
+  wording: regex("i")`
+    not[ _]found|not exist|no such|\bno \w+ (?:with|named)|ENOENT|(?:failed to|could not) find|cannot open|不存在|未找到
+    |invalid|unknown|unsupported|validation|syntax|parse|malformed|is not an? |non-\w+|bad request|\b(?:400|404|409|422)\b|无效
+    |\b(?:must|should|cannot be)\b|required|missing|\bexpect(?:ed|ing)\b|allowed\b|\beither\b|violat|exceeds|too (?:large|long|many)|out of range
+    |\balready\b|\bfirst\b|\bmatches\b|is closed|\buse \w+`,
 };
 
 /** A program that prints its help and fails did not understand the request. No line of the help is the error. */

@@ -3,7 +3,7 @@
 import { regex } from "../../text/regex.js";
 import { likeliest, printer, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import type { Rule } from "./rule.js";
-import { ERROR_LABEL, inStep, lineInAnyCase, worded } from "./rule.js";
+import { ERROR_LABEL, inStep, lineInAnyCase } from "./rule.js";
 
 /** One machine stops every program alike, so the program is no part of the finding. */
 function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {
@@ -60,8 +60,11 @@ const SERVICE = lineInAnyCase`
   |certificate (?:verify|has expired|signed|problem)|out of memory|^Killed|was deleted|exceeded the timeout`;
 
 const IN_A_MESSAGE = regex("i")`
-  timed? ?out|\bECONN|\bENOTFOUND|ETIMEDOUT|network|connect|rate.?limit|quota|\b(?:401|403|429|50[0-4])\b|unavailable|offline|超时
-  |unauthori[sz]ed|forbidden|credential|api.?key|authenticat|permission denied|not permitted|EACCES|\block(?:ed)?\b|sandbox|spawn '|ENOSPC|is disabled`;
+  timed? ?out|deadline exceeded|超时|\bECONN|\bENOTFOUND|EAI_AGAIN|(?<!unknown )network|connect|fetch failed|socket hang up|offline
+  |\b(?:401|403|429|50[0-4])\b|internal server error|bad gateway|unavailable|overloaded
+  |rate.?limit|too many requests|quota|insufficient (?:credit|fund|balance)
+  |unauthori[sz]ed|forbidden|credential|api.?key|authenticat|invalid_(?:auth|grant)|(?:token|session)\W?(?:_|has |is )?expired
+  |permission denied|not permitted|EACCES|\block(?:ed)?\b|already (?:in use|running|in progress)|sandbox|spawn '|ENOSPC|is disabled`;
 
 const GIVES_UP = /^(?:Could not|Unable to|Failed to) /;
 
@@ -76,5 +79,5 @@ export const service: Rule = {
     const step = signer(seen) ?? (labelled?.kind === "other" ? labelled : undefined);
     return step?.guarded ? undefined : inStep(step);
   },
-  fits: worded(IN_A_MESSAGE),
+  wording: IN_A_MESSAGE,
 };

@@ -4,7 +4,6 @@ import type { Call } from "../../model/call.js";
 import { regex } from "../../text/regex.js";
 import { resolved, targetOf } from "../paths.js";
 import type { Rule } from "./rule.js";
-import { worded } from "./rule.js";
 
 const ENFORCED = regex("i")`
   not been read|must (?:first )?read|since (?:it was last )?read|no changes to|(?:string|text) to replace|old_?(?:str|string|text)\b
@@ -13,7 +12,7 @@ const ENFORCED = regex("i")`
 export const fileTool: Rule = {
   id: "file-tool",
   blame: "mistake",
-  fits: worded(ENFORCED),
+  wording: ENFORCED,
   readCall: (call, message) => ({ subject: targetOf(call) ?? pathInPatchError(call, message) }),
   heading: ({ subject, pattern, patternKey }) => ({
     key: `${patternKey} ${subject}`,

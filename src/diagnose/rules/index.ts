@@ -1,4 +1,4 @@
-// Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first that fits.
+// Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first whose wording fits.
 
 import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
 import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";

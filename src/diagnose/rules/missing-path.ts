@@ -9,7 +9,7 @@ import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { USE } from "../uses.js";
 import { aboutFile } from "./about-file.js";
 import type { Rule, Seen } from "./rule.js";
-import { line, worded } from "./rule.js";
+import { line } from "./rule.js";
 
 const NO_SUCH =
   /[Nn]o such file or directory|did not match any file|does not exist|path not in the working tree|[Cc]annot find (?:the )?(?:path|file)|\(os error [23]\)|PathNotFound/;
@@ -55,7 +55,7 @@ export const alreadyThere: Rule = {
       repeatsFolder(path, seen.call, seen.entered);
     return isRepeated ? { step, subject: path } : undefined;
   },
-  fits: worded(IN_A_MESSAGE),
+  wording: IN_A_MESSAGE,
   readCall: (call) => (repeatsFolder(pathIn(call) ?? "", call, undefined) ? { subject: pathIn(call) } : undefined),
   heading: ({ subject }) => ({
     key: "",
@@ -91,7 +91,7 @@ export const missingPath: Rule = {
       blame: isAnswer ? "expected" : "mistake",
     };
   },
-  fits: worded(IN_A_MESSAGE),
+  wording: IN_A_MESSAGE,
   readCall(call, message) {
     const [, quoted, bare] =
       PATH_IN_TEXT.exec(message.slice(0, 300).split(/\. (?:Did you mean|Note|Current)/)[0] ?? "") ?? [];

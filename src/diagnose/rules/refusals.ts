@@ -6,7 +6,6 @@ import { pathIn } from "../paths.js";
 import { isQuoting } from "../shell/programs.js";
 import { mainStep, stepsOf } from "../shell/steps.js";
 import type { Rule } from "./rule.js";
-import { worded } from "./rule.js";
 
 /** An agent's stock words for a refusal. They give no reason, so what was refused is the finding. */
 const STOCK =
@@ -49,7 +48,7 @@ export const blocked: Rule = {
   blame: "mistake",
   isForDenied: true,
   isRefusal: true,
-  fits: worded(/^Blocked\b/),
+  wording: /^Blocked\b/,
   readCall(call, message) {
     const [said = ""] = message
       .replace(ECHO, "")

@@ -19,7 +19,12 @@ export interface Rule {
   /** Undefined if the line is not to be trusted. Without this, the step that has the subject failed, or that printed the line. */
   readLine?(seen: Seen): Reading | undefined;
 
-  /** Whether a tool's message, or a command's that has no sign, is of this kind. */
+  /**
+   * Matches the cause of a tool's message, or of a command's that has no sign. A cause's pattern has its numbers, names
+   * and paths masked, and keeps its codes and statuses.
+   */
+  wording?: RegExp;
+  /** For a kind of cause that its words do not show. */
   fits?(cause: Cause): boolean;
   /** Undefined if the call shows that it is not of this kind after all. */
   readCall?(call: Call, message: string): Reading | undefined;
@@ -67,11 +72,6 @@ export const SUBJECT = regex()`["'\x60‘’]?(?<subject>[^\s"'\x60‘’,]*[^\s
 export const ERROR_LABEL = regex("i")`
   ^(?:[│✘×])? {0,2}(?:(?:fatal|error|usage|aborted|npm error)(?::\s|: ?$)|\[error\] |usage error: |error! |E: 
   |(?:an )?error (?:occurred|from|response|\d+)\b[^:\n]{0,80}: )`;
-
-/** For `fits`. A cause's pattern has its numbers, names and paths masked, and keeps its codes and statuses. */
-export function worded(words: RegExp): (cause: Cause) => boolean {
-  return ({ pattern }) => words.test(pattern);
-}
 
 /** For `readLine`, where a step may be undefined. */
 export function inStep(step: Step | undefined, more: Reading = {}): Reading | undefined {

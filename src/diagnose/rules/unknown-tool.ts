@@ -4,7 +4,6 @@ import { regex } from "../../text/regex.js";
 import { agreed, ifMostlyFails, sentence } from "../advice.js";
 import { USE } from "../uses.js";
 import type { Rule } from "./rule.js";
-import { worded } from "./rule.js";
 
 const UNKNOWN_NAME = regex("i")`
   (?:unknown|no such|unavailable|unsupported) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| name| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])
@@ -20,7 +19,7 @@ export function unknownNameIn(message: string): { noun: string; name: string } |
 export const unknownTool: Rule = {
   id: "unknown-tool",
   blame: "mistake",
-  fits: worded(UNKNOWN_NAME),
+  wording: UNKNOWN_NAME,
   readCall: (_, message) => ({ subject: unknownNameIn(message)?.name }),
   retriedBy: "name",
   heading({ subject, text, patternKey }) {

@@ -6,7 +6,7 @@ import { USE } from "../uses.js";
 import { aboutFile } from "./about-file.js";
 import { pathOfLine } from "./missing-path.js";
 import type { Rule } from "./rule.js";
-import { inStep, line, worded } from "./rule.js";
+import { inStep, line } from "./rule.js";
 
 export const folderAsFile: Rule = {
   id: "folder-as-file",
@@ -16,7 +16,7 @@ export const folderAsFile: Rule = {
     const { step, path } = pathOfLine(seen) ?? {};
     return inStep(step, { subject: path && resolved(path, seen.call, step?.directory) });
   },
-  fits: worded(/EISDIR|is a directory/i),
+  wording: /EISDIR|is a directory/i,
   readCall: (call) => ({ subject: targetOf(call) }),
   heading: ({ subject }) => aboutFile(subject, `${subject} is a directory`, "is a directory (various paths)"),
   advise({ failures }) {
@@ -28,7 +28,7 @@ export const folderAsFile: Rule = {
 export const tooLarge: Rule = {
   id: "too-large",
   blame: "mistake",
-  fits: worded(/\bfile\b.*(?:exceeds|too (?:large|big))/i),
+  wording: /\bfile\b.*(?:exceeds|too (?:large|big))/i,
   readCall: (call) => ({ subject: targetOf(call) }),
   heading: ({ subject, pattern }) => aboutFile(subject, `${subject}: ${pattern}`, pattern, "too large"),
   advise(evidence) {
