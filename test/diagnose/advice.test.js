@@ -156,7 +156,8 @@ describe.each(FORMS)("%s", (sentence, steps, disproof) => {
     expect(await advice(sessions(3, steps), "--examples", "0")).toEqual([]);
   });
 
-  test.runIf(disproof)("is withheld where it works, in that project", async () => {
+  if (!disproof) return;
+  test("is withheld where it works, in that project", async () => {
     const working = (setting) => sessions(3, [disproof], { name: "w", ...setting });
     expect(await advice(sessions(3, steps) + working())).toEqual([]);
     expect(await advice(sessions(3, steps) + working({ cwd: "/home/me/blog" }))).toEqual([sentence]);
