@@ -9,6 +9,7 @@ import { maskAfter, maskSecrets } from "../text/secrets.js";
 import type { Message } from "./by-message.js";
 import { matchMessage, readMessage } from "./by-message.js";
 import { matchOutput } from "./by-output.js";
+import { causeOf } from "./causes/cause.js";
 import { lastToRun } from "./shell/failed-step.js";
 import { maskedStep, stepsOf } from "./shell/steps.js";
 
@@ -54,5 +55,7 @@ function messageOf({ result, command }: Call, line: string | undefined, mask: (t
   // Of a success's output, only the line that shows its hidden failure is kept.
   if (outcome === "ok" && line) return { message: line, cause: undefined };
   const kind = isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error";
-  return readMessage(kind, command ? mask(wordsOf(result)) : wordsOf(result));
+  if (!command) return readMessage(kind, wordsOf(result));
+  const message = mask(wordsOf(result));
+  return { message, cause: causeOf(kind, message) };
 }

@@ -4,7 +4,8 @@ const MAX_DEPTH = 40;
 
 /** 31 bits: FNV-1a, then a final mix so that names in sequence spread evenly. */
 export function hashOf(text: string, seed: number = 0x811c9dc5): number {
-  let hash = seed;
+  // As a 32-bit integer from the start, or the loop would run on floats.
+  let hash = seed | 0;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
   return (hash ^ (hash >>> 13)) >>> 1;
