@@ -3,31 +3,26 @@
 import type { Fills } from "../count/fills.js";
 import { countFills, filled } from "../count/fills.js";
 import type { Finding } from "../count/finding.js";
-import { byValue } from "../diagnose/advice.js";
+import type { Share } from "../diagnose/advice.js";
+import { byValue, sessionsIn } from "../diagnose/advice.js";
 import { describeIssues, sharedIssues } from "../diagnose/causes/issues.js";
 import { withoutEchoes } from "../diagnose/echoes.js";
-import { shown } from "../diagnose/fixes/retry.js";
+import { shown, wordInFocus } from "../diagnose/fixes/shown.js";
 import type { Occurrence } from "../diagnose/occurrence.js";
 import { headingOf } from "../diagnose/occurrence.js";
+import type { Mistake } from "../model/mistake-list.js";
 import { shorten } from "../text/excerpt.js";
 import { someOf } from "../text/words.js";
 
 const MAX_PATTERN = 200;
 const LABEL = /^(?:error|fatal): /i;
 
-export interface Shown {
-  pattern: string;
-  programs: string[];
-  failed: string | null;
-  worked: string | null;
-}
+export type Shown = Pick<Mistake, "pattern" | "programs" | "failed" | "failedAt" | "worked">;
 
 /** `fix` is the one that is stated. The calls that are shown have it, if any do. */
 export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): Shown {
-  const { kept, heading, isRoutine } = finding;
-  const telling = kept.filter((failure) => !headingOf(failure).isVague);
-  const [commonest] = byValue(telling, (failure) => (isRoutine ? heading : headingOf(failure)).pattern);
-  const { value: masked = heading.pattern, failures = kept } = commonest ?? {};
+  const { kept, heading } = finding;
+  const { value: masked, failures } = patternToShow(finding, fix);
   // A refusal's heading quotes a person or a hook word for word.
   const unquoted = (finding.rule.isRefusal ? failures[0]?.pattern : undefined) ?? masked;
   const line = showsValues
@@ -35,28 +30,50 @@ export function evidenceOf(finding: Finding, fix: string | undefined, showsValue
     : withoutEchoes(unquoted, valuesIn(kept, unquoted));
   const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
   const pattern = shorten(heading.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
-  const example = clearest(failures.some(({ retry }) => retry) ? failures : [...failures, ...kept], fix);
+  const example = clearest(withBestRetry(failures, fix), line);
   if (!showsValues || !example || (!example.failed.step && example.failed.args === undefined))
-    return { pattern, programs, failed: null, worked: null };
+    return { pattern, programs, failed: null, failedAt: null, worked: null };
   const fields = example.issues
     .flatMap(({ field }) => field?.split(/[.[]/)[0] ?? [])
     .filter((key) => key in Object(example.failed.args));
   return {
     pattern,
     programs,
-    failed: example.retry?.failed ?? shown(example.failed, fields),
+    failed: example.retry?.failed ?? shown(example.failed, { keys: fields, word: wordInFocus(example) }),
+    failedAt: example.place,
     worked: example.retry?.worked ?? null,
   };
 }
 
-/** One with the stated fix or, failing that, the one whose retry changed the least. */
-function clearest(failures: Occurrence[], fix: string | undefined): Occurrence | undefined {
-  const obscurity = ({ retry }: Occurrence): number => {
-    if (!retry) return 100;
-    const isStated = retry.fixes.some(({ text }) => text === fix);
-    return Math.min(retry.removed.length + retry.added.length, 20) + (isStated ? 0 : retry.fixes.length > 0 ? 25 : 50);
-  };
-  return failures.toSorted((a, b) => obscurity(a) - obscurity(b))[0];
+/** A finding may have several patterns. The commonest of those with a retry to show is taken, with the failures that met it. */
+function patternToShow({ kept, heading, isRoutine }: Finding, fix: string | undefined): Share {
+  const telling = kept.filter((failure) => !headingOf(failure).isVague);
+  const patterns = byValue(telling, (failure) => (isRoutine ? heading : headingOf(failure)).pattern);
+  // A rare pattern heads its finding only to show the stated fix.
+  const most = sessionsIn(patterns[0]?.failures ?? []);
+  const fit = patterns.filter(({ failures }) => fix !== undefined || 2 * sessionsIn(failures) >= most);
+  const candidates = fit.flatMap(({ failures }) => failures);
+  const best = new Set(withBestRetry(candidates, fix));
+  const found = fit.find(({ failures }) => failures.some((failure) => best.has(failure)));
+  return found ?? { value: heading.pattern, failures: kept };
+}
+
+/** The failures that pass the test, or all if none does. */
+function preferring(failures: Occurrence[], test: (failure: Occurrence) => unknown): Occurrence[] {
+  return failures.some(test) ? failures.filter(test) : failures;
+}
+
+function withBestRetry(failures: Occurrence[], fix: string | undefined): Occurrence[] {
+  const retried = preferring(failures, ({ retry }) => retry);
+  return preferring(retried, ({ retry }) => retry?.fixes.some(({ text }) => text === fix));
+}
+
+/** One that printed the line which is shown, and whose retry changed the least. */
+function clearest(failures: Occurrence[], line: string): Occurrence | undefined {
+  const printed = preferring(failures, ({ text }) => text.endsWith(line));
+  const best = preferring(printed, ({ retry }) => retry?.fixes.length);
+  const changed = ({ retry }: Occurrence): number => (retry ? retry.removed.length + retry.added.length : 0);
+  return best.toSorted((a, b) => changed(a) - changed(b))[0];
 }
 
 /** Of a validator's messages, what all agree on. Of any other, the line that most have, or the values that most have in it. */

@@ -39,7 +39,7 @@ export function listMistakes(found: Findings, { examples, at }: Options, warning
 function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake {
   const { count, hidden, blames, examples } = finding;
   const fix = finding.fixes.stated(showsValues);
-  const { pattern, programs, failed, worked } = evidenceOf(finding, fix?.text, showsValues);
+  const { pattern, programs, failed, failedAt, worked } = evidenceOf(finding, fix?.text, showsValues);
   const advised = adviceByProject(finding, uses, showsValues);
   const hasTimes = finding.from <= finding.to;
   return {
@@ -56,6 +56,7 @@ function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake 
     from: hasTimes ? isoTime(finding.from) : null,
     to: hasTimes ? isoTime(finding.to) : null,
     failed,
+    failedAt,
     worked,
     fix,
     advice: advised[0]?.advice ?? null,

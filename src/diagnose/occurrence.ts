@@ -4,6 +4,7 @@ import type { Blame, Call } from "../model/call.js";
 import { argsOf, COMMAND_KEYS } from "../model/call.js";
 import type { Diagnosis, Issue, Step } from "../model/diagnosis.js";
 import { labelOf, serverOf, sessionOf } from "../model/labels.js";
+import type { Place } from "../model/mistake-list.js";
 import { own, shorten } from "../text/excerpt.js";
 import { isObject, shallow } from "../text/json.js";
 import { literally } from "../text/regex.js";
@@ -84,6 +85,7 @@ export interface Occurrence {
   session: string;
   project: string;
   time: number | undefined;
+  place: Place;
   failed: Action;
   /** Its step stands for the whole command line. */
   isWholeLine: boolean;
@@ -113,6 +115,7 @@ export function occurrenceOf(call: Call, diagnosis: Diagnosis, number: number): 
     session: own(sessionOf(call) ?? `\0${number}`),
     project: own(labelOf(call, "project") ?? ""),
     time: call.time,
+    place: { file: call.file, line: call.line },
     failed,
     isWholeLine,
   };

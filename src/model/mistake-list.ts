@@ -20,6 +20,8 @@ export interface Mistake extends Partial<BeforeAfter> {
   from: string | null;
   to: string | null;
   failed: string | null;
+  /** Where the call in `failed` is logged. */
+  failedAt: Place | null;
   worked: string | null;
   fix: StatedFix | null;
   /** The first of `adviceByProject`. */
@@ -27,6 +29,8 @@ export interface Mistake extends Partial<BeforeAfter> {
   adviceByProject: ProjectAdvice[];
   examples: Example[];
 }
+
+export type Place = Pick<Example, "file" | "line">;
 
 export interface MistakeList {
   version: typeof VERSION;

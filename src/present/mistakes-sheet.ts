@@ -29,7 +29,7 @@ export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pi
   const where = totals.conversations > 0 ? ` in ${plural(totals.conversations, "conversation")}` : "";
   const hidden =
     totals.hidden > 0
-      ? ` ${number(totals.hidden)} of them count as successes, since a pipe or the like hid the exit code.`
+      ? ` ${plural(totals.hidden, "of them counts as a success", "of them count as successes")}, since a pipe or the like hid the exit code.`
       : "";
   const more = mistakes.length - shown.length;
   return {
@@ -82,21 +82,9 @@ function firstSentence(pattern: string): string {
 }
 
 export function findingView(mistake: Mistake): FindingView {
-  const {
-    pattern,
-    kind,
-    blame,
-    tools,
-    programs,
-    projects,
-    count,
-    hidden,
-    conversations,
-    sessions,
-    to,
-    advice,
-    examples,
-  } = mistake;
+  const { pattern, kind, blame, tools, programs, projects, count, hidden, conversations, sessions, to, advice } =
+    mistake;
+  const place = mistake.failedAt ?? mistake.examples[0];
   // A command's pattern names its program, which says more than the shell tool's name.
   const isNamed =
     programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
@@ -113,7 +101,7 @@ export function findingView(mistake: Mistake): FindingView {
       ...(projects.length > 0 ? [someOf(projects, 2)] : []),
       ...(last ? [`last seen ${last.getDate()} ${MONTHS[last.getMonth()]}`] : []),
     ],
-    example: examples[0] && `${examples[0].file}:${examples[0].line}`,
+    example: place && `${place.file}:${place.line}`,
     facts: [...evidenceOf(mistake), ...trendOf(mistake)],
     advice,
   };

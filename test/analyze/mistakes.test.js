@@ -186,10 +186,52 @@ describe("evidence", () => {
       "gh run view 4100 --log",
       null,
     ],
+    [
+      [failing("cd web && make && ls", "bash: cd: web: No such file or directory"), { command: "date && id && pwd" }],
+      "cd web && make && ls",
+      null,
+    ],
     [[failing("rg 'a(' src", "rg: regex parse error"), { command: "rg cart src" }], "rg 'a(' src", null],
     [[failed("get", { url: "a", n: 1 }, "HTTP 404"), ["get", { url: "b", n: 1 }]], '{url: "a", n: 1}', null],
     [[failed("get", { url: "a", n: 1 }, "It broke"), ["get", { url: "a", n: 2 }]], "{n: 1}", "{n: 2}"],
   ])("pair %#", async (steps, ...shown) => expect(await evidence(steps)).toEqual(shown));
+
+  test("too many steps between are counted, and none is called the fix", async () => {
+    const between = ["git fetch", "git stash", "git rebase", "git stash pop"].map((command) => ({ command }));
+    expect(await listed(sessions(2, [PUSH, ...between, { command: "git push" }]))).toMatchObject([
+      { worked: "git push  (after 4 other steps)", fix: null },
+    ]);
+  });
+
+  test("the lines of a script stay apart, and a continued line is one", async () => {
+    const script = failing("cd web\n\nls \\\n  src\n", "bash: line 1: cd: web: No such file or directory");
+    expect((await evidence([script]))[0]).toBe("cd web ⏎ ls src");
+  });
+
+  test("a long command gives way before the word that was wrong, alike in both calls", async () => {
+    const files = times(12, (index) => `src/parts/file-${index + 10}.ts`).join(" ");
+    const steps = [failing(`tsc ${files} --lax`, "error: unknown option '--lax'"), { command: `tsc ${files}` }];
+    expect(await evidence(steps)).toEqual([
+      "tsc src/parts/file-10.ts src/parts/file-11.ts … src/parts/file-21.ts --lax",
+      "tsc src/parts/file-10.ts src/parts/file-11.ts … src/parts/file-21.ts",
+    ]);
+  });
+
+  test("the error, the call and the place are those of one failure", async () => {
+    const offline = failing("git fetch", "ssh: Could not resolve hostname example.com");
+    const download = failing("go mod tidy", "dial tcp: lookup example.com: no such host");
+    const stdin = sessions(3, (index) => (index < 2 ? [offline] : [download, { command: "go mod tidy -e" }]));
+    const line = stdin.split("\n").findIndex((text) => text.includes('"go mod tidy"')) + 1;
+    expect(await listed(stdin)).toMatchObject([
+      { pattern: expect.stringContaining("no such host"), failed: "go mod tidy", failedAt: { line }, count: 3 },
+    ]);
+    expect((await cli(["mistakes"], { stdin })).out).toContain(`:${line}\n`);
+
+    const rarely = sessions(4, (index) => (index < 3 ? [offline] : [download, { command: "go mod tidy -e" }]));
+    expect(await listed(rarely)).toMatchObject([
+      { pattern: expect.stringContaining("resolve hostname"), failed: "git fetch", worked: null },
+    ]);
+  });
 
   test("a parallel call had not seen the failure, so it is no retry", async () => {
     const inOneResponse = sessions(2, [WRAPPED, PLAIN]).replace(/"msg_toolu_(s\d)_\d"/g, '"msg_$1"');
@@ -198,7 +240,7 @@ describe("evidence", () => {
 
   test("with --examples 0 there is none", async () => {
     expect(await listed(sessions(2, [WRAPPED, PLAIN]), "--examples", "0")).toMatchObject([
-      { failed: null, worked: null },
+      { failed: null, failedAt: null, worked: null },
     ]);
   });
 });

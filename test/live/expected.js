@@ -46,11 +46,11 @@ export function expectedIn(program, log) {
 
 /** The same lines from the command, then the warnings that are not called for or are missing. `run` gives its stdout. */
 export async function reportedBy(run, warnings) {
-  const report = JSON.parse((await run(["--json"])) || '{ "warnings": ["no report"] }');
+  const report = JSON.parse(await run(["--json"]));
   const exported = (await run(["export"])).split("\n").filter(Boolean).map(JSON.parse);
   const outcomeOf = ({ ok, args_ok, useful }) => (ok ? "ok" : !args_ok ? "args" : useful ? "useful" : "error");
   const calls = exported.map((call) => `${call.tool} ${outcomeOf(call)} ${call.retry ? "retry" : "first"}`);
-  const excluded = Object.entries(report.excluded ?? {}).flatMap(([why, count]) => Array(count).fill(why));
+  const excluded = Object.entries(report.excluded).flatMap(([why, count]) => Array(count).fill(why));
   const untrue = report.warnings.filter((text) => ![BY_TEXT, ...warnings].some((words) => words.test(text)));
   const missing = warnings.filter((words) => !report.warnings.some((text) => words.test(text)));
   return [...[...calls, ...excluded].sort(), ...untrue, ...missing.map((words) => `no warning like ${words}`)];

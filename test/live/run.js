@@ -1,6 +1,6 @@
 // Runs the real programs against a scripted model, and compares our report with what the script knows happened.
 //   npm run test:live -- [PROGRAM...] [--newest] [--save]
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -24,7 +24,7 @@ const desk = [node, join(install(PROGRAMS["mcp-sdk-1"].packages, { node, newest 
 const base = realpathSync(mkdtempSync(join(tmpdir(), "live-")));
 
 const firstTry = (input, home) => (args) =>
-  spawnSync(node, ["bin/first-try.js", ...args, input], { env: { HOME: home }, encoding: "utf8" }).stdout;
+  execFileSync(node, ["bin/first-try.js", ...args, input], { env: { HOME: home }, encoding: "utf8", stdio: "pipe" });
 
 function tell(title, wrong) {
   console.log(wrong.length > 0 ? "FAIL" : "ok  ", title);

@@ -7,7 +7,7 @@ import type { Action, Occurrence } from "../occurrence.js";
 import { actionOf } from "../occurrence.js";
 import { areNear, resolved } from "../paths.js";
 import { nameOf, operandsOf } from "../shell/programs.js";
-import { mainStep, stepsOf, wholeLine } from "../shell/steps.js";
+import { isOperator, mainStep, stepsOf, wholeLine } from "../shell/steps.js";
 import { pathsIn } from "../uses.js";
 import { tellingChanges } from "./arguments.js";
 
@@ -90,7 +90,7 @@ function mayBeLike(failed: Step, { base, words }: Step): boolean {
 function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Step): number {
   const [before, after] = [failed, later].map(({ words, start }) => [
     nameOf(words[start]),
-    ...words.slice(start + 1, MAX_WORDS),
+    ...words.slice(start + 1, MAX_WORDS).filter((word) => !isOperator(word)),
   ]) as [string[], string[]];
   // Another subcommand of one program does another job, unless the first was no subcommand at all.
   const isOtherJob =

@@ -2,21 +2,18 @@
 
 import type { Call } from "../../model/call.js";
 import { shorten } from "../../text/excerpt.js";
-import { isObject } from "../../text/json.js";
-import { maskSecrets } from "../../text/secrets.js";
 import type { Action, Fix, Occurrence, Retry } from "../occurrence.js";
 import { actionOf } from "../occurrence.js";
-import { PATH_KEYS, targetOf } from "../paths.js";
+import { targetOf } from "../paths.js";
 import { isQuoting } from "../shell/programs.js";
 import { stepsOf } from "../shell/steps.js";
 import type { Match } from "./alike.js";
-import { argumentDifferences, shownValue, tellingChanges } from "./arguments.js";
+import { argumentDifferences, tellingChanges } from "./arguments.js";
 import { cureOf, editDifference, editsBetween } from "./edits.js";
+import { shown, wordInFocus } from "./shown.js";
 
 /** With more, the later call is new work, and which of them helped cannot be told. */
 const MAX_DIFFERENCES = 3;
-const MAX_SHOWN = 300;
-const MAX_PROSE = 80;
 
 /** One thing that a retry changed, in words that are more and less exact. */
 export interface Difference {
@@ -44,26 +41,22 @@ export function retryOf(failure: Occurrence, match: Match, worked: Call, between
         ...argumentDifferences(changes, failure),
         ...setting,
       ];
-  const earlier = differences.length === 0 ? doneFirst(failure, match, worked, between) : [];
-  const keys = changes.map(({ key }) => key.split(/[.[]/)[0] ?? "");
-  const aside = [...setting.map(({ exact }) => exact), ...earlier.slice(-1).map(({ exact }) => exact)].join(", ");
+  const done = differences.length === 0 ? doneFirst(failure, match, worked, between) : [];
+  const earlier = done.length > MAX_DIFFERENCES ? [] : done;
+  const focus = { keys: changes.map(({ key }) => key.split(/[.[]/)[0] ?? ""), word: wordInFocus(failure, action) };
+  const aside = differences.length > 0 ? setting.map(({ exact }) => exact).join(", ") : meanwhile(done);
+  const [removed, added] = [edits.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)];
   const unquoted = (words: string[]): string[] => words.map((word) => word.replace(/["']/g, ""));
   const keysThatWere = (change: string): string[] =>
     changes.filter((one) => one.change === change).map(({ key }) => key);
   return {
     action,
-    failed: shown(failed, keys),
-    worked:
-      shown(action, keys, action.tool !== failed.tool) +
-      (aside ? `  (${aside})` : differences.length === 0 ? "  (unchanged)" : ""),
+    failed: shown(failed, focus),
+    worked: shown(action, focus, action.tool !== failed.tool) + (aside && `  (${aside})`),
     fixes: earlier.length > 0 ? earlier.flatMap((one) => fixesOf([one])) : fixesOf(differences),
     cure: differences.length === 1 && edits[0] ? cureOf(edits[0]) : undefined,
-    removed: [...unquoted(edits.flatMap(({ removed }) => removed)), ...keysThatWere("removed")],
-    added: [
-      ...unquoted(edits.flatMap(({ added }) => added)),
-      ...keysThatWere("added"),
-      ...setting.map(({ bare }) => bare),
-    ],
+    removed: [...unquoted(removed), ...keysThatWere("removed")],
+    added: [...unquoted(added), ...keysThatWere("added"), ...setting.map(({ bare }) => bare)],
   };
 }
 
@@ -120,33 +113,13 @@ function doneFirst({ failed }: Occurrence, { step }: Match, worked: Call, betwee
     const before = call === worked ? steps.slice(0, end) : steps;
     return before
       .filter((one) => !isQuoting(one) && one.program !== "git status")
-      .map((one) => shown(actionOf(call, one), []));
+      .map((one) => shown(actionOf(call, one)));
   });
-  return commands.length > MAX_DIFFERENCES
-    ? []
-    : commands.map((text) => plainly(`${shorten(text, 80)} first`, "ran another command first"));
+  return commands.map((text) => plainly(`${shorten(text, 80)} first`, "ran another command first"));
 }
 
-/** A step as it was typed, or a tool's arguments: those with these keys or, without any, its path or its first few. */
-export function shown({ tool, step, args }: Action, keys: string[], namesTool: boolean = false): string {
-  const all = isObject(args) ? Object.entries(args) : [];
-  const paths = all.filter(([key]) => PATH_KEYS.includes(key));
-  const chosen =
-    step || keys.length > 0
-      ? all.filter(([key]) => keys.includes(key) || PATH_KEYS.includes(key))
-      : paths.length > 0
-        ? paths
-        : all.slice(0, 4);
-  const listed = chosen
-    .map(([key, value]) => `${maskSecrets(key)}: ${shownValue(key, value, MAX_SHOWN / 2) ?? "…"}`)
-    .join(", ");
-  const text = step
-    ? [step.typed.map(briefly).join(" "), ...(listed ? [`{${listed}}`] : [])].join("  ")
-    : `${namesTool ? `${tool} ` : ""}{${listed}}`;
-  return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
-}
-
-/** A commit's message or a script is seldom what was wrong, and would push the rest out of sight. */
-function briefly(word: string): string {
-  return /\s/.test(word) ? shorten(word, MAX_PROSE) : word;
+/** Two actions that read the same are told apart by what was done between them. */
+function meanwhile(done: Difference[]): string {
+  if (done.length > MAX_DIFFERENCES) return `after ${done.length} other steps`;
+  return done.at(-1)?.exact ?? "unchanged";
 }

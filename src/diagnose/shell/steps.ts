@@ -118,7 +118,9 @@ export function mainStep(steps: Step[]): Step | undefined {
   );
 }
 
-const WORD = /(?:"[^"]*"|'[^']*'|>&|[^\s;|&])+|&&|\|\||[;|&]/g;
+const WORD = /(?:"[^"]*"|'[^']*'|>&|[^\s;|&])+|&&|\|\||[;|&\n]/g;
+/** Stands between the lines of a script, which would otherwise read as one command. */
+const LINE_BREAK = "⏎";
 const MAX_WORDS = 200;
 
 /** A step that may be kept and shown. Its text is masked whole, since the word before a secret gives it away. */
@@ -136,7 +138,13 @@ export function wholeLine({ line }: Command, step: Step): Step {
   return { ...step, ...wordsIn(maskSecrets(startOf(text, MAX_LINE))), start: 0, directory: "", activation: undefined };
 }
 
+/** Whether a word of a whole line only joins two of its steps. */
+export function isOperator(word: string): boolean {
+  return word === LINE_BREAK || /^[;|&]+$/.test(word);
+}
+
 function wordsIn(text: string): Pick<Step, "typed" | "words"> {
-  const typed = text.match(WORD)?.slice(0, MAX_WORDS) ?? [];
+  const lines = text.trim().replaceAll("\\\n", " ").replace(/\n\s*/g, "\n");
+  const typed = (lines.match(WORD)?.slice(0, MAX_WORDS) ?? []).map((word) => (word === "\n" ? LINE_BREAK : word));
   return { typed, words: typed.map((word) => word.replace(/["']/g, "")) };
 }
