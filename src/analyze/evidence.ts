@@ -7,7 +7,7 @@ import type { Share } from "../diagnose/advice.js";
 import { byValue, sessionsIn } from "../diagnose/advice.js";
 import { describeIssues, sharedIssues } from "../diagnose/causes/issues.js";
 import { withoutEchoes } from "../diagnose/echoes.js";
-import { shown, wordInFocus } from "../diagnose/fixes/shown.js";
+import { LEFT_OUT, shown, wordInFocus } from "../diagnose/fixes/shown.js";
 import type { Occurrence } from "../diagnose/occurrence.js";
 import { headingOf } from "../diagnose/occurrence.js";
 import type { Mistake } from "../model/mistake-list.js";
@@ -17,7 +17,10 @@ import { someOf } from "../text/words.js";
 const MAX_PATTERN = 200;
 const LABEL = /^(?:error|fatal): /i;
 
-export type Shown = Pick<Mistake, "pattern" | "programs" | "failed" | "failedAt" | "worked">;
+type Calls = Pick<Mistake, "failed" | "failedAt" | "worked">;
+export type Shown = Pick<Mistake, "pattern" | "programs"> & Calls;
+
+const NO_CALLS: Calls = { failed: null, failedAt: null, worked: null };
 
 /** `fix` is the one that is stated. The calls that are shown have it, if any do. */
 export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): Shown {
@@ -31,18 +34,17 @@ export function evidenceOf(finding: Finding, fix: string | undefined, showsValue
   const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
   const pattern = shorten(heading.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
   const example = clearest(withBestRetry(failures, fix), line);
-  if (!showsValues || !example || (!example.failed.step && example.failed.args === undefined))
-    return { pattern, programs, failed: null, failedAt: null, worked: null };
-  const fields = example.issues
-    .flatMap(({ field }) => field?.split(/[.[]/)[0] ?? [])
-    .filter((key) => key in Object(example.failed.args));
-  return {
-    pattern,
-    programs,
-    failed: example.retry?.failed ?? shown(example.failed, { keys: fields, word: wordInFocus(example) }),
-    failedAt: example.place,
-    worked: example.retry?.worked ?? null,
-  };
+  return { pattern, programs, ...(showsValues && example ? callsOf(example) : NO_CALLS) };
+}
+
+function callsOf(failure: Occurrence): Calls {
+  const { issues, place, retry } = failure;
+  const fields = issues.flatMap(({ field }) => field?.split(/[.[]/)[0] ?? []);
+  const keys = fields.filter((key) => key in Object(failure.failed.args));
+  const failed = retry?.failed ?? shown(failure.failed, { keys, word: wordInFocus(failure) });
+  // A call has nothing to show if the log lacks its arguments, or if they are one long text.
+  if (failed === LEFT_OUT) return NO_CALLS;
+  return { failed, failedAt: place, worked: retry && !retry.worked.startsWith(LEFT_OUT) ? retry.worked : null };
 }
 
 /** A finding may have several patterns. The commonest of those with a retry to show is taken, with the failures that met it. */

@@ -68,7 +68,8 @@ export function exclusions({ excluded }: Report, omit?: Exclusion): string[] {
     .map((kind) => `${number(excluded[kind])} ${EXCLUSIONS[kind]}`);
 }
 
-export function leftOutNote(report: Report, omit?: Exclusion): string[] {
+/** `omit` is no exclusion for this command: `mistakes` counts the lines without "retry", and `explain` is about one tool. */
+export function leftOutNote(report: Report, omit?: "noRetry" | "filtered"): string[] {
   const { totals, excluded, unreadable, unread, otherEvents, repeats, passedOver } = report;
   const parts = [
     ...exclusions(report, omit),
@@ -79,7 +80,8 @@ export function leftOutNote(report: Report, omit?: Exclusion): string[] {
     ...(passedOver > 0 ? [`${plural(passedOver, "file")} not recognised`] : []),
   ];
   if (parts.length === 0) return [];
-  const [counted, all] = [totals.firstTries + totals.retries, totals.calls + unread - (omit ? excluded[omit] : 0)];
+  const counted = totals.firstTries + totals.retries + (omit === "noRetry" ? excluded.noRetry : 0);
+  const all = totals.calls + unread - (omit === "filtered" ? excluded.filtered : 0);
   const coverage =
     counted < all ? ` ${number(counted)} of ${plural(all, "call")} counted (${percent(counted / all)}).` : "";
   return [`Left out: ${parts.join(", ")}.${coverage}`];

@@ -41,6 +41,13 @@ describe("what is listed", () => {
     expect(await listed(log(3))).toMatchObject([{ conversations: null, sessions: 3, failed: null }]);
   });
 
+  test('lines without "retry" are counted, in the last line too', async () => {
+    const stdin = jsonl([...times(3, { tool: "a", ok: false, err: "It broke" }), { tool: "b", ok: true, retry: 0 }]);
+    const { out } = await cli(["mistakes", "--tool", "a"], { stdin });
+    expect(out).toContain("3 of 3 calls failed");
+    expect(out).toContain("3 of 4 calls counted (75.0%)");
+  });
+
   test("one missing path is one mistake across tools and worktrees, and the other paths are pooled", async () => {
     const read = (cwd, path) => [failed("Read", { file_path: `${cwd}/${path}` }, "File does not exist.")];
     const tree = "/home/me/shop/.worktrees/fix";
@@ -194,6 +201,19 @@ describe("evidence", () => {
     [[failing("rg 'a(' src", "rg: regex parse error"), { command: "rg cart src" }], "rg 'a(' src", null],
     [[failed("get", { url: "a", n: 1 }, "HTTP 404"), ["get", { url: "b", n: 1 }]], '{url: "a", n: 1}', null],
     [[failed("get", { url: "a", n: 1 }, "It broke"), ["get", { url: "a", n: 2 }]], "{n: 1}", "{n: 2}"],
+    [[failed("get", { n: 1 }, "missing field: cwd"), ["get", { n: 1, cwd: "a" }]], "{…}", '{cwd: "a"}'],
+    [[failed("get", {}, "missing field: cwd"), ["get", { cwd: "a" }]], "{}", '{cwd: "a"}'],
+    [[failed("get", '{"n":', "It broke"), ["get", { n: 1 }]], '"{\\"n\\":"', "{n: 1}"],
+    [[failed("patch", "line\n".repeat(200), "It broke"), ["patch", "x"]], null, null],
+    [[failed("patch", "x", "It broke"), ["patch", "line\n".repeat(200)]], '"x"', null],
+    [
+      [
+        failed("put", { files: [{ text: "word ".repeat(200) }] }, "missing field: hash"),
+        ["put", { files: [{ text: "word ".repeat(30), hash: "a" }] }],
+      ],
+      '{files: [{"text":…}]}',
+      '{files: [{"text":…,"hash":"a"}]}',
+    ],
   ])("pair %#", async (steps, ...shown) => expect(await evidence(steps)).toEqual(shown));
 
   test("too many steps between are counted, and none is called the fix", async () => {

@@ -1,6 +1,7 @@
 // What differs between the arguments of two calls.
 
 import { LONG_VALUE } from "../../model/call.js";
+import { shorten } from "../../text/excerpt.js";
 import { asText, isObject, typeOf } from "../../text/json.js";
 import { maskSecrets, maskValue } from "../../text/secrets.js";
 import { hasWord } from "../../text/words.js";
@@ -58,9 +59,24 @@ export function tellingChanges({ failed, text }: Occurrence, worked: Action): Ke
 }
 
 /** A value as it may be shown. Undefined if it is too long. */
-export function shownValue(key: string, value: unknown, limit: number = MAX_VALUE): string | undefined {
+function shownValue(key: string, value: unknown, limit: number = MAX_VALUE): string | undefined {
   const text = JSON.stringify(maskValue(value, key.replace(/\W+$/, "")));
   return text.length <= limit && !text.includes(JSON.stringify(LONG_VALUE).slice(1, -1)) ? text : undefined;
+}
+
+/** A value that is too long keeps its shape, with `…` for its long texts. */
+export function outlineOf(key: string, value: unknown, limit: number): string {
+  const isLong = (item: unknown): boolean =>
+    typeof item === "string" && (item.length > MAX_VALUE || item.startsWith(LONG_VALUE));
+  const whole = shownValue(key, value, limit);
+  if (whole !== undefined) return whole;
+  const outline = JSON.stringify(maskValue(value, key), (_, item) => (isLong(item) ? "…" : item));
+  return shorten(outline.replaceAll('"…"', "…"), limit);
+}
+
+/** The top-level arguments that hold these changes. */
+export function changedArguments(changes: KeyChange[]): string[] {
+  return changes.filter(({ key }) => key !== WHOLE).map(({ key }) => key.split(/[.[]/)[0] ?? "");
 }
 
 /** A key that was removed, and one that was added with its value, are one difference. */

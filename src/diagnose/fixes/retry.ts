@@ -8,7 +8,7 @@ import { targetOf } from "../paths.js";
 import { isQuoting } from "../shell/programs.js";
 import { stepsOf } from "../shell/steps.js";
 import type { Match } from "./alike.js";
-import { argumentDifferences, tellingChanges } from "./arguments.js";
+import { argumentDifferences, changedArguments, tellingChanges } from "./arguments.js";
 import { cureOf, editDifference, editsBetween } from "./edits.js";
 import { shown, wordInFocus } from "./shown.js";
 
@@ -43,7 +43,7 @@ export function retryOf(failure: Occurrence, match: Match, worked: Call, between
       ];
   const done = differences.length === 0 ? doneFirst(failure, match, worked, between) : [];
   const earlier = done.length > MAX_DIFFERENCES ? [] : done;
-  const focus = { keys: changes.map(({ key }) => key.split(/[.[]/)[0] ?? ""), word: wordInFocus(failure, action) };
+  const focus = { keys: changedArguments(changes), word: wordInFocus(failure, action) };
   const aside = differences.length > 0 ? setting.map(({ exact }) => exact).join(", ") : meanwhile(done);
   const [removed, added] = [edits.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)];
   const unquoted = (words: string[]): string[] => words.map((word) => word.replace(/["']/g, ""));

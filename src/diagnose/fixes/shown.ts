@@ -5,8 +5,9 @@ import { isObject } from "../../text/json.js";
 import { maskSecrets } from "../../text/secrets.js";
 import type { Action, Occurrence } from "../occurrence.js";
 import { PATH_KEYS } from "../paths.js";
-import { shownValue } from "./arguments.js";
+import { outlineOf } from "./arguments.js";
 
+export const LEFT_OUT = "…";
 const MAX_SHOWN = 300;
 const MAX_PROSE = 80;
 const FIRST_ARGUMENTS = 4;
@@ -23,12 +24,10 @@ interface Focus {
 
 /** A step as it was typed, or a tool's arguments. */
 export function shown({ tool, step, args }: Action, { keys = [], word = 0 }: Focus = {}, namesTool = false): string {
-  const listed = argumentsShown(args, keys, step === undefined)
-    .map(([key, value]) => `${maskSecrets(key)}: ${shownValue(key, value, MAX_SHOWN / 2) ?? "…"}`)
-    .join(", ");
-  const text = step
-    ? abridged(step.typed.map(briefly), word).join(" ") + (listed && `  {${listed}}`)
-    : `${namesTool ? `${tool} ` : ""}{${listed}}`;
+  const parts = step
+    ? [abridged(step.typed.map(briefly), word).join(" "), listOf(inFocus(args, keys))]
+    : [namesTool ? tool : "", toolArguments(args, keys)];
+  const text = parts.filter(Boolean).join(step ? "  " : " ");
   return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
 }
 
@@ -40,11 +39,24 @@ export function wordInFocus({ failed, subject }: Occurrence, worked?: Action): n
   return differing >= 0 ? differing : before.findIndex((word) => subject !== undefined && word.includes(subject));
 }
 
-/** Those with these keys, and any path. A tool that has neither shows its first few. */
-function argumentsShown(args: unknown, keys: string[], isTool: boolean): [string, unknown][] {
-  const all = isObject(args) ? Object.entries(args) : [];
-  const chosen = all.filter(([key]) => keys.includes(key) || PATH_KEYS.includes(key));
-  return isTool && keys.length === 0 && chosen.length === 0 ? all.slice(0, FIRST_ARGUMENTS) : chosen;
+type Argument = [key: string, value: unknown];
+
+/** The arguments with these keys, and any path. */
+function inFocus(args: unknown, keys: string[]): Argument[] {
+  return Object.entries(isObject(args) ? args : {}).filter(([key]) => keys.includes(key) || PATH_KEYS.includes(key));
+}
+
+function toolArguments(args: unknown, keys: string[]): string {
+  // A patch, a script or broken JSON is no object.
+  if (!isObject(args)) return args === undefined ? LEFT_OUT : outlineOf("", args, MAX_SHOWN);
+  const all = Object.entries(args);
+  if (all.length === 0) return "{}";
+  return listOf(inFocus(args, keys)) || (keys.length === 0 ? listOf(all.slice(0, FIRST_ARGUMENTS)) : `{${LEFT_OUT}}`);
+}
+
+function listOf(args: Argument[]): string {
+  const items = args.map(([key, value]) => `${maskSecrets(key)}: ${outlineOf(key, value, MAX_SHOWN / 2)}`);
+  return items.length === 0 ? "" : `{${items.join(", ")}}`;
 }
 
 /** If the word in focus would be out of sight, some before it give way. The one next to it may be its flag, and stays. */
@@ -53,7 +65,7 @@ function abridged(words: string[], focus: number): string[] {
   const lastDropped = focus - 2;
   if (lastDropped < 1 || startOf(focus) <= IN_SIGHT) return words;
   const kept = words.slice(0, lastDropped).filter((_, index) => index === 0 || startOf(index + 1) <= IN_SIGHT / 2);
-  return [...kept, "…", ...words.slice(lastDropped + 1)];
+  return [...kept, LEFT_OUT, ...words.slice(lastDropped + 1)];
 }
 
 /** A commit's message or a script is seldom what was wrong, and would push the rest out of sight. */
