@@ -119,11 +119,13 @@ export class Follower implements Collector {
     const isCommand = failed.command !== undefined;
     this.trails.start(failed, episode.failure, {
       failedAgain: (call) => isCommand && this.retried(episode, call, false),
-      worked: ({ fixes }, call) => {
+      worked: ({ fixes, removed, added }, call) => {
         if (!episode.hasFixes) episode.sequel.fixes.add(fixes, failed);
         const [exact] = fixes;
         const { pairs } = episode.sequel;
-        if (exact?.text.includes("→") && exact.isExact && pairs.size < PAIRS_KEPT) pairs.add(exact.text);
+        // Of a command, more than one word for another is a rewrite, and unreadable as a pair.
+        const isPair = exact?.isExact && exact.text.includes("→") && !(isCommand && removed.length + added.length > 2);
+        if (isPair && pairs.size < PAIRS_KEPT) pairs.add(exact.text);
         episode.hasFixes = true;
         if (isCommand) this.retried(episode, call, true);
       },

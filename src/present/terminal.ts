@@ -3,6 +3,7 @@ import Table from "cli-table3";
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { serverOf } from "../model/labels.js";
 import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
 import { type Fit, fit, GAP } from "./fit.js";
@@ -92,7 +93,9 @@ function sectionLines({ title, rows, fold }: Section, layout: Layout): string[] 
 }
 
 function cellText(cell: Cell | undefined, width: number, paint: Paint): string {
-  if (!cell?.mark) return paint(cut(printable(cell?.text ?? ""), width, "middle"), cell?.tone);
+  const text = printable(cell?.text ?? "");
+  // The tools of one MCP server differ only at the end of their names.
+  if (!cell?.mark) return paint(cut(text, width, serverOf(text) ? "start" : "middle"), cell?.tone);
   const { rate } = cell.mark;
   // A bar is full or empty only when the rate is.
   const filled = rate > 0 && rate < 1 ? Math.min(Math.max(Math.round(rate * width), 1), width - 1) : rate * width;
@@ -168,7 +171,7 @@ function clamp(text: string, width: number, most: number): string[] {
 }
 
 /** cli-truncate runs over when a cut falls inside a wide character. */
-function cut(text: string, width: number, position: "middle" | "end"): string {
+function cut(text: string, width: number, position: "start" | "middle" | "end"): string {
   // Measuring a very long text again and again is slow, and only its ends can show.
   const ends = text.length > 8 * width ? text.slice(0, 4 * width) + text.slice(-4 * width) : text;
   let fitted = ends;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { changesBetween } from "../../src/diagnose/fixes/arguments.ts";
-import { cli, json, jsonl } from "../support.js";
+import { cli, failing, json, jsonl, sessions } from "../support.js";
 
 const fail = (conversation, retry, field, args) => ({
   tool: "get",
@@ -107,6 +107,15 @@ test("where no change of a value recurs, two real ones are shown", async () => {
   );
   const pairs = async (...args) => (await json(["explain", "t", ...args], { stdin })).tools[0].causes[0].pairs;
   expect([await pairs(), await pairs("--examples", "0")]).toEqual([['id: "7" → "T-7"', 'id: "8" → "T-8"'], []]);
+});
+
+test("a command that was rewritten gives no pair", async () => {
+  const retries = ["tar -c src docs old", "tar -z -c src docs new more"];
+  const stdin = sessions(2, (index) => [failing("tar -c src docs test", "It broke"), { command: retries[index] }]);
+  expect((await json(["explain", "Bash"], { stdin })).tools[0].causes[0]).toMatchObject({
+    recovered: 2,
+    pairs: ["test → old"],
+  });
 });
 
 test("a log in place of the tool's name is said to be one", async () => {

@@ -64,6 +64,12 @@ describe("on a terminal", () => {
     expect(endOf("52.6%")).toHaveLength(1);
   });
 
+  test("the tools of one MCP server keep their own names when cut", async () => {
+    const log = jsonl(["create", "update"].flatMap((verb) => tries(`mcp__ticket-desk__${verb}_issue`, 7, 12)));
+    const { out } = await cli([], { stdin: log, columns: 66, env: PLAIN });
+    expect(out).toMatch(/^….*create_issue +7\/12.*\n(.*\n)*….*update_issue +7\/12/m);
+  });
+
   test("a name of wide characters is cut to fit at every width", async () => {
     const wide = jsonl(tries("查询订单".repeat(10), 7, 12, { err: "很长".repeat(90) }));
     for (let columns = 60; columns < 70; columns++) {
