@@ -11,8 +11,7 @@ import type { ProjectAdvice } from "../model/mistake-list.js";
 export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, showsValues: boolean): ProjectAdvice[] {
   if (isRoutine || !rule.advise) return [];
   return byValue(kept, ({ project }) => project).flatMap(({ value: project, failures: ofProject }) => {
-    // A log may give a failure another blame than its rule would.
-    const failures = (rule.isAboutShell ? kept : ofProject).filter(({ blame }) => blame === "mistake");
+    const failures = (rule.isAboutShell ? kept : ofProject).filter(isLocalMistake);
     if (sessionsIn(failures) < MIN_SESSIONS) return [];
     // A success without its arguments may have used anything. Only a validator's own words need no such test.
     const [{ failed, issues }] = failures as [Occurrence];
@@ -25,4 +24,9 @@ export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, 
     if (!advice || (advice.quotes && !showsValues)) return [];
     return { project: project || null, advice: advice.text, tested: unlogged > 0 ? null : (advice.tested ?? null) };
   });
+}
+
+/** A log may give a failure another blame than its rule would. */
+function isLocalMistake({ blame, failed }: Occurrence): boolean {
+  return blame === "mistake" && !failed.step?.isRemote;
 }

@@ -15,7 +15,7 @@ import { shorten } from "../text/excerpt.js";
 import { someOf } from "../text/words.js";
 
 const MAX_PATTERN = 200;
-const LABEL = /^(?:error|fatal): /i;
+const LABEL = /^(?:│ )?(?:error|fatal): +/i;
 
 type Calls = Pick<Mistake, "failed" | "failedAt" | "worked">;
 export type Shown = Pick<Mistake, "pattern" | "programs"> & Calls;

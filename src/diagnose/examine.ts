@@ -7,7 +7,8 @@ import { own } from "../text/excerpt.js";
 import { maskSecrets } from "../text/secrets.js";
 import { diagnose } from "./diagnose.js";
 import { echoesIn } from "./echoes.js";
-import { enteredBy, mainStep, stepsOf } from "./shell/steps.js";
+import { enteredBy } from "./shell/set-up.js";
+import { mainStep, stepsOf } from "./shell/steps.js";
 import { usesOf } from "./uses.js";
 
 /** Diagnoses each call of one file, drops what is no longer needed of it, and hands it to `take`. */

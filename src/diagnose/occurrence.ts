@@ -16,7 +16,8 @@ import { ruleOf } from "./rules/index.js";
 import type { Rule } from "./rules/rule.js";
 import { SHELL_PREFIX } from "./shell/failed-step.js";
 import { operandsOf } from "./shell/programs.js";
-import { enteredBy, maskedStep, wholeLine } from "./shell/steps.js";
+import { enteredBy } from "./shell/set-up.js";
+import { maskedStep, wholeLine } from "./shell/steps.js";
 
 const MAX_TEXT = 600;
 

@@ -1,12 +1,13 @@
 // Paths in calls and messages, relative to their project, so that one file is one path in every checkout.
 
 import { posix } from "node:path";
+import { distance } from "fastest-levenshtein";
 import type { Call } from "../model/call.js";
 import { argsOf } from "../model/call.js";
 import { labelOf } from "../model/labels.js";
 import { firstOf } from "../text/json.js";
 import { memoised } from "../text/memo.js";
-import { areAlike } from "../text/nearest.js";
+import { areAlike, areSpellings } from "../text/nearest.js";
 import { literally, regex } from "../text/regex.js";
 import { maskSecrets } from "../text/secrets.js";
 
@@ -115,4 +116,18 @@ export function areNear(a: string, b: string): boolean {
   const withoutDigits = (name: string): string => name.replace(/\d/g, "");
   const isSlip = areAlike(one.name, other.name) && withoutDigits(one.name) !== withoutDigits(other.name);
   return one.name.toLowerCase() === other.name.toLowerCase() || (isSlip && one.ext === other.ext);
+}
+
+/** Many folders have a file of such a name, each its own. */
+const COMMON_NAME = /^(?:index|main|mod|lib|page|route|__init__|readme|package|tsconfig|cargo|pyproject|makefile)$/i;
+
+/** Whether a path that worked can be said to be the one that was missing, and not just one like it. */
+export function isSameFile(missing: string, found: string): boolean {
+  const [one, other] = [posix.parse(missing), posix.parse(found)];
+  if (missing === found || !isInProject(found)) return false;
+  if (one.dir !== other.dir)
+    return one.base === other.base && (found.endsWith(`/${missing}`) || !COMMON_NAME.test(one.name));
+  // `.yml` is `.yaml` and `.ts` may be `.tsx`, but `.c` is not `.h`.
+  const isSameEnding = one.ext === other.ext || (one.ext.length > 2 && distance(one.ext, other.ext) === 1);
+  return isSameEnding && areSpellings(one.name, other.name);
 }

@@ -8,7 +8,8 @@ import { hashOf } from "../text/hash.js";
 import { isObject, typeOf } from "../text/json.js";
 import { resolved, targetOf } from "./paths.js";
 import { argumentsOf, isQuoting, ownersOf, TAKES_A_PATTERN } from "./shell/programs.js";
-import { enteredBy, stepsOf } from "./shell/steps.js";
+import { enteredBy } from "./shell/set-up.js";
+import { stepsOf } from "./shell/steps.js";
 
 /** The name of each kind of use. A rule asks for the same name that a call gave. */
 export const USE = {
@@ -102,10 +103,10 @@ export function pathsIn(step: Step): string[] {
   return [...(program.includes("/") ? [program] : []), ...paths].filter((word) => /^[^\n*|]{1,300}$/.test(word));
 }
 
-/** The programs of a step that the shell found on its usual PATH. */
-function foundUnaided({ words, start, activation }: Step): string[] {
+/** The programs of a step that the shell looks for on its usual PATH. */
+export function foundUnaided({ words, start, activation }: Step): string[] {
   const before = words.slice(0, start).filter((word) => !/^\w+=/.test(word));
   if (activation || words.slice(0, start).some((word) => word.startsWith("PATH="))) return [];
-  const isPlain = before.every((word) => /^(?:env|time|timeout|sudo|xargs|nohup|[-\d].*)$/.test(word));
+  const isPlain = before.every((word) => /^(?:env|time|timeout|xargs|nohup|[-\d].*)$/.test(word));
   return [...before.slice(0, 1), ...(isPlain ? words.slice(start, start + 1) : [])];
 }

@@ -78,6 +78,10 @@ export interface Step {
   piped: boolean;
   /** Its failure was foreseen, by `||` or by silencing its errors. */
   guarded: boolean;
+  /** The subshells that it runs in, outermost first, each as `(` and a name. Empty outside any. */
+  subshell: string;
+  /** It ran on another machine or in a container, so it says nothing about this one. */
+  isRemote?: boolean;
   /** Where the `cd` steps before it led, as they wrote it. Empty if there are none. */
   directory: string;
   /** The earlier step that changed which programs are found, such as `source .venv/bin/activate`. */

@@ -26,3 +26,9 @@ export function areAlike(a: string, b: string): boolean {
     distance(a, b) <= (length < 8 && a.length !== b.length ? 1 : 2)
   );
 }
+
+/** Whether they are one name, apart from case, separators and a plural. A slip is not enough: `lint` is not `list`. */
+export function areSpellings(a: string, b: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_:. ]|s$/g, "");
+  return plain(a) === plain(b);
+}

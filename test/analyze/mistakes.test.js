@@ -198,6 +198,11 @@ describe("evidence", () => {
       "cd web && make && ls",
       null,
     ],
+    [
+      [failing("git diff main..HEAD", "fatal: bad revision"), { command: "git diff master..HEAD" }],
+      "git diff main..HEAD",
+      "git diff master..HEAD",
+    ],
     [[failing("rg 'a(' src", "rg: regex parse error"), { command: "rg cart src" }], "rg 'a(' src", null],
     [[failed("get", { url: "a", n: 1 }, "HTTP 404"), ["get", { url: "b", n: 1 }]], '{url: "a", n: 1}', null],
     [[failed("get", { url: "a", n: 1 }, "It broke"), ["get", { url: "a", n: 2 }]], "{n: 1}", "{n: 2}"],
@@ -215,6 +220,11 @@ describe("evidence", () => {
       '{files: [{"text":…,"hash":"a"}]}',
     ],
   ])("pair %#", async (steps, ...shown) => expect(await evidence(steps)).toEqual(shown));
+
+  test("an error's label and its frame are left out of the pattern", async () => {
+    const framed = failing("frob plan", "╷\n│ Error:  Failed to read the plan\n╵");
+    expect(await listed(sessions(2, [framed]))).toMatchObject([{ pattern: "frob: Failed to read the plan" }]);
+  });
 
   test("too many steps between are counted, and none is called the fix", async () => {
     const between = ["git fetch", "git stash", "git rebase", "git stash pop"].map((command) => ({ command }));

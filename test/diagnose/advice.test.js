@@ -213,6 +213,113 @@ test.each([
   expect(await findings(sessions(4, steps))).toMatchObject([{ advice: null }]);
 });
 
+const absent = (command, path, program = "cat") => failing(command, `${program}: ${path}: No such file or directory`);
+const noScript = (command) => failing(command, 'npm error Missing script: "lint"');
+
+test.each([
+  // What is not there is no file.
+  failing("git checkout dev", "error: pathspec 'dev' did not match any file(s) known to git"),
+  failing(
+    "git diff main...HEAD",
+    "fatal: ambiguous argument 'main...HEAD': unknown revision or path not in the working tree.",
+  ),
+  failing("createdb -U admin app", 'createdb: error: role "admin" does not exist'),
+  failing("./run.sh", "bash: ./run.sh: /bin/sh^M: bad interpreter: No such file or directory", 126),
+  // It was looked for somewhere else.
+  absent("docker exec web cat app.ini", "app.ini"),
+  absent("kubectl exec web -- cat app.ini", "app.ini"),
+  absent("cd - && cat app.ini", "app.ini"),
+  failing("ssh live 'fd cart'", "bash: line 1: fd: command not found", 127),
+  failing("adb shell fd cart", "/system/bin/sh: fd: not found", 127),
+  failing("PATH=/bin fd cart", "bash: fd: command not found", 127),
+  failing("sudo fd cart", "sudo: fd: command not found"),
+  noScript("cd web && npm run lint"),
+  noScript("npm run lint -w web"),
+  // The flag was not this program's.
+  failing("uv run --fast pytest", "error: unexpected argument '--fast' found"),
+  failing("git --oneline log", "unknown option: --oneline"),
+  failing("node --strip a.ts", "node: bad option: --strip"),
+  failing("docker run img frob --wide", "frob: unrecognized option '--wide'"),
+  failing("cargo build --release && frob --release", "Error: unknown flag: --release"),
+  failing("rg '--force' src", "rg: unrecognized flag --force"),
+  // The validator has not said all that it takes.
+  ...["must be one of: red, green, etc.", "must be one of: red, green, ...", "must be string,array"].map((said) =>
+    rejected({ n: 1 }, `n ${said}`),
+  ),
+])("a failure that proves less than it seems to gets no advice: %j", async (step) => {
+  expect(await findings(sessions(4, [step]))).toMatchObject([{ advice: null }]);
+});
+
+test.each([
+  ["app.ini", absent("(cd web && ls) && cat app.ini", "app.ini")],
+  ["app.ini", absent("bash -c 'cd web' && cat app.ini", "app.ini")],
+  ["app.ini", absent("cd web && make && cd - && cat app.ini", "app.ini")],
+  ["web/app.ini", absent("pushd web && pushd src && popd && cat app.ini", "app.ini")],
+  ["web/b/app.ini", absent("cd web && (cd a) && (cd b && cat app.ini)", "app.ini")],
+  ["app.ini", absent("grep -C 3 port app.ini", "app.ini", "grep")],
+  ["app.ini", failing("rg port app.ini", "app.ini: No such file or directory (os error 2)", 2)],
+  ["dist/app.ini", absent("tar -cf - -C dist app.ini", "app.ini", "tar")],
+  ["web/app.ini", failing("git -C web add app.ini", "fatal: pathspec 'app.ini' did not match any files")],
+  [
+    "app.ini",
+    failing(
+      "git log -C -p app.ini",
+      "fatal: ambiguous argument 'app.ini': unknown revision or path not in the working tree.",
+    ),
+  ],
+  ["conf/app", failing("frob conf/app", "frob: conf/app does not exist")],
+  ["conf", failing("frob conf", "frob: the directory conf does not exist")],
+])("the missing path is %s after %j", async (path, step) => {
+  expect(await advice(sessions(3, [step]))).toEqual([expect.stringContaining(`named \`${path}\``)]);
+});
+
+describe('"it is Y" names the same thing, and not one that is like it', () => {
+  const instead = (path, other) => [absent(`cat ${path}`, path), ran(`cat ${other}`)];
+
+  test.each([
+    [[missing("base32 a"), ran("base64 a")], undefined],
+    [[missing("python3.12 a.py"), ran("python3.9 a.py")], undefined],
+    [[missing("python3 a.py"), ran("py a.py")], "py"],
+    [instead("src/a/index.ts", "src/b/index.ts"), undefined],
+    [instead("src/a/cart.ts", "src/b/cart.ts"), "src/b/cart.ts"],
+    [instead("package.json", "web/package.json"), "web/package.json"],
+    [instead("app.ini", "/etc/app.ini"), undefined],
+    [instead(".env", ".env.example"), undefined],
+    [instead("cart.c", "cart.h"), undefined],
+    [instead("line_item.py", "line-items.py"), "line-items.py"],
+    [[failing("make lint", "make: *** No rule to make target 'lint'.  Stop."), ran("make list")], undefined],
+    [[failed("get_user", {}, "Unknown tool: get_user"), ["set_user", {}]], undefined],
+    [[failed("search", {}, "Unknown tool: search"), ["mcp__docs__search", {}]], "mcp__docs__search"],
+    [[rejected({ name: "Ann" }, "missing field: id"), ["add", { id: 5 }]], undefined],
+  ])("%j", async (steps, same) => {
+    const [{ worked, advice }] = await findings(sessions(3, steps));
+    expect(worked).not.toBeNull();
+    expect(advice?.match(/it is `(.*)`/)?.[1]).toBe(same);
+  });
+});
+
+test("a flag that the retry kept was not what was wrong", async () => {
+  const refused = failing("docker compose up -d", "unknown shorthand flag: 'd' in -d");
+  expect(await advice(sessions(3, [refused, ran("docker-compose up -d")]))).toEqual([]);
+  const dropped = [failing("date -d now +%F", "date: illegal option -- d"), ran("date -v-1d +%F")];
+  expect(await advice(sessions(3, dropped))).toEqual(["Do not pass `-d` to `date`."]);
+});
+
+test("what follows -- is the script's, and chooses no other folder", async () => {
+  expect(await advice(sessions(3, [noScript("npm run lint -- --fix")]))).toEqual(["There is no `npm run lint`."]);
+});
+
+test.each([
+  "expected string or array",
+  "must be a string or an array",
+  "expected string | array",
+  "1 is not of type 'string', 'array'",
+])("a union of types is read whole: %s", async (said) => {
+  expect(await findings(sessions(3, [rejected({ n: 1 }, `n: ${said}`)]))).toMatchObject([
+    { pattern: "n: expected string or array", advice: null },
+  ]);
+});
+
 describe("the test against calls that worked", () => {
   const withWorking = (count, step, timestamp) => sessions(count, [step], { name: "w", timestamp });
 

@@ -35,9 +35,11 @@ const MAX_WANTED = 80;
 const QUOTED = /(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)/g;
 const TICKED_TYPE = regex("g")`\x60(${TYPE}|never)\x60`;
 const FIELDS = regex("g")`${FIELD}|[一-鿿]+`;
+/** Between the types of a union, as people, Ajv and Python's jsonschema write it. */
+const OR = / or (?:an? )?| ?\| ?|,(?! )|', '/;
 const EXPECTED_TYPE = regex(
   "i",
-)`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|an?|valid|type(?:\(s\))?|to|be|value))*:? ?\W?((?:\[\])?${TYPE})(?![a-z])`;
+)`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|an?|valid|type(?:\(s\))?|to|be|value))*:? ?\W?((?:\[\])?${TYPE}(?:${OR}${TYPE})*)(?![a-z])`;
 const SENT_TYPE = regex("i")`(?:unmarshal|invalid type:) (${TYPE})\b`;
 const TYPE_ALONE = regex("i")`^(?:an? )?\x60?(${TYPE})\x60?[).]*$`;
 
@@ -131,7 +133,7 @@ function wantedIn(said: string, problem: ArgumentProblem, hasField: boolean): st
   if (problem === "missing" || problem === "unknown") return hasField ? undefined : masked();
   if (problem === "invalid") return masked();
   const type = problem === "type" ? EXPECTED_TYPE.exec(said.replace(SENT_TYPE, ""))?.[1] : undefined;
-  if (type) return `expected ${type.toLowerCase()}`;
+  if (type) return `expected ${type.toLowerCase().split(OR).join(" or ")}`;
   const wanted = WANTED.exec(said)?.[0].replace(/(?<!values|of)[:：].*|, not .*| at line .*|\.$/g, "");
   if (!wanted) return hasField ? undefined : masked();
   return shorten(

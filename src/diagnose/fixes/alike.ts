@@ -104,7 +104,14 @@ function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Ste
 
 function isSameWord(a: string, b: string): boolean {
   const [one = "", other = ""] = [a, b].map((word) => word.replace(/[\\/]/g, ""));
-  return one === other || (!/^\d+$/.test(one) && areAlike(one, other)) || (/[./]/.test(a) && areNear(a, b));
+  const isSlip = !/^\d+$/.test(one) && areAlike(one, other);
+  return one === other || isSlip || (/[./]/.test(a) && (areNear(a, b) || shareAnEnd(a, b)));
+}
+
+/** Of two ranges of revisions, such as `main..HEAD` and `master..HEAD`. */
+function shareAnEnd(a: string, b: string): boolean {
+  const [ends = [], others = []] = [a, b].map((word) => word.split(/\b\.{2,3}\b/));
+  return ends.length === 2 && ends.some((end, index) => end === others[index]);
 }
 
 function asksForAnother(failed: Step, later: Step): boolean {

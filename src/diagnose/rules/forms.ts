@@ -5,12 +5,21 @@ import type { Advice, Evidence, Share } from "../advice.js";
 import { agreed, byValue, failingValues, ifMostlyFails, recurring, sentence } from "../advice.js";
 import type { Occurrence } from "../occurrence.js";
 import { isInProject } from "../paths.js";
+import { isPassedOn, spelledIn } from "../shell/failed-step.js";
 import { ownersOf } from "../shell/programs.js";
 import { partsOf, USE } from "../uses.js";
 
-/** The narrowest program or subcommand that covers the most sessions. */
-function ownerOf(failures: Occurrence[]): Share | undefined {
-  return recurring(failures, ({ failed: { step } }) => step && ownersOf(step));
+/** The narrowest program or subcommand that was given the flag in the most sessions. */
+function ownerOf({ value: flag, failures }: Share): Share | undefined {
+  return recurring(failures, ({ failed: { step }, text }) =>
+    step && isGiven(flag, step) && !isPassedOn(step, text, flag) ? ownersOf(step) : undefined,
+  );
+}
+
+/** A flag before the program's name or subcommand is another's, and one in quotes was meant as text. */
+function isGiven(flag: string, { typed, words, start, program }: Step): boolean {
+  const name = Math.max(words.indexOf(program.split(" ").at(-1) ?? "", start), start);
+  return typed.slice(name + 1).some((word) => word.startsWith("-") && spelledIn(word, flag) !== undefined);
 }
 
 /** "Do not pass X." `flagsOf` gives the flags that a failure may be due to. */
@@ -18,8 +27,12 @@ export function withoutFlag(
   evidence: Evidence,
   flagsOf: (failure: Occurrence) => string | undefined,
 ): Advice | undefined {
-  const flag = recurring(evidence.failures, flagsOf);
-  const owner = flag && ownerOf(flag.failures);
+  // If the retry worked with the flag, something else was wrong.
+  const flag = recurring(evidence.failures, (failure) => {
+    const [given, worked] = [flagsOf(failure), failure.retry?.action.step];
+    return given && worked && isGiven(given, worked) ? undefined : given;
+  });
+  const owner = flag && ownerOf(flag);
   if (!flag || !owner) return undefined;
   const advice = sentence`Do not pass ${flag.value} to ${owner.value}.`;
   return ifMostlyFails({ ...evidence, failures: owner.failures }, USE.word(owner.value, flag.value), advice);
@@ -31,7 +44,7 @@ export function withoutValues(
   wrongValue: (failure: Occurrence) => string | undefined,
 ): Advice | undefined {
   const flag = recurring(evidence.failures, (failure) => flagWithValue(failure.failed.step, wrongValue(failure)));
-  const owner = flag && ownerOf(flag.failures);
+  const owner = flag && ownerOf(flag);
   if (!flag || !owner) return undefined;
   const values = failingValues({ ...evidence, failures: owner.failures }, wrongValue, (value) =>
     USE.word(owner.value, value),

@@ -4,8 +4,8 @@ import type { Call } from "../../model/call.js";
 import type { Step } from "../../model/diagnosis.js";
 import { hasWord } from "../../text/words.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
-import { isInProject, joined, pathIn, resolved } from "../paths.js";
-import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
+import { isInProject, isSameFile, joined, pathIn, resolved } from "../paths.js";
+import { isPassedOn, printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { USE } from "../uses.js";
 import { aboutFile } from "./about-file.js";
 import type { Rule, Seen } from "./rule.js";
@@ -38,7 +38,9 @@ export function pathOfLine(seen: Seen): { step: Step; path: string | undefined }
     (SHELL_PREFIX.test(seen.line) ? seen.steps.find(namedBy) : undefined) ??
     printer(seen) ??
     (seen.isHidden ? undefined : seen.steps[0]);
-  return step && { step, path: namedBy(step) };
+  const path = step && namedBy(step);
+  // Where a program that the step started was looking is not known.
+  return step && { step, path: path && !isPassedOn(step, seen.line, path) ? path : undefined };
 }
 
 /** `cd` persists in some agents' shells, and the model goes on to write paths from the project's root. */
@@ -81,8 +83,7 @@ export const missingPath: Rule = {
   sign,
   readLine(seen) {
     const { step, path } = pathOfLine(seen) ?? {};
-    if (!step || (path === undefined && seen.line.includes("does not exist") && !/path|file/i.test(seen.line)))
-      return undefined;
+    if (!step || !isAboutPath(seen.line, path ?? "")) return undefined;
     // A probe's "no" is its answer, unless the path is a switch of cmd.exe, such as `/s`.
     const isAnswer = step.kind === "probe" && !/^\/[a-z]$/i.test(path ?? "");
     return {
@@ -113,7 +114,9 @@ export const missingPath: Rule = {
       failed.step || failed.path ? subject : undefined,
     )?.value;
     if (path === undefined || !isInProject(path)) return undefined;
-    const right = agreed(evidence.failures, ({ action }) => action.path);
+    const right = agreed(evidence.failures, ({ action }) =>
+      action.path && isSameFile(path, action.path) ? action.path : undefined,
+    );
     const advice = right
       ? sentence`There is no ${path.includes("/") || !right.endsWith(`/${path}`) ? path : `./${path}`}; it is ${right}.`
       : path.includes("/")
@@ -122,3 +125,11 @@ export const missingPath: Rule = {
     return ifMostlyFails(evidence, USE.path(path), advice, PERCENT_FOR_A_PATH);
   },
 };
+
+/** Some of the sign's words are also said of a branch, a database, a file that git does not track, or an interpreter. */
+function isAboutPath(said: string, path: string): boolean {
+  const hasEnding = /[^.]\.[a-z]\w*$/i.test(path);
+  if (/known to git|bad interpreter/.test(said)) return false;
+  if (said.includes("unknown revision")) return hasEnding;
+  return !said.includes("does not exist") || hasEnding || /[\\/]/.test(path) || /path|file|directory/i.test(said);
+}

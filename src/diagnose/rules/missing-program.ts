@@ -4,7 +4,7 @@ import type { Step } from "../../model/diagnosis.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
 import { SHELL } from "../shell/failed-step.js";
 import { nameOf } from "../shell/programs.js";
-import { USE } from "../uses.js";
+import { foundUnaided, USE } from "../uses.js";
 import { throughLauncher } from "./forms.js";
 import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
@@ -35,6 +35,7 @@ export const missingProgram: Rule = {
   blame: "mistake",
   sign: line`
     ^${SHELL}(?:command not found: \S|\S+: (?:command )?not found)|Command "\S+" not found|Failed to spawn: \x60|^\w+: failed to run command .*No such
+    |^sudo: \S+: command not found
     |${IN_POWERSHELL}|${IN_CMD}|^Python was not found; run without arguments`,
   readLine(seen) {
     const { line: said, steps, isHidden } = seen;
@@ -59,9 +60,9 @@ export const missingProgram: Rule = {
       : `${subject}: command not found`,
   }),
   advise(evidence) {
-    // A program that a script ran is not the model's to replace.
-    const found = recurring(evidence.failures, ({ subject = "", failed }) =>
-      failed.step?.words.includes(subject) && !subject.includes("/") ? subject : undefined,
+    // A program that a script ran is not the model's to replace, and one that a launcher missed may be on the PATH.
+    const found = recurring(evidence.failures, ({ subject = "", failed: { step } }) =>
+      step && foundUnaided(step).includes(subject) && !subject.includes("/") ? subject : undefined,
     );
     if (!found) return undefined;
     const { value: name, failures } = found;
@@ -75,11 +76,11 @@ export const missingProgram: Rule = {
   },
 };
 
-/** The word of a step that is the same program under another name, or in a folder. */
+/** The word of a step that is the same program: in a folder, or with more or less of its version, as `python3` is. */
 function spellingOf(name: string, step: Step | undefined): string | undefined {
-  const stem = (word: string): string =>
-    nameOf(word)
-      .replace(/[\d.]+$/, "")
-      .replace(/^py$/, "python");
-  return step?.words.slice(0, step.start + 1).find((word) => word !== name && stem(word) === stem(name));
+  const isSame = (word: string): boolean => {
+    const [shorter = "", longer = ""] = [name, word].map((one) => nameOf(one).replace(/^py$/, "python")).sort();
+    return longer.startsWith(shorter) && /^[\d.]*$/.test(longer.slice(shorter.length));
+  };
+  return step?.words.slice(0, step.start + 1).find((word) => word !== name && isSame(word));
 }

@@ -1,9 +1,11 @@
 // A validator rejected a tool's arguments.
 
 import type { Issue } from "../../model/diagnosis.js";
+import { asText, valueAt } from "../../text/json.js";
 import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, sentence } from "../advice.js";
 import { sharedIssues } from "../causes/issues.js";
+import type { Occurrence, Retry } from "../occurrence.js";
 import { USE } from "../uses.js";
 import type { Rule } from "./rule.js";
 
@@ -21,10 +23,7 @@ export const rejectedArguments: Rule = {
     const { failures } = evidence;
     const { failed, issues = [] } = failures[0] ?? {};
     const tool = failed?.tool ?? "";
-    const renaming = agreed(failures, ({ removed, added }) =>
-      removed.length === 1 && added.length === 1 ? `${removed[0]}\n${added[0]}` : undefined,
-    );
-    const [wrong = "", right] = renaming?.split("\n") ?? [];
+    const [wrong = "", right] = agreed(failures, renaming)?.split("\n") ?? [];
     if (issues.some(({ field }) => field === wrong || field === right))
       return ifMostlyFails(
         evidence,
@@ -36,6 +35,19 @@ export const rejectedArguments: Rule = {
   },
 };
 
+/** The old and the new name, a line each, if the retry only gave one value another name. */
+function renaming({ removed, added, action }: Retry, { failed }: Occurrence): string | undefined {
+  const [wrong = "", right = ""] = [...removed, ...added];
+  const isSameValue = asText(valueAt(failed.args, wrong)) === asText(valueAt(action.args, right));
+  return removed.length === 1 && added.length === 1 && isSameValue ? `${wrong}\n${right}` : undefined;
+}
+
+/** Undefined if the list trails off, and so is not whole. */
+function listedIn(wanted: string | null): string[] | undefined {
+  const list = LISTED.exec(wanted ?? "")?.[1];
+  return /(?:\betc|\.\.)$/.test(list ?? "") ? undefined : (list?.match(/(?!or\b)\b[\w.-]+/g) ?? undefined);
+}
+
 function aboutArgument(
   evidence: Evidence,
   tool: string,
@@ -44,8 +56,7 @@ function aboutArgument(
 ): Advice | undefined {
   if (problem === "unknown")
     return ifMostlyFails(evidence, USE.word(tool, field), sentence`${tool} has no argument ${field}.`);
-  if (problem === "choice")
-    return sentence`The argument ${field} of ${tool} must be ${LISTED.exec(wanted ?? "")?.[1]?.match(/(?!or\b)\b[\w.-]+/g) ?? undefined}.`;
+  if (problem === "choice") return sentence`The argument ${field} of ${tool} must be ${listedIn(wanted)}.`;
   const type = problem === "type" ? TYPE.exec(wanted ?? "")?.[1] : undefined;
   const advice = sentence`The argument ${field} of ${tool} must be of type ${type}.`;
   return got ? ifMostlyFails(evidence, USE.type(tool, field, got), advice) : advice;

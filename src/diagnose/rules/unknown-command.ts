@@ -1,6 +1,7 @@
 // A program has no such subcommand, script, task or target.
 
-import { areAlike } from "../../text/nearest.js";
+import type { Step } from "../../model/diagnosis.js";
+import { areSpellings } from "../../text/nearest.js";
 import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
 import { holder } from "../shell/failed-step.js";
@@ -30,19 +31,27 @@ export const unknownCommand: Rule = {
 };
 
 function noSuchCommand(evidence: Evidence): Advice | undefined {
-  const found = recurring(evidence.failures, ({ subject = "", failed: { step } }) => {
-    const words = step?.words.slice(step.start, step.words.indexOf(subject, step.start) + 1) ?? [];
-    return words.length > 1 && !words.some((word) => word.startsWith("-")) ? words.join(" ") : undefined;
+  const found = recurring(evidence.failures, ({ subject = "", failed: { step, directory } }) => {
+    // Another folder has other scripts, and a flag such as `--workspace` may choose one.
+    if (!step || directory !== "." || hasOwnFlag(step)) return undefined;
+    const words = step.words.slice(step.start, step.words.indexOf(subject, step.start) + 1);
+    return words.length > 1 ? words.join(" ") : undefined;
   });
   const { subject = "", failed } = found?.failures[0] ?? {};
   if (!found || !failed?.step) return undefined;
   // A plugin that is not on the PATH is found through a launcher.
   const launched = throughLauncher(found.value, found.failures);
-  const spelling = agreed(found.failures, ({ added }) => added.find((word) => areAlike(word, subject)));
+  const spelling = agreed(found.failures, ({ added }) => added.find((word) => areSpellings(word, subject)));
   const advice = spelling
     ? sentence`There is no ${found.value}; it is ${found.value.slice(0, -subject.length) + spelling}.`
     : sentence`There is no ${found.value}.`;
   return (
     launched ?? ifMostlyFails({ ...evidence, failures: found.failures }, USE.word(failed.step.base, subject), advice)
   );
+}
+
+/** What follows `--` is for the script. */
+function hasOwnFlag({ words, start }: Step): boolean {
+  const flag = words.slice(start).find((word) => word.startsWith("-"));
+  return flag !== undefined && flag !== "--";
 }

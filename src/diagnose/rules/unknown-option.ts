@@ -3,7 +3,7 @@
 import type { Advice, Evidence } from "../advice.js";
 import { ifMostlyFails, recurring, sentence } from "../advice.js";
 import type { Occurrence } from "../occurrence.js";
-import { holder, spelledIn } from "../shell/failed-step.js";
+import { holder, holds, signer, spelledIn, suspects } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
 import { plainOperands, USE } from "../uses.js";
 import { flagWithValue, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
@@ -14,15 +14,25 @@ const UNKNOWN = /unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad/
 const OPTION =
   /(?:shorthand |JSON |compiler |command.line )?(?:flag|option|switch|argument|field|primary|predicate|choice)s?/;
 
+/** The other way round: the flag comes first, and then that it is gone. */
+const RETIRED = /\b(?:option|flag) (?=\S+ (?:was|has been) (?:replaced|removed))/;
+
 export const unknownOption: Rule = {
   id: "unknown-option",
   blame: "mistake",
-  sign: lineInAnyCase`(?:${UNKNOWN} ${OPTION}|flag provided but not defined|found argument|matches parameter name):? (?:-- )?${SUBJECT}`,
+  sign: lineInAnyCase`
+    (?:(?:${UNKNOWN} ${OPTION}|flag provided but not defined|found argument|matches parameter name):? (?:-- )?|${RETIRED})${SUBJECT}`,
   readLine(seen) {
     const { subject = "" } = seen;
     const step = holder(seen, subject);
     const typed = step?.words.map((word) => spelledIn(word, subject)).find(Boolean);
-    return inStep(step, { subject: typed, ...(step && isJustBuilt(step) && { blame: "expected" }) });
+    // If two programs were given the word and neither signed the line, it is not known whose fault it is.
+    const holders = new Set(suspects(seen).flatMap((one) => (holds(one, subject) ? one.base : [])));
+    const isSure = holders.size === 1 || signer(seen) !== undefined;
+    return inStep(step, {
+      subject: isSure ? typed : undefined,
+      ...(step && isJustBuilt(step) && { blame: "expected" }),
+    });
   },
   // The values of one flag are one finding, and so are all the operands that were one too many.
   heading: (failure) => ({ key: `${failure.failed.step?.program} ${flagOf(failure) ?? "operand"}` }),
@@ -43,7 +53,7 @@ function flagOf(failure: Occurrence): string | undefined {
 
 function oneOperand(evidence: Evidence): Advice | undefined {
   const isSecond = ({ failed: { step }, subject }: Occurrence): boolean =>
-    step !== undefined && plainOperands(step)[1] === subject;
+    step !== undefined && subject !== undefined && plainOperands(step)[1] === subject;
   const owner = recurring(evidence.failures.filter(isSecond), ({ failed }) => failed.step?.program);
   const takesOne = owner?.value.includes(" ")
     ? sentence`${owner.value} takes only one operand: run it once for each.`

@@ -1,5 +1,6 @@
 // The model asked for a tool, a skill or the like that is not there.
 
+import { areSpellings } from "../../text/nearest.js";
 import { regex } from "../../text/regex.js";
 import { agreed, ifMostlyFails, sentence } from "../advice.js";
 import { USE } from "../uses.js";
@@ -32,7 +33,9 @@ export const unknownTool: Rule = {
     const { subject: name, failed } = evidence.failures[0] ?? {};
     if (!name || !failed) return undefined;
     if (name === failed.tool) {
-      const right = agreed(evidence.failures, ({ action }) => (action.tool === name ? undefined : action.tool));
+      const right = agreed(evidence.failures, ({ action }) =>
+        isSameTool(name, action.tool) ? action.tool : undefined,
+      );
       return ifMostlyFails(
         evidence,
         USE.program(name),
@@ -46,3 +49,9 @@ export const unknownTool: Rule = {
       : undefined;
   },
 };
+
+/** The same name spelt otherwise, or with another prefix for its server. */
+function isSameTool(a: string, b: string): boolean {
+  const ownName = (tool: string): string => tool.split(/__|[./:]/).at(-1) ?? tool;
+  return a !== b && areSpellings(ownName(a), ownName(b));
+}

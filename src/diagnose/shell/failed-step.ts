@@ -51,6 +51,12 @@ export function signer(seen: Sighting): Step | undefined {
   );
 }
 
+/** Whether a line about `subject` is signed by a program that the step started, as `kubectl exec` starts one. */
+export function isPassedOn({ base, words, start }: Step, line: string, subject: string): boolean {
+  const name = /^[\w-]+(?=: )/.exec(line)?.[0];
+  return name !== undefined && name !== base && name !== subject && words.includes(name, start + 1);
+}
+
 /** Of several steps of one program, the one whose operand or subcommand the error speaks of. */
 export function spokenOf(steps: Step[], text: string): Step | undefined {
   return (
@@ -93,12 +99,15 @@ export function likeliest(seen: Sighting): Step | undefined {
 
 /** The step that has the word which the line says is wrong: whole, as a flag, or in a list. */
 export function holder(seen: Sighting, word: string): Step | undefined {
-  const holds = ({ words }: Step): boolean => words.some((one) => spelledIn(one, word) !== undefined);
   const signed = signer(seen);
-  if (signed && holds(signed)) return signed;
+  if (signed && holds(signed, word)) return signed;
   return suspects(seen).find(
-    (step) => holds(step) && (step.kind !== "search" || !seen.isHidden || SHELL_PREFIX.test(seen.line)),
+    (step) => holds(step, word) && (step.kind !== "search" || !seen.isHidden || SHELL_PREFIX.test(seen.line)),
   );
+}
+
+export function holds({ words }: Step, named: string): boolean {
+  return words.some((word) => spelledIn(word, named) !== undefined);
 }
 
 /** How a word of a command writes what an error names, if it does. An error may leave out a flag's dashes. */
@@ -107,7 +116,7 @@ export function spelledIn(word: string, named: string): string | undefined {
   if (word === named || values.includes(named)) return named;
   if (flag.replace(/^-+/, "") === named.replace(/^-+/, "").split("=")[0]) return flag;
   const letter = /^-?([A-Za-z])$/.exec(named)?.[1];
-  return letter && /^-\w/.test(word) && word.includes(letter) ? `-${letter}` : undefined;
+  return letter && /^-\w+/.exec(word)?.[0].includes(letter) ? `-${letter}` : undefined;
 }
 
 /** The step whose exit code is the call's, as far as that can be told. */

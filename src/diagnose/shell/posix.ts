@@ -4,10 +4,10 @@ import type { Step } from "../../model/diagnosis.js";
 import { dig, listAt } from "../../text/json.js";
 
 /** What the line around a simple command does to it. */
-export type Around = Pick<Step, "masked" | "piped" | "guarded">;
+export type Around = Pick<Step, "masked" | "piped" | "guarded" | "subshell">;
 export type SimpleCommand = Around & Pick<Step, "typed" | "words">;
 
-export const ALONE: Around = { masked: false, piped: false, guarded: false };
+export const ALONE: Around = { masked: false, piped: false, guarded: false, subshell: "" };
 export const MAX_STEPS = 200;
 const MAX_DEPTH = 30;
 /** The parts of a compound command that hold commands. */
@@ -30,13 +30,14 @@ export function splitPosix(line: string): SimpleCommand[] {
       const guarded = operators.includes("||", index);
       const masked = type === "AndOr" ? guarded : index < commands.length - 1;
       const piped = type === "Pipeline" && index > 0;
-      visit(inner, within(around, { masked, piped, guarded }), depth + 1);
+      visit(inner, within(around, { ...ALONE, masked, piped, guarded }), depth + 1);
     }
+    const inside = type === "Subshell" ? within(around, inSubshell(`${dig(node, "pos")}`)) : around;
     for (const key of BODIES)
-      visit(dig(node, key), key === "clause" ? { ...around, masked: true, guarded: true } : around, depth + 1);
+      visit(dig(node, key), key === "clause" ? { ...inside, masked: true, guarded: true } : inside, depth + 1);
   }
 
-  function add({ name, prefix, args, redirects }: Command, { masked, piped, guarded }: Around): void {
+  function add({ name, prefix, args, redirects }: Command, { masked, piped, guarded, subshell }: Around): void {
     if (!name) return;
     const parts = [...prefix.filter((part) => part.type === "Assignment"), name, ...args];
     found.push({
@@ -44,6 +45,7 @@ export function splitPosix(line: string): SimpleCommand[] {
       words: parts.map((part) => (part.type === "Word" ? part.value : part.text)),
       masked,
       piped,
+      subshell,
       guarded: guarded || redirects.some(({ pos, end }) => SILENCED.test(line.slice(pos, end))),
     });
   }
@@ -52,10 +54,16 @@ export function splitPosix(line: string): SimpleCommand[] {
   return found;
 }
 
+/** `name` tells it from the other subshells of its line. */
+export function inSubshell(name: string): Around {
+  return { ...ALONE, subshell: `(${name}` };
+}
+
 export function within(outer: Around, inner: Around): Around {
   return {
     masked: outer.masked || inner.masked,
     piped: outer.piped || inner.piped,
     guarded: outer.guarded || inner.guarded,
+    subshell: outer.subshell + inner.subshell,
   };
 }

@@ -36,6 +36,7 @@ export function splitPowerShell(line: string): SimpleCommand[] {
         masked: next === "|" || next === "||",
         piped: open.piped,
         guarded,
+        subshell: "",
       });
     open = { tokens: [], piped: next === "|" };
   };

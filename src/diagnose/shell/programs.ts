@@ -174,7 +174,7 @@ export function operandsOf(step: Step): string[] {
 export function ownersOf(step: Step): string[] {
   const { program, kind } = step;
   const [first = "", second = ""] = step.words.slice(step.start + 1);
-  if (INTERPRETER.test(program)) return kind === "own" ? [`${program} ${first}`] : [];
+  if (INTERPRETER.test(program)) return kind === "own" && !first.startsWith("-") ? [`${program} ${first}`] : [];
   const isWord = (word: string): boolean => /^[a-z][a-z\d-]*$/.test(word);
   if (program.includes(" ") || isQuoting(step) || !isWord(first)) return [program];
   return [...(isWord(second) ? [`${program} ${first} ${second}`] : []), `${program} ${first}`, program];

@@ -4,18 +4,15 @@ import type { Step } from "../../model/diagnosis.js";
 import { shorten, startOf } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { shellWord } from "../../text/words.js";
-import { joined } from "../paths.js";
 import type { Around, SimpleCommand } from "./posix.js";
-import { ALONE, MAX_STEPS, splitPosix, within } from "./posix.js";
+import { ALONE, inSubshell, MAX_STEPS, splitPosix, within } from "./posix.js";
 import { cmdletOf, isCmdlet, splitPowerShell } from "./powershell.js";
 import { kindOf, nameOf, nextOperand, POSIX_SHELLS, programIndex, programName } from "./programs.js";
+import { followSetUp } from "./set-up.js";
 
 const MAX_LINE = 20_000;
 const MAX_NESTING = 5;
 const MAX_NAME = 80;
-
-const CHANGES_DIRECTORY = /^(?:cd|pushd|Set-Location|Push-Location)$/;
-const ACTIVATES = /^(?:source|\.|eval|nvm use|conda activate) |^export .*PATH=|activate(?:\.\w+)?$/i;
 
 const parsed = new WeakMap<Command, Step[]>();
 
@@ -33,16 +30,17 @@ function stepsIn({ line, shell }: Command, around: Around, nesting: number): Ste
   const commands: SimpleCommand[] = Array.isArray(line)
     ? [{ typed: line.map(shellWord), words: line, ...ALONE }]
     : (shell === "posix" ? splitPosix : splitPowerShell)(startOf(line, MAX_LINE));
-  const steps = commands.flatMap((command) => {
+  const steps = commands.flatMap((command, index) => {
     const step = stepAt(command, programIndex(command.words), shell, within(around, command));
     if (nesting >= MAX_NESTING) return step;
     const [local, remote] = [nestedCommand(step), remoteCommand(step)];
     const through = step.typed.slice(0, -1).join(" ");
-    if (local) return stepsIn(local, step, nesting + 1).map((one) => ({ ...one, through: one.through ?? through }));
-    const inner = remote ? stepsIn(remote, step, nesting + 1) : [];
+    const inside = within(step, inSubshell(`-${index}`));
+    if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, through: one.through ?? through }));
+    const inner = remote ? stepsIn(remote, inside, nesting + 1) : [];
     // What runs on another machine fails as it would here, but under the name of what took it there.
     const { typed, program } = step;
-    return inner.length > 0 ? inner.map((one) => ({ ...one, typed, program })) : step;
+    return inner.length > 0 ? inner.map((one) => ({ ...one, typed, program, isRemote: true })) : step;
   });
   return steps.slice(0, MAX_STEPS);
 }
@@ -52,7 +50,7 @@ export function stepAt(
   { typed, words }: SimpleCommand,
   start: number,
   shell: Shell,
-  { masked, piped, guarded }: Around,
+  { masked, piped, guarded, subshell }: Around,
 ): Step {
   const own = words.slice(start);
   const [name, program] = [nameOf(own[0]), shorten(programName(own), MAX_NAME)];
@@ -60,7 +58,7 @@ export function stepAt(
   const kind = kindOf(own, base === name ? program : base);
   // A cmdlet has no exit code, so a check that is one fails as if behind a pipe.
   const hidesExit = masked || (kind === "check" && isCmdlet(base));
-  return { typed, words, start, program, base, kind, masked: hidesExit, piped, guarded, directory: "" };
+  return { typed, words, start, program, base, kind, masked: hidesExit, piped, guarded, subshell, directory: "" };
 }
 
 /** What `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
@@ -87,24 +85,6 @@ function remoteCommand({ program, words, start }: Step): Command | undefined {
   const plain = rest.map((word, index) => (valued.test(rest[index - 1] ?? "") ? "-" : word));
   const inner = rest.slice(nextOperand(plain, 0) + 1);
   return inner.length === 0 ? undefined : { line: program === "ssh" ? inner.join(" ") : inner, shell: "posix" };
-}
-
-/** Gives each step the directory and the environment that the steps before it left. */
-function followSetUp(steps: Step[]): void {
-  let directory = "";
-  let activation: string | undefined;
-  for (const step of steps) {
-    const [flag, value = ""] = step.words.slice(step.start + 1);
-    step.directory = flag === "-C" ? joined(directory, value) : directory;
-    step.activation = activation;
-    directory = joined(directory, enteredBy(step) ?? "");
-    if (step.kind === "setUp" && ACTIVATES.test(step.words.join(" "))) activation = step.typed.join(" ");
-  }
-}
-
-/** The directory that a `cd` step names. */
-export function enteredBy({ base, words, start }: Step): string | undefined {
-  return CHANGES_DIRECTORY.test(base) ? words.slice(start + 1).findLast((word) => !word.startsWith("-")) : undefined;
 }
 
 /** The step that a command is for: its last check, or else its last step that is neither set-up nor a filter. */
