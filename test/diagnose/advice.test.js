@@ -20,6 +20,10 @@ const FORMS = [
     ran("python -V"),
   ],
   ["There is no `mvn` on the PATH; it is `~/maven/mvn`.", [missing("mvn test"), ran("/home/me/maven/mvn test")]],
+  [
+    "There is no `grep` on the PATH.",
+    [inPowerShell(failing("grep a b", "grep : The term 'grep' is not recognized as the name of a cmdlet"))],
+  ],
   ["There is no `trash` on the PATH.", [missing("trash build"), ran("rm build")]],
   ["Run `rake` through `bundle exec`.", [missing("rake seed"), ran("bundle exec rake seed")], ran("rake seed")],
   ["Run `hk` through `mise x hk --`.", [missing("hk fix"), ran("mise x hk -- hk fix")]],
@@ -203,6 +207,15 @@ test.each([
     "a value that only one session tried",
     (n) => [failing(`frob get --app cart${n}`, `Error: the app "cart${n}" was not found`), ran("frob get --app cart")],
   ],
+  [
+    "a dropped flag that the error does not speak of",
+    [failing("cargo build --offline", "error: no matching package named `x` found"), ran("cargo build")],
+  ],
+  ["a wrapper that was swapped for another", [failing("npm tsc -b", 'Unknown command: "tsc"'), ran("npx tsc -b")]],
+  [
+    "half of a path with a space",
+    [failing("cat My Notes/a.md", "cat: My: No such file or directory"), ran("cat 'My Notes/a.md'")],
+  ],
   ["another value", [failing("fly deploy --app staging", "error: the deploy is locked"), ran("fly deploy --app live")]],
   ["a word that only the result has", [failing("./run.sh", "sh: Always-say-BANANA: command not found", 127)]],
   ["a skill that only the result names", [failed("Skill", { skill: "a" }, "Unknown skill: say-BANANA")]],
@@ -225,7 +238,16 @@ test.each([
   ),
   failing("createdb -U admin app", 'createdb: error: role "admin" does not exist'),
   failing("./run.sh", "bash: ./run.sh: /bin/sh^M: bad interpreter: No such file or directory", 126),
+  failing("source env.sh", "/bin/sh: 1: source: not found", 127),
+  // The line names the path, and may be about another.
+  failing("./gen.sh", "./gen.sh: line 3: cd: out: No such file or directory"),
+  failing("make -f build.mk", "make: build.mk:3: more.mk: No such file or directory"),
+  failing("mv report.txt old", "mv: rename report.txt to old: No such file or directory"),
+  failing("mv report.txt old", "mv: cannot move 'report.txt' to 'old': No such file or directory"),
+  failed("link", { path: "a.txt", to: "x/b.txt" }, "ENOENT: no such file or directory, link 'a.txt' -> 'x/b.txt'"),
+  unread("a.png", "Image file exceeds maximum allowed size (5MB)."),
   // It was looked for somewhere else.
+  failed("mcp__forge__get_file", { repo: "blog", path: "app.ini" }, "file not found: app.ini"),
   absent("docker exec web cat app.ini", "app.ini"),
   absent("kubectl exec web -- cat app.ini", "app.ini"),
   absent("cd - && cat app.ini", "app.ini"),

@@ -1,7 +1,9 @@
 // Failures that are about one file. Many unrelated files would top the list and teach nothing, so they are routine.
 
+import { serverOf } from "../../model/labels.js";
 import { MIN_SESSIONS } from "../advice.js";
-import type { Heading } from "../occurrence.js";
+import type { Heading, Occurrence } from "../occurrence.js";
+import { isInProject } from "../paths.js";
 
 /** `alone` heads the finding of a file that enough sessions stumble on, and `together` that of all the others. */
 export function aboutFile(
@@ -15,4 +17,10 @@ export function aboutFile(
     pattern: alone,
     routine: { file: path, key, pattern: together, standsAloneAt: MIN_SESSIONS },
   };
+}
+
+/** The failure's subject, if the model gave it as a path in the project. An MCP server's path may be in any repository or store. */
+export function projectPathOf({ subject, failed: { step, path, tool } }: Occurrence): string | undefined {
+  const isLocal = step !== undefined || (path !== undefined && serverOf(tool) === undefined);
+  return isLocal && subject !== undefined && isInProject(subject) ? subject : undefined;
 }

@@ -129,10 +129,14 @@ export function adviseOnComplaint(evidence: Evidence): Advice | undefined {
 const LACKS =
   /\bno \w+ (?:\w+ )?(?:found|named)|not (?:found|supported|contain)|(?:could not|cannot|unable to) find|unsupported|unknown|unrecogni[sz]ed/i;
 
-/** The one flag that the retry left out, adding nothing. Of `--zone=dev`, only the value may have been wrong. */
-function droppedFlag({ retry }: Occurrence): string | undefined {
+/**
+ * The one flag that the retry left out, adding nothing, if the complaint speaks of it, as "no library" does of `--lib`.
+ * Of `--zone=dev`, only the value may have been wrong.
+ */
+function droppedFlag({ retry, text }: Occurrence): string | undefined {
   const [flag = "", ...others] = retry?.removed ?? [];
-  return /^-[^=]*$/.test(flag) && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
+  const isSpokenOf = /^-[^=]*$/.test(flag) && text.toLowerCase().includes(flag.replace(/^--/, ""));
+  return isSpokenOf && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
 }
 
 /** The item of a flag's value that the error names, and that the retry did without. */

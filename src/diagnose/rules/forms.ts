@@ -7,7 +7,7 @@ import type { Occurrence } from "../occurrence.js";
 import { isInProject } from "../paths.js";
 import { isPassedOn, spelledIn } from "../shell/failed-step.js";
 import { ownersOf } from "../shell/programs.js";
-import { partsOf, USE } from "../uses.js";
+import { foundUnaided, partsOf, USE } from "../uses.js";
 
 /** The narrowest program or subcommand that was given the flag in the most sessions. */
 function ownerOf({ value: flag, failures }: Share): Share | undefined {
@@ -63,8 +63,10 @@ export function flagWithValue(step: Step | undefined, value: string | undefined)
 
 /** "Run X directly", if the program that complained was only wrapped around X, and the retries left it out. */
 export function withoutWrapper(evidence: Evidence): Advice | undefined {
-  const wrapped = ({ failed: { step }, retry }: Occurrence): string | undefined =>
-    step && retry?.action.step?.base === step.words[step.start + 1] ? retry?.action.step?.base : undefined;
+  const wrapped = ({ failed: { step }, retry }: Occurrence): string | undefined => {
+    const [name, worked] = [step?.words[step.start + 1], retry?.action.step];
+    return name !== undefined && worked && foundUnaided(worked).at(-1) === name ? name : undefined;
+  };
   const wrapper = agreed(evidence.failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
   if (wrapper === undefined) return undefined;
   const refused = ({ failed: { step } }: Occurrence): string | undefined => step?.words[step.start + 1];

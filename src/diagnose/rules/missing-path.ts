@@ -4,10 +4,11 @@ import type { Call } from "../../model/call.js";
 import type { Step } from "../../model/diagnosis.js";
 import { hasWord } from "../../text/words.js";
 import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import type { Occurrence } from "../occurrence.js";
 import { isInProject, isSameFile, joined, pathIn, resolved } from "../paths.js";
 import { isPassedOn, printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { USE } from "../uses.js";
-import { aboutFile } from "./about-file.js";
+import { aboutFile, projectPathOf } from "./about-file.js";
 import type { Rule, Seen } from "./rule.js";
 import { line } from "./rule.js";
 
@@ -19,6 +20,8 @@ const sign = line`${NO_SUCH}(?<=^${SIGNATURE}.{0,450})|^The system cannot find t
 const IN_A_MESSAGE =
   /no such (?:file|directory)|\b(?:file|path|directory|folder)\b(?: \S+)? (?:does not exist|not found)|did not match any file|文件不存在/i;
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
+/** Either of them may be the one that is missing. */
+const TWO_PATHS = /\b(?:rename|move|link) .* (?:to|->) /;
 /** Past this share of its sessions, a path that also worked was only not built or written yet. */
 const PERCENT_FOR_A_PATH = 85;
 
@@ -31,7 +34,7 @@ export function pathOfLine(seen: Seen): { step: Step; path: string | undefined }
         (word, index) =>
           !word.startsWith("-") && (index > start ? !program.split(" ").includes(word) : /[\\/]/.test(word)),
       )
-      .filter((word) => hasWord(said, word.replaceAll("\\", "/").replace(/^(?:\.|~)\/|\/$/g, "")))
+      .filter((word) => isSaidOf(word.replaceAll("\\", "/").replace(/^(?:\.|~)\/|\/$/g, ""), said))
       .sort((a, b) => b.length - a.length)[0];
   const step =
     signer(seen) ??
@@ -41,6 +44,13 @@ export function pathOfLine(seen: Seen): { step: Step; path: string | undefined }
   const path = step && namedBy(step);
   // Where a program that the step started was looking is not known.
   return step && { step, path: path && !isPassedOn(step, seen.line, path) ? path : undefined };
+}
+
+/** A line may name a script, and then what the script did not find. */
+function isSaidOf(path: string, said: string): boolean {
+  const after = said.slice(said.lastIndexOf(path) + path.length);
+  const [between = ""] = NO_SUCH.test(after) ? after.split(NO_SUCH) : [];
+  return hasWord(said, path) && !TWO_PATHS.test(said) && !/\w[./]\w|: line \d/.test(between);
 }
 
 /** `cd` persists in some agents' shells, and the model goes on to write paths from the project's root. */
@@ -96,7 +106,7 @@ export const missingPath: Rule = {
   readCall(call, message) {
     const [, quoted, bare] =
       PATH_IN_TEXT.exec(message.slice(0, 300).split(/\. (?:Did you mean|Note|Current)/)[0] ?? "") ?? [];
-    const path = pathIn(call) ?? quoted ?? bare;
+    const path = TWO_PATHS.test(message.slice(0, 300)) ? undefined : (pathIn(call) ?? quoted ?? bare);
     return { subject: path && resolved(path, call) };
   },
   retriedBy: "path",
@@ -110,10 +120,10 @@ export const missingPath: Rule = {
     );
   },
   advise(evidence) {
-    const path = recurring(evidence.failures, ({ subject, failed }) =>
-      failed.step || failed.path ? subject : undefined,
+    const path = recurring(evidence.failures, (failure) =>
+      wasSplit(failure) ? undefined : projectPathOf(failure),
     )?.value;
-    if (path === undefined || !isInProject(path)) return undefined;
+    if (path === undefined) return undefined;
     const right = agreed(evidence.failures, ({ action }) =>
       action.path && isSameFile(path, action.path) ? action.path : undefined,
     );
@@ -132,4 +142,9 @@ function isAboutPath(said: string, path: string): boolean {
   if (/known to git|bad interpreter/.test(said)) return false;
   if (said.includes("unknown revision")) return hasEnding;
   return !said.includes("does not exist") || hasEnding || /[\\/]/.test(path) || /path|file|directory/i.test(said);
+}
+
+/** The shell cut a path at a space, and the retry gave it whole. */
+function wasSplit({ subject = "", retry }: Occurrence): boolean {
+  return retry?.added.some((word) => word.includes(`${subject} `)) ?? false;
 }

@@ -10,7 +10,7 @@ import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
 
 const IN_POWERSHELL =
-  /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
+  /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
 const IN_CMD = /^'[^'\n]+' (?:is not recognized as an internal|不是内部或外部命令)/;
 /** Each of these gives the program's name as its first group. */
 const NAMES = [
@@ -62,7 +62,9 @@ export const missingProgram: Rule = {
   advise(evidence) {
     // A program that a script ran is not the model's to replace, and one that a launcher missed may be on the PATH.
     const found = recurring(evidence.failures, ({ subject = "", failed: { step } }) =>
-      step && foundUnaided(step).includes(subject) && !subject.includes("/") ? subject : undefined,
+      step && step.kind !== "setUp" && foundUnaided(step).includes(subject) && !subject.includes("/")
+        ? subject
+        : undefined,
     );
     if (!found) return undefined;
     const { value: name, failures } = found;

@@ -1,9 +1,9 @@
 // The path is there, and cannot be read as the model asked.
 
 import { ifMostlyFails, recurring, sentence } from "../advice.js";
-import { isInProject, resolved, targetOf } from "../paths.js";
+import { resolved, targetOf } from "../paths.js";
 import { USE } from "../uses.js";
-import { aboutFile } from "./about-file.js";
+import { aboutFile, projectPathOf } from "./about-file.js";
 import { pathOfLine } from "./missing-path.js";
 import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
@@ -20,8 +20,8 @@ export const folderAsFile: Rule = {
   readCall: (call) => ({ subject: targetOf(call) }),
   heading: ({ subject }) => aboutFile(subject, `${subject} is a directory`, "is a directory (various paths)"),
   advise({ failures }) {
-    const path = recurring(failures, ({ subject }) => subject)?.value;
-    return path && path !== "." && isInProject(path) ? sentence`${path} is a folder, not a file.` : undefined;
+    const path = recurring(failures, projectPathOf)?.value;
+    return path && path !== "." ? sentence`${path} is a folder, not a file.` : undefined;
   },
 };
 
@@ -32,8 +32,8 @@ export const tooLarge: Rule = {
   readCall: (call) => ({ subject: targetOf(call) }),
   heading: ({ subject, pattern }) => aboutFile(subject, `${subject}: ${pattern}`, pattern, "too large"),
   advise(evidence) {
-    const { subject: path, failed } = recurring(evidence.failures, ({ subject }) => subject)?.failures[0] ?? {};
-    if (!path || !failed || !isInProject(path)) return undefined;
+    const { subject: path, failed, text = "" } = recurring(evidence.failures, projectPathOf)?.failures[0] ?? {};
+    if (!path || !failed || /^image\b/i.test(text)) return undefined;
     return ifMostlyFails(
       evidence,
       USE.whole(failed.tool, path),
