@@ -207,6 +207,14 @@ describe("a gate that can be trusted", () => {
     expect([code, tools[0].dropped]).toEqual([dropped.length, dropped]);
   });
 
+  test("a key that one branch of a union has lost is dropped, though another branch has it", async () => {
+    const branch = (kind, key) => object({ kind: { const: kind }, [key]: TEXT });
+    const union = (key) => object({ e: { oneOf: [branch("file", "name"), branch("link", key)] } });
+    const dropped = async (kind) =>
+      (await gated(after(union("name"), { e: { kind, name: "x" } }), { a: union("url") })).tools[0].dropped;
+    expect([await dropped("link"), await dropped("file")]).toEqual([[{ key: "e.name", count: 1 }], []]);
+  });
+
   test.each([
     [{ multipleOf: 0.01 }, 19.99, 19.995],
     [{ format: "uri" }, "https://example.com/Zürich?a[]=1", "example"],

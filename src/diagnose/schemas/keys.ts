@@ -44,7 +44,8 @@ export function keysIn(args: unknown, { json: root }: Schema): Keys {
           depth + 1,
         );
     } else if (isObject(value)) {
-      const declared = forms.map(({ properties }) => properties).filter(isObject);
+      const all = forms.map(({ properties }) => properties).filter(isObject);
+      const declared = all.filter((properties) => !isOtherBranch(properties, value));
       if (declared.length === 0) return;
       const isOpen = forms.some((form) => form.additionalProperties || form.patternProperties);
       for (const [key, inner] of Object.entries(value)) {
@@ -60,4 +61,12 @@ export function keysIn(args: unknown, { json: root }: Schema): Keys {
 
   visit(args, [root], "", 0);
   return found;
+}
+
+/** The branches of a union are told apart by a key with a `const`, and one branch's keys are not another's. */
+function isOtherBranch(properties: Node, value: Node): boolean {
+  return Object.entries(value).some(([key, sent]) => {
+    const tag = dig(properties, key, "const");
+    return typeof tag === "string" && tag !== sent;
+  });
 }
