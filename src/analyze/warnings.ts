@@ -13,6 +13,7 @@ export type WarningKind =
   | "storeSkipped"
   | "damaged"
   | "unfoundPath"
+  | "unfoundValue"
   | "badTimes"
   | "unreadable"
   | "moreUnreadable"
@@ -28,7 +29,7 @@ export type WarningKind =
   | "byText"
   | "looksFailed"
   | "causesCapped"
-  | "topicsCapped"
+  | "findingsCapped"
   | "garbledNames"
   | "noConversation"
   | "noTurn"
@@ -93,6 +94,7 @@ function aboutFiles(ledger: Ledger): Warning[] {
     ...naming("notSearched", ledger.notSearched),
     ...naming("localMisses", ledger.localMisses),
     ...naming("unfoundPath", ledger.unfoundPaths),
+    ...naming("unfoundValue", ledger.unfoundValue ?? []),
     ...when(
       "badTimes",
       totalOf(ledger, "badTimes"),

@@ -64,7 +64,7 @@ export interface Heading {
   namesProgram: boolean;
   /** The pattern heads its finding only if no failure of it has another. */
   isVague?: boolean;
-  /** For a failure that is about one file: the routine finding that it joins, unless the file is a lesson of its own. */
+  /** For a failure that is about one file: the routine finding that it joins, unless the file is a finding of its own. */
   routine?: { file: string | undefined; key: string; pattern: string; standsAloneAt?: number };
 }
 

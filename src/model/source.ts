@@ -57,6 +57,8 @@ export interface Source extends Record<SourceCount, number> {
   labelKeys: Set<string>;
   /** The paths of `--map` that some record has. */
   mappedPaths: Set<string>;
+  /** Under `--map ok=PATH==VALUE` or `!=`: that value if some record has it, and two of the others. In lower case. */
+  okValues: Set<string>;
   /** The tools whose schemas it lists, if the plan needs them. */
   listedTools: Set<string>;
   blindSpots: Set<BlindSpot>;
@@ -89,10 +91,24 @@ export interface Ledger {
   localMisses: string[];
   /** The paths of `--map ok=PATH==` that no record has. */
   unfoundPaths: string[];
+  /** The path and the value of such a `--map` of `ok`, if the records have several values there and never that one. */
+  unfoundValue?: [path: string, value: string] | undefined;
   /** Calls without a result that gave way to a copy with one. */
   replaced: number;
   /** Given in place of a log, to a command that takes one. */
   savedReport?: unknown;
+}
+
+export function emptyLedger(): Ledger {
+  return {
+    sources: [],
+    passedOver: [],
+    readTwice: [],
+    notSearched: [],
+    localMisses: [],
+    unfoundPaths: [],
+    replaced: 0,
+  };
 }
 
 export function emptySource(file: string): Source {
@@ -105,6 +121,7 @@ export function emptySource(file: string): Source {
     formats: [],
     problems: [],
     unread: [],
+    okValues: new Set(),
     blindSpots: new Set(),
     badTime: undefined,
     damage: undefined,
@@ -122,6 +139,7 @@ export function mergeSources(into: Source, from: Source): Source {
     unread: earliest(Infinity),
     labelKeys: united,
     mappedPaths: united,
+    okValues: united,
     listedTools: united,
     blindSpots: united,
     badTime: first,

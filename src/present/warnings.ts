@@ -35,6 +35,8 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     `${plural(count, "log is", "logs are")} damaged, and the calls that were lost cannot be counted: ${first}.`,
   unfoundPath: ({ about }) =>
     `--map: no record has "${about.join('" or "')}", so it was taken to be empty in all. Check its spelling.`,
+  unfoundValue: ({ about: [path, value] }) =>
+    `--map: "${path}" has several values, and is never "${value}", so all calls have one outcome. Check its spelling.`,
   badTimes: ({ count, about: [first] }) =>
     `${plural(count, "time")} could not be read, such as "${first}". Write a time as 2026-11-21T10:00:00Z, or as epoch seconds.`,
   unreadable: ({ about }) => about.join(": "),
@@ -61,7 +63,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     `some successes look like errors: ${someOf(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
   causesCapped: ({ about }) =>
     `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(about)}.`,
-  topicsCapped: ({ count }) =>
+  findingsCapped: ({ count }) =>
     `too many kinds of failure to keep: ${number(count)} of the rarest were forgotten, so counts are lower bounds.`,
   garbledNames: ({ about }) =>
     `some tool names are not UTF-8, and may have been merged: ${someOf(about)}. Save the log as UTF-8.`,

@@ -8,6 +8,7 @@ import type { Options, Rule } from "../model/options.js";
 import { optionsThat, parseOptions, ruleOf } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { reportSchema, VERSION } from "../model/report.js";
+import { emptyLedger } from "../model/source.js";
 import { UserError } from "../model/user-error.js";
 import { withoutSecrets } from "../present/secrets.js";
 import { hasLabel } from "../roles/filters.js";
@@ -76,10 +77,6 @@ export async function splitLogs(input: Input, options: Options): Promise<[Report
     },
   });
   // What was wrong with the files holds for both sides, but is said once.
-  const { warnings } = finish(
-    after,
-    { ...ledger, sources: [], passedOver: [], readTwice: [], notSearched: [], localMisses: [], unfoundPaths: [] },
-    options,
-  );
+  const { warnings } = finish(after, emptyLedger(), options);
   return [finish(before, ledger, options), { ...finish(after, ledger, options), warnings }];
 }

@@ -17,7 +17,7 @@ export async function findMistakes(input: Input, options: Options): Promise<{ li
   const [counter, found] = [tallying(options), new Findings(options)];
   const ledger = await scan(input, options, together(counter, found));
   const report = finish(counter.tally, ledger, options);
-  const forgotten = found.forgotten > 0 ? [inWords({ kind: "topicsCapped", count: found.forgotten, about: [] })] : [];
+  const forgotten = found.forgotten > 0 ? [inWords({ kind: "findingsCapped", count: found.forgotten, about: [] })] : [];
   return { list: listMistakes(found, options, [...report.warnings, ...forgotten]), report };
 }
 

@@ -12,7 +12,7 @@ import { cannotRead, displayName, existing, findFiles, STDIN } from "../input/pa
 import type { Options } from "../model/options.js";
 import { planOf } from "../model/plan.js";
 import type { Ledger, Source } from "../model/source.js";
-import { emptySource } from "../model/source.js";
+import { emptyLedger, emptySource } from "../model/source.js";
 import { Roles } from "../roles/roles.js";
 import { readAhead } from "./threads/files.js";
 import type { Tuning } from "./threads/ranges.js";
@@ -92,16 +92,5 @@ function filesOf({ paths, host }: Input, { local }: Options): { files: LogFile[]
     .filter(({ realPath }, index) => firstAt.get(realPath) !== index)
     .map(({ path }) => displayName(path));
   const localMisses = found.length === 0 ? homes : [];
-  return {
-    files,
-    ledger: {
-      sources: [],
-      passedOver: [],
-      readTwice,
-      notSearched: named.notSearched,
-      localMisses,
-      unfoundPaths: [],
-      replaced: 0,
-    },
-  };
+  return { files, ledger: { ...emptyLedger(), readTwice, notSearched: named.notSearched, localMisses } };
 }

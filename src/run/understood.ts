@@ -18,6 +18,7 @@ export function requireUnderstood(ledger: Ledger, options: Options): void {
   ledger.unfoundPaths = sources.some(({ calls }) => calls > 0)
     ? unfoundIn(options, sources).map(({ path }) => path)
     : [];
+  ledger.unfoundValue = unfoundValue(options, sources);
   requireLabels(namedLabels(options), sources);
   const lost = options.strict ? lostRecords(ledger) : [];
   if (lost.length === 0) return;
@@ -35,6 +36,13 @@ export function refuse(source: Source, { reason, advice, savedReport }: Refusal,
 
 function unfoundIn(plan: Pick<Plan, "map">, sources: Source[]): Mapping[] {
   return mappingsOf(plan).filter(({ path }) => !sources.some(({ mappedPaths }) => mappedPaths.has(path)));
+}
+
+/** A log in which every call worked has one value, and rightly lacks `error`. One with several should have it. */
+function unfoundValue(plan: Pick<Plan, "map">, sources: Source[]): Ledger["unfoundValue"] {
+  const { path = "", test } = mappingsOf(plan).findLast(({ field }) => field === "ok") ?? {};
+  const seen = new Set(sources.flatMap(({ okValues }) => [...okValues]));
+  return test && seen.size > 1 && !seen.has(test.value.toLowerCase()) ? [path, test.value] : undefined;
 }
 
 /** A log without errors has no `error`, so for `ok=error==` a warning is enough. */

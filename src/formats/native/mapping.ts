@@ -4,6 +4,7 @@ import type { Header } from "../../input/csv.js";
 import { headersIn } from "../../input/csv.js";
 import { BUILT_IN_LABELS, keyAndValue } from "../../model/labels.js";
 import type { Plan } from "../../model/plan.js";
+import type { Source } from "../../model/source.js";
 import { UserError } from "../../model/user-error.js";
 import { asText, isFilled, valueAt } from "../../text/json.js";
 import { KEYS, namesOfKey } from "./keys.js";
@@ -26,21 +27,27 @@ export function mappingsOf({ map }: Pick<Plan, "map">): Mapping[] {
   });
 }
 
-/** Adds the paths that the record has to `found`. */
+/** Notes in `found` what the record has of the mappings' paths and values. */
 export function mapped(
   record: Record<string, unknown>,
   mappings: Mapping[],
-  found?: Set<string>,
+  found?: Pick<Source, "mappedPaths" | "okValues">,
 ): Record<string, unknown> {
   if (mappings.length === 0) return record;
   const line = { ...record };
   for (const { field, path, test } of mappings) {
     const value = valueAt(record, path);
-    if (value !== undefined) found?.add(path);
+    if (value !== undefined) found?.mappedPaths.add(path);
+    if (found && field === "ok" && test?.value && isFilled(value)) noteValue(found.okValues, value, test.value);
     for (const name of namesOfKey(field)) delete line[name];
     line[field] = test ? flagOf(value, test) : value;
   }
   return line;
+}
+
+function noteValue(seen: Set<string>, value: unknown, wanted: string): void {
+  const text = asText(value).toLowerCase();
+  if (seen.size < 2 || text === wanted.toLowerCase()) seen.add(text);
 }
 
 /** A value that is absent is empty, but is not taken to differ from any other: that would make it a success. */

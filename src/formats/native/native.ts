@@ -82,7 +82,7 @@ class Lines implements Reader {
     if (record instanceof SkimmedLine) this.add(record.value, record.value, line);
     else if (!isObject(record)) countUnreadable(source, line, "not a JSON object");
     else {
-      const fields = mapped(record, this.mappings, source.mappedPaths);
+      const fields = mapped(record, this.mappings, source);
       const id = this.started && toName(fields.id);
       if (has(fields, "tool") || this.started?.has(id ?? "") || (has(fields, "ok") && this.mappings.length === 0)) {
         this.log.know(record, hasAnyKey(record, ID_KEYS) ? toName(firstOf(record, ...ID_KEYS)) : undefined);

@@ -117,6 +117,16 @@ test("a path that no record has is named, also where its absence means success",
   expect(await run("ok=failrue!=")).toMatchObject({ code: 2, err: expect.stringContaining('"failrue"') });
 });
 
+test("a value for ok that no record has is named, unless all records have one value", async () => {
+  const stderr = async (ok, ...statuses) =>
+    (await cli(["--map", ok], { stdin: jsonl(statuses.map((status) => ({ tool: "a", retry: 0, status }))) })).err;
+  expect(await stderr("ok=status!=eror", "done", "error")).toContain(
+    '"status" has several values, and is never "eror"',
+  );
+  expect(await stderr("ok=status!=Error", "done", "cached", "ERROR")).toBe("");
+  expect(await stderr("ok=status!=error", "done", "done")).toBe("");
+});
+
 test("a refusal can be mapped, and is offered", async () => {
   const stdin = jsonl(["done", "failed", "blocked"].map((status) => ({ tool: "a", retry: 0, status })));
   const options = /should read it: (.*)/.exec((await cli([], { stdin })).err)[1].split(" ");
