@@ -71,16 +71,16 @@ export function recurring(failures: Occurrence[], facet: Facet): Share | undefin
   return first && sessionsIn(first.failures) >= MIN_SESSIONS ? first : undefined;
 }
 
-/** What at least half of the retries that worked have in common, in two sessions or more. */
+/** What at least half of the retries that worked have in common, in two sessions or more, unless a rival is half as common. */
 export function agreed(
   failures: Occurrence[],
   facet: (retry: Retry, failure: Occurrence) => string | undefined,
 ): string | undefined {
   const retried = failures.filter(({ retry }) => retry);
-  const [first] = byValue(retried, (failure) => failure.retry && facet(failure.retry, failure));
-  return first && sessionsIn(first.failures) >= 2 && 2 * first.failures.length >= retried.length
-    ? first.value
-    : undefined;
+  const shares = byValue(retried, (failure) => failure.retry && facet(failure.retry, failure));
+  const [first, rival] = shares.filter((share) => sessionsIn(share.failures) >= 2);
+  if (!first || 2 * first.failures.length < retried.length) return undefined;
+  return rival && 2 * rival.failures.length >= first.failures.length ? undefined : first.value;
 }
 
 /** The advice, if at least `percent` of the sessions that made this use failed. A session that did both counts against it. */

@@ -54,6 +54,8 @@ const FORMS = [
     [failing("./gradlew testDebug", "Task 'testDebug' not found in root project 'shop'.\n\nBUILD FAILED in 1s")],
     ran("./gradlew testDebug"),
   ],
+  ["Do not pass `-printf` to `find`.", [failing("find . -printf %p", "find: -printf: unknown primary or operator")]],
+  ["Do not pass `-a` to `frob`.", [failing("frob -a", "frob: -a: invalid option")]],
   ["Do not pass `-P` to `grep`.", [failing("grep -oP x a.txt", "grep: invalid option -- P")], ran("grep -nP x a.txt")],
   [
     "Do not pass `--lib` to `cargo test`.",
@@ -239,6 +241,7 @@ test.each([
   failing("createdb -U admin app", 'createdb: error: role "admin" does not exist'),
   failing("./run.sh", "bash: ./run.sh: /bin/sh^M: bad interpreter: No such file or directory", 126),
   failing("source env.sh", "/bin/sh: 1: source: not found", 127),
+  failing("git show HEAD~1 -- new.txt", "fatal: path 'new.txt' does not exist in 'HEAD~1'"),
   // The line names the path, and may be about another.
   failing("./gen.sh", "./gen.sh: line 3: cd: out: No such file or directory"),
   failing("make -f build.mk", "make: build.mk:3: more.mk: No such file or directory"),
@@ -251,6 +254,10 @@ test.each([
   absent("docker exec web cat app.ini", "app.ini"),
   absent("kubectl exec web -- cat app.ini", "app.ini"),
   absent("cd - && cat app.ini", "app.ini"),
+  absent("cd && cat app.ini", "app.ini"),
+  ...["--directory", "--cwd", "--prefix", "--filter", "--workspace"].map((flag) =>
+    absent(`frob ${flag} web app.ini`, "app.ini", "frob"),
+  ),
   failing("ssh live 'fd cart'", "bash: line 1: fd: command not found", 127),
   failing("adb shell fd cart", "/system/bin/sh: fd: not found", 127),
   failing("PATH=/bin fd cart", "bash: fd: command not found", 127),
@@ -264,6 +271,9 @@ test.each([
   failing("docker run img frob --wide", "frob: unrecognized option '--wide'"),
   failing("cargo build --release && frob --release", "Error: unknown flag: --release"),
   failing("rg '--force' src", "rg: unrecognized flag --force"),
+  // The word after the flag was no value of it.
+  failing("cargo test --release cart", "error: unexpected argument 'cart' found"),
+  failing("frob -v ship", "frob: error: argument command: invalid choice: 'ship'"),
   // The validator has not said all that it takes.
   ...["must be one of: red, green, etc.", "must be one of: red, green, ...", "must be string,array"].map((said) =>
     rejected({ n: 1 }, `n ${said}`),
@@ -318,6 +328,11 @@ describe('"it is Y" names the same thing, and not one that is like it', () => {
     expect(worked).not.toBeNull();
     expect(advice?.match(/it is `(.*)`/)?.[1]).toBe(same);
   });
+});
+
+test("retries that went to two folders agree on neither", async () => {
+  const steps = (n) => [noScript("npm run lint"), ran(`cd ${n % 2 ? "web" : "api"} && npm run lint`)];
+  expect(await advice(sessions(4, steps))).toEqual([]);
 });
 
 test("a flag that the retry kept was not what was wrong", async () => {

@@ -5,6 +5,9 @@ import { MIN_SESSIONS } from "../advice.js";
 import type { Heading, Occurrence } from "../occurrence.js";
 import { isInProject } from "../paths.js";
 
+/** With one of these, a program or its launcher may look in another folder than the shell's. */
+const CHOOSES_FOLDER = /^--(?:dir|cwd|prefix|filter|workspace)/;
+
 /** `alone` heads the finding of a file that enough sessions stumble on, and `together` that of all the others. */
 export function aboutFile(
   path: string | undefined,
@@ -21,6 +24,8 @@ export function aboutFile(
 
 /** The failure's subject, if the model gave it as a path in the project. An MCP server's path may be in any repository or store. */
 export function projectPathOf({ subject, failed: { step, path, tool } }: Occurrence): string | undefined {
-  const isLocal = step !== undefined || (path !== undefined && serverOf(tool) === undefined);
+  const isLocal = step
+    ? !step.words.some((word) => CHOOSES_FOLDER.test(word))
+    : path !== undefined && serverOf(tool) === undefined;
   return isLocal && subject !== undefined && isInProject(subject) ? subject : undefined;
 }

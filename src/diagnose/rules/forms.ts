@@ -54,10 +54,9 @@ export function withoutValues(
 
 /** The flag of which this is the value, or one item of it. */
 export function flagWithValue(step: Step | undefined, value: string | undefined): string | undefined {
-  const at =
-    step?.words.findIndex((word) => word !== "" && !value?.startsWith("-") && partsOf(word).includes(value ?? "")) ??
-    -1;
-  const [before = "", word = ""] = [step?.words[at - 1], step?.words[at]];
+  if (!step || !value || value.startsWith("-")) return undefined;
+  const at = step.words.findIndex((word) => partsOf(word).includes(value));
+  const [before = "", word = ""] = [step.words[at - 1], step.words[at]];
   return word.startsWith("-") ? word.split("=")[0] : /^--?\w[^=]*$/.test(before) ? before : undefined;
 }
 

@@ -139,7 +139,7 @@ export const missingPath: Rule = {
 /** Some of the sign's words are also said of a branch, a database, a file that git does not track, or an interpreter. */
 function isAboutPath(said: string, path: string): boolean {
   const hasEnding = /[^.]\.[a-z]\w*$/i.test(path);
-  if (/known to git|bad interpreter/.test(said)) return false;
+  if (/known to git|does not exist in '|bad interpreter/.test(said)) return false;
   if (said.includes("unknown revision")) return hasEnding;
   return !said.includes("does not exist") || hasEnding || /[\\/]/.test(path) || /path|file|directory/i.test(said);
 }

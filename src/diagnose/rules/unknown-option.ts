@@ -14,14 +14,16 @@ const UNKNOWN = /unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad/
 const OPTION =
   /(?:shorthand |JSON |compiler |command.line )?(?:flag|option|switch|argument|field|primary|predicate|choice)s?/;
 
-/** The other way round: the flag comes first, and then that it is gone. */
-const RETIRED = /\b(?:option|flag) (?=\S+ (?:was|has been) (?:replaced|removed))/;
+/** The other way round: the flag comes first, and then that it is gone or unknown. */
+const FLAG_FIRST = /\b(?:option|flag) (?=\S+ (?:was|has been) (?:replaced|removed))|: (?=-\w+: (?:unknown|invalid) )/;
+/** The program took the word for an operand, so a flag before it takes no value. */
+const AS_OPERAND = /(?:unknown|unrecogni[sz]ed|unexpected|found) argument|argument \w+: /i;
 
 export const unknownOption: Rule = {
   id: "unknown-option",
   blame: "mistake",
   sign: lineInAnyCase`
-    (?:(?:${UNKNOWN} ${OPTION}|flag provided but not defined|found argument|matches parameter name):? (?:-- )?|${RETIRED})${SUBJECT}`,
+    (?:(?:${UNKNOWN} ${OPTION}|flag provided but not defined|found argument|matches parameter name):? (?:-- )?|${FLAG_FIRST})${SUBJECT}`,
   readLine(seen) {
     const { subject = "" } = seen;
     const step = holder(seen, subject);
@@ -39,7 +41,7 @@ export const unknownOption: Rule = {
   advise: (evidence) =>
     withoutWrapper(evidence) ??
     withoutFlag(evidence, flagItself) ??
-    withoutValues(evidence, ({ subject }) => subject) ??
+    withoutValues(evidence, wrongValue) ??
     oneOperand(evidence),
 };
 
@@ -47,8 +49,12 @@ function flagItself({ subject }: Occurrence): string | undefined {
   return subject?.startsWith("-") ? subject : undefined;
 }
 
+function wrongValue({ subject, text }: Occurrence): string | undefined {
+  return AS_OPERAND.test(text) ? undefined : subject;
+}
+
 function flagOf(failure: Occurrence): string | undefined {
-  return flagItself(failure) ?? flagWithValue(failure.failed.step, failure.subject);
+  return flagItself(failure) ?? flagWithValue(failure.failed.step, wrongValue(failure));
 }
 
 function oneOperand(evidence: Evidence): Advice | undefined {

@@ -30,7 +30,8 @@ export function followSetUp(steps: Step[]): void {
 }
 
 function after(step: Step, { directory, left, activation }: SetUp): SetUp {
-  const [line, entered] = [step.words.join(" "), enteredBy(step)];
+  const line = step.words.join(" ");
+  const entered = line === "cd" ? "~" : enteredBy(step);
   if (entered !== undefined) return { directory: joined(directory, entered), left: [directory, ...left], activation };
   if (GOES_BACK.test(line)) return { directory: left[0] ?? UNKNOWN, left: left.slice(1), activation };
   return { directory, left, activation: ACTIVATES.test(line) ? step.typed.join(" ") : activation };
