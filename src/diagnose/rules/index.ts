@@ -1,5 +1,6 @@
 // Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first whose wording fits.
 
+import { alreadyThere } from "./already-there.js";
 import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
 import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";
 import { diskFull, lock, network, sandbox, service, signing } from "./environment.js";
@@ -7,7 +8,7 @@ import { byExitCode } from "./exit-code.js";
 import { fileTool } from "./file-tools.js";
 import { missingManifest } from "./missing-manifest.js";
 import { missingMainModule, missingModule } from "./missing-module.js";
-import { alreadyThere, missingPath } from "./missing-path.js";
+import { missingPath } from "./missing-path.js";
 import { misplacedVariable, missingProgram } from "./missing-program.js";
 import { missingTarget } from "./missing-target.js";
 import { nothingToCheck } from "./nothing-to-check.js";

@@ -5,7 +5,7 @@ import { likeliest } from "../shell/failed-step.js";
 import { argumentsOf } from "../shell/programs.js";
 import { partsOf } from "../uses.js";
 import { adviseOnComplaint } from "./complaint.js";
-import { missingPath } from "./missing-path.js";
+import { NO_PATH_IN_OUTPUT } from "./path-of-line.js";
 import type { Rule, Seen } from "./rule.js";
 import { inStep, lineInAnyCase } from "./rule.js";
 
@@ -21,7 +21,7 @@ export const missingTarget: Rule = {
   readLine(seen) {
     const step = likeliest(seen);
     const isAsked = step && (step.kind === "check" || step.kind === "other") && step.base !== "git";
-    const isAboutPath = missingPath.sign?.test(seen.line);
+    const isAboutPath = NO_PATH_IN_OUTPUT.test(seen.line);
     if (!isAsked || isAboutPath || (seen.isHidden && wentOn(seen))) return undefined;
     return inStep(quotesWordOf(step, seen.line) ? step : undefined);
   },

@@ -4,7 +4,7 @@ import { ifMostlyFails, recurring, sentence } from "../advice.js";
 import { resolved, targetOf } from "../paths.js";
 import { USE } from "../uses.js";
 import { aboutFile, projectPathOf } from "./about-file.js";
-import { pathOfLine } from "./missing-path.js";
+import { pathOfLine } from "./path-of-line.js";
 import type { Rule } from "./rule.js";
 import { inStep, line } from "./rule.js";
 
