@@ -9,12 +9,12 @@ import { main } from "../dist/cli.js";
 setFlagsFromString("--no-regexp-peephole-optimization");
 
 /** A run that ends sooner would only lose by the flags below. */
-const LONG_RUN_MS = 200;
+const LONG_RUN_MS = 100;
 setTimeout(() => {
   // Parsed lines die young, so a young heap that is soon large spares many collections.
   setFlagsFromString("--semi-space-growth-factor=16");
-  // A run lasts seconds and every core is busy, so the optimiser's deep inlining costs more than it gains.
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+  // A run lasts seconds and every core is busy, so inlining any but the smallest functions costs more than it gains.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
 }, LONG_RUN_MS).unref();
 
 // Node 22 would call its SQLite experimental on stderr, among our own warnings.

@@ -7,10 +7,10 @@ import { type Job, jobTaker, type ResultOf } from "./jobs.js";
 const MAX_THREADS = 4;
 /** A worker that reaches its limit ends, and its jobs have no result. */
 const HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024 };
-/** With its next job in hand, a worker never waits for this thread. */
-const JOBS_IN_HAND = 2;
+/** With its next few jobs in hand, a worker does not wait while this thread is busy. */
+const JOBS_IN_HAND = 4;
 /** Results wait in memory for their turn. */
-const JOBS_AHEAD = 32;
+const JOBS_AHEAD = 64;
 
 export function threadCount(): number {
   return Math.min(availableParallelism(), MAX_THREADS);
