@@ -410,3 +410,15 @@ test("many calls that worked in one session count once", async () => {
     1,
   );
 });
+
+test.each([
+  ["a.txt", true],
+  ["b.txt", false],
+])("a key in a list's items is called renamed only if its value stays: a.txt, then %s", async (value, isRenamed) => {
+  const steps = [
+    rejected({ files: [{ file: "a.txt" }] }, "files.0.path: Required"),
+    ["add", { files: [{ path: value }] }],
+  ];
+  const renamed = "`add` has no argument `files[].file`; it is `files[].path`.";
+  expect(await advice(sessions(3, steps))).toEqual(isRenamed ? [renamed] : []);
+});

@@ -1,10 +1,11 @@
 // A validator rejected a tool's arguments.
 
 import type { Issue } from "../../model/diagnosis.js";
-import { asText, valueAt } from "../../text/json.js";
+import { asText } from "../../text/json.js";
 import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, sentence } from "../advice.js";
 import { sharedIssues } from "../causes/issues.js";
+import { changesBetween } from "../fixes/arguments.js";
 import type { Occurrence, Retry } from "../occurrence.js";
 import { USE } from "../uses.js";
 import type { Rule } from "./rule.js";
@@ -37,9 +38,11 @@ export const rejectedArguments: Rule = {
 
 /** The old and the new name, a line each, if the retry only gave one value another name. */
 function renaming({ removed, added, action }: Retry, { failed }: Occurrence): string | undefined {
-  const [wrong = "", right = ""] = [...removed, ...added];
-  const isSameValue = asText(valueAt(failed.args, wrong)) === asText(valueAt(action.args, right));
-  return removed.length === 1 && added.length === 1 && isSameValue ? `${wrong}\n${right}` : undefined;
+  if (removed.length !== 1 || added.length !== 1) return undefined;
+  const changes = changesBetween(failed.args, action.args);
+  const wrong = changes.find(({ key, change }) => change === "removed" && key === removed[0]);
+  const right = changes.find(({ key, change }) => change === "added" && key === added[0]);
+  return wrong && right && asText(wrong.was) === asText(right.now) ? `${wrong.key}\n${right.key}` : undefined;
 }
 
 /** Undefined if the list trails off, and so is not whole. */
