@@ -7,6 +7,7 @@ import type { Share } from "../diagnose/advice.js";
 import { byValue, sessionsIn } from "../diagnose/advice.js";
 import { describeIssues, sharedIssues } from "../diagnose/causes/issues.js";
 import { withoutEchoes } from "../diagnose/echoes.js";
+import { argumentHolding } from "../diagnose/fixes/arguments.js";
 import { LEFT_OUT, shown, wordInFocus } from "../diagnose/fixes/shown.js";
 import type { Occurrence } from "../diagnose/occurrence.js";
 import { headingOf } from "../diagnose/occurrence.js";
@@ -39,7 +40,7 @@ export function evidenceOf(finding: Finding, fix: string | undefined, showsValue
 
 function callsOf(failure: Occurrence): Calls {
   const { issues, place, retry } = failure;
-  const fields = issues.flatMap(({ field }) => field?.split(/[.[]/)[0] ?? []);
+  const fields = issues.flatMap(({ field }) => (field ? argumentHolding(field) : []));
   const keys = fields.filter((key) => key in Object(failure.failed.args));
   const failed = retry?.failed ?? shown(failure.failed, { keys, word: wordInFocus(failure) });
   // A call has nothing to show if the log lacks its arguments, or if they are one long text.

@@ -91,7 +91,7 @@ export interface Ledger {
   localMisses: string[];
   /** The paths of `--map ok=PATH==` that no record has. */
   unfoundPaths: string[];
-  /** The path and the value of such a `--map` of `ok`, if the records have several values there and never that one. */
+  /** The parts of `--map ok=PATH==VALUE` or `!=`, if the records have several values there and never that one. */
   unfoundValue?: [path: string, value: string] | undefined;
   /** Calls without a result that gave way to a copy with one. */
   replaced: number;

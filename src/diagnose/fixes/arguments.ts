@@ -74,9 +74,14 @@ export function outlineOf(key: string, value: unknown, limit: number): string {
   return shorten(outline.replaceAll('"…"', "…"), limit);
 }
 
+/** `files` for `files[].path`. */
+export function argumentHolding(path: string): string {
+  return path.split(/[.[]/)[0] ?? path;
+}
+
 /** The top-level arguments that hold these changes. */
 export function changedArguments(changes: KeyChange[]): string[] {
-  return changes.filter(({ key }) => key !== WHOLE).map(({ key }) => key.split(/[.[]/)[0] ?? "");
+  return changes.filter(({ key }) => key !== WHOLE).map(({ key }) => argumentHolding(key));
 }
 
 /** A key that was removed, and one that was added with its value, are one difference. */

@@ -29,9 +29,9 @@ export const missingPath: Rule = {
   },
   wording: NO_PATH_IN_MESSAGE,
   readCall(call, message) {
-    const [, quoted, bare] =
-      PATH_IN_TEXT.exec(message.slice(0, 300).split(/\. (?:Did you mean|Note|Current)/)[0] ?? "") ?? [];
-    const path = TWO_PATHS.test(message.slice(0, 300)) ? undefined : (pathIn(call) ?? quoted ?? bare);
+    const start = message.slice(0, 300);
+    const [, quoted, bare] = PATH_IN_TEXT.exec(start.split(/\. (?:Did you mean|Note|Current)/)[0] ?? "") ?? [];
+    const path = TWO_PATHS.test(start) ? undefined : (pathIn(call) ?? quoted ?? bare);
     return { subject: path && resolved(path, call) };
   },
   retriedBy: "path",

@@ -39,7 +39,8 @@ export function pathOfLine(seen: Seen): { step: Step; path: string | undefined }
 
 /** A line may name a script, and then what the script did not find. */
 function isSaidOf(path: string, said: string): boolean {
+  if (!hasWord(said, path) || TWO_PATHS.test(said)) return false;
   const after = said.slice(said.lastIndexOf(path) + path.length);
   const [between = ""] = NO_SUCH.test(after) ? after.split(NO_SUCH) : [];
-  return hasWord(said, path) && !TWO_PATHS.test(said) && !/\w[./]\w|: line \d/.test(between);
+  return !/\w[./]\w|: line \d/.test(between);
 }

@@ -34,6 +34,7 @@ function stepsIn({ line, shell }: Command, around: Around, nesting: number): Ste
     const step = stepAt(command, programIndex(command.words), shell, within(around, command));
     if (nesting >= MAX_NESTING) return step;
     const [local, remote] = [nestedCommand(step), remoteCommand(step)];
+    if (!local && !remote) return step;
     const through = step.typed.slice(0, -1).join(" ");
     const inside = within(step, inSubshell(`-${index}`));
     if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, through: one.through ?? through }));
