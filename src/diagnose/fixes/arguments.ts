@@ -84,7 +84,12 @@ export function changedArguments(changes: KeyChange[]): string[] {
   return changes.filter(({ key }) => key !== WHOLE).map(({ key }) => argumentHolding(key));
 }
 
-/** A key that was removed, and one that was added with its value, are one difference. */
+/** Whether the first key was removed, and the second was added with its value. */
+export function isRenaming(from: KeyChange, to: KeyChange): boolean {
+  return from.change === "removed" && to.change === "added" && asText(from.was) === asText(to.now);
+}
+
+/** A renaming is one difference. */
 export function argumentDifferences(changes: KeyChange[], { text, issues }: Occurrence): Difference[] {
   const fields = issues.flatMap(({ field }) => field ?? []);
   // A validator's message may echo every argument, so there only the fields at fault count.
@@ -92,8 +97,7 @@ export function argumentDifferences(changes: KeyChange[], { text, issues }: Occu
     fields.length > 0
       ? fields.some((field) => field === key || field.endsWith(`.${key}`) || key.endsWith(`.${field}`))
       : hasWord(text, key);
-  const renamedTo = ({ change, was }: KeyChange): KeyChange | undefined =>
-    changes.find((other) => change === "removed" && other.change === "added" && asText(other.now) === asText(was));
+  const renamedTo = (change: KeyChange): KeyChange | undefined => changes.find((other) => isRenaming(change, other));
   const newNames = new Set(changes.map(renamedTo));
   return changes
     .filter((change) => !newNames.has(change))

@@ -1,11 +1,10 @@
 // A validator rejected a tool's arguments.
 
 import type { Issue } from "../../model/diagnosis.js";
-import { asText } from "../../text/json.js";
 import type { Advice, Evidence } from "../advice.js";
 import { agreed, ifMostlyFails, sentence } from "../advice.js";
 import { sharedIssues } from "../causes/issues.js";
-import { changesBetween } from "../fixes/arguments.js";
+import { changesBetween, isRenaming } from "../fixes/arguments.js";
 import type { Occurrence, Retry } from "../occurrence.js";
 import { USE } from "../uses.js";
 import type { Rule } from "./rule.js";
@@ -42,7 +41,7 @@ function renaming({ removed, added, action }: Retry, { failed }: Occurrence): st
   const changes = changesBetween(failed.args, action.args);
   const wrong = changes.find(({ key, change }) => change === "removed" && key === removed[0]);
   const right = changes.find(({ key, change }) => change === "added" && key === added[0]);
-  return wrong && right && asText(wrong.was) === asText(right.now) ? `${wrong.key}\n${right.key}` : undefined;
+  return wrong && right && isRenaming(wrong, right) ? `${wrong.key}\n${right.key}` : undefined;
 }
 
 /** Undefined if the list trails off, and so is not whole. */
