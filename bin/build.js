@@ -7,7 +7,7 @@ import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/run/threads/worker.ts" },
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/scan/threads/worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -1,19 +1,19 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
 
-import { compare as compareReports } from "./analyze/compare.js";
-import { gate as gateReport } from "./analyze/gate.js";
-import type { Blame } from "./model/call.js";
-import type { Comparison } from "./model/comparison.js";
-import type { Forecast } from "./model/forecast.js";
-import type { MistakeList } from "./model/mistake-list.js";
-import type { AnalyzeOptions, GateOptions } from "./model/options.js";
-import { parseLibraryOptions } from "./model/options.js";
-import type { Gate, Report } from "./model/report.js";
-import { withoutSecrets } from "./present/secrets.js";
-import { analyzeLogs } from "./run/analyze.js";
-import { readReport } from "./run/compare.js";
-import { findMistakes } from "./run/mistakes.js";
-import type { Input as ScanInput } from "./run/scan.js";
+import { compare as compareReports } from "./commands/compare/result.js";
+import { readReport } from "./commands/compare/run.js";
+import type { Comparison } from "./commands/compare/types.js";
+import { findMistakes } from "./commands/mistakes/run.js";
+import type { MistakeList } from "./commands/mistakes/types.js";
+import type { Forecast } from "./commands/replay/types.js";
+import { withoutSecrets } from "./commands/shared/mask-result.js";
+import { analyzeLogs } from "./commands/table/run.js";
+import type { Blame } from "./core/call.js";
+import type { AnalyzeOptions, GateOptions } from "./core/options/options.js";
+import { parseLibraryOptions } from "./core/options/options.js";
+import { gate as gateReport } from "./report/gate.js";
+import type { Gate, Report } from "./report/schema.js";
+import type { Input as ScanInput } from "./scan/scan.js";
 import { plainValue } from "./text/plain.js";
 
 export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
@@ -91,7 +91,7 @@ export async function replay(input: Input, { schema, ...options }: ReplayOptions
   const [path, list] = typeof schema === "object" ? [undefined, schema] : [schema, undefined];
   const checked = parseLibraryOptions({ ...options, schema: path }, ["schema", "failOnRegression"]);
   // Ajv takes longer to load than the rest together.
-  const { replayLogs } = await import("./run/replay.js");
+  const { replayLogs } = await import("./commands/replay/run.js");
   return withoutSecrets((await replayLogs(sourceOf(input), checked, list)).forecast, checked.examples === 0);
 }
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { nativeLine } from "../src/formats/native/keys.ts";
 import * as library from "../src/index.ts";
-import { reportSchema } from "../src/model/report.ts";
+import { nativeLine } from "../src/read/formats/native/keys.ts";
+import { reportSchema } from "../src/report/schema.ts";
 import { counts, json, tries } from "./support.js";
 
 const { analyze, compare, gate, mistakes, replay } = library;

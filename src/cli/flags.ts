@@ -1,9 +1,9 @@
 // The table of options as commander's flags.
 import { type Command, Option } from "commander";
-import { FORMAT_NAMES } from "../formats/index.js";
-import type { CommandName, OptionEntry } from "../model/option-table.js";
-import { OPTION_ENTRIES } from "../model/options.js";
-import { UserError } from "../model/user-error.js";
+import { OPTION_ENTRIES } from "../core/options/options.js";
+import type { CommandName, OptionEntry } from "../core/options/table.js";
+import { UserError } from "../core/user-error.js";
+import { FORMAT_NAMES } from "../read/formats/index.js";
 import { flagName } from "../text/words.js";
 
 const GROUPS: OptionEntry["group"][] = ["Input", "Counting", "Output", "Gates"];

@@ -1,6 +1,7 @@
 // What --help says below the options.
-import { NATIVE_EXAMPLE } from "../formats/native/native.js";
-import type { CommandName } from "../model/option-table.js";
+
+import type { CommandName } from "../core/options/table.js";
+import { NATIVE_EXAMPLE } from "../read/formats/native/native.js";
 
 export const DESCRIPTION = `Which tools does the model get wrong at the first try, why, and did a fix help?
 

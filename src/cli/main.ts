@@ -1,8 +1,8 @@
 // Runs the command, and turns whatever goes wrong into a message and exit code 2.
 import { CommanderError } from "commander";
-import { UserError } from "../model/user-error.js";
-import { EXIT, type Host } from "./host.js";
-import { Output } from "./output.js";
+import { EXIT, type Host } from "../commands/shared/host.js";
+import { Output } from "../commands/shared/output.js";
+import { UserError } from "../core/user-error.js";
 import { run } from "./program.js";
 
 /** Returns the exit code. It never calls `process.exit`, which would cut piped output short. */

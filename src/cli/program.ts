@@ -1,15 +1,15 @@
 // The command line's grammar: which words run which command.
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import type { CommandName } from "../model/option-table.js";
-import { parseOptions } from "../model/options.js";
-import { UserError } from "../model/user-error.js";
-import type { Context } from "./context.js";
+import type { Context } from "../commands/shared/context.js";
+import { EXIT, type Host } from "../commands/shared/host.js";
+import type { Output } from "../commands/shared/output.js";
+import { table } from "../commands/table/command.js";
+import { parseOptions } from "../core/options/options.js";
+import type { CommandName } from "../core/options/table.js";
+import { UserError } from "../core/user-error.js";
 import { addFlags, carriedFlags, refuseMisplaced } from "./flags.js";
 import { closingHelp, DESCRIPTION, RECORD_HELP } from "./help.js";
-import { EXIT, type Host } from "./host.js";
-import type { Output } from "./output.js";
-import { table } from "./table.js";
 
 /** Commander's own text, held back so that it is written, and can fail, like any other. */
 export interface Usage {
@@ -55,21 +55,21 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .argument("<TOOL>")
     .argument("[PATH...]")
     .action(async (tool: string, paths: string[], _, command: Command) => {
-      const { explain } = await import("./explain.js");
+      const { explain } = await import("../commands/explain/command.js");
       code = await explain(context(command, "explain"), tool, paths);
     });
   define(program.command("mistakes"), "mistakes")
     .description("what keeps going wrong, with evidence and advice")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
-      const { mistakes } = await import("./mistakes.js");
+      const { mistakes } = await import("../commands/mistakes/command.js");
       code = await mistakes(context(command, "mistakes"), paths);
     });
   define(program.command("replay"), "replay")
     .description("would a schema change help? Check logged calls against it")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
-      const { replay } = await import("./replay.js");
+      const { replay } = await import("../commands/replay/command.js");
       code = await replay(context(command, "replay"), paths);
     });
   define(program.command("compare"), "compare")
@@ -79,14 +79,14 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     )
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
-      const { compare } = await import("./compare.js");
+      const { compare } = await import("../commands/compare/command.js");
       code = await compare(context(command, "compare"), paths);
     });
   define(program.command("export"), "export")
     .description("any log as native lines")
     .argument("[PATH...]")
     .action(async (paths: string[], _, command: Command) => {
-      const { exportLines } = await import("./export.js");
+      const { exportLines } = await import("../commands/export/command.js");
       code = await exportLines(context(command, "export"), paths);
     });
   program
@@ -98,7 +98,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     .passThroughOptions()
     .addHelpText("after", RECORD_HELP)
     .action(async (words: string[], { to }: { to: string }) => {
-      const { record } = await import("./record.js");
+      const { record } = await import("../commands/record/command.js");
       code = await record(words, to, output);
     });
 

@@ -1,12 +1,12 @@
 // A tool's message -> its cause, and the rule that knows its failure.
 
-import type { Call, Failure, Outcome } from "../model/call.js";
-import type { Cause, Diagnosis } from "../model/diagnosis.js";
+import type { Call, Failure, Outcome } from "../core/call.js";
+import type { Cause, Diagnosis } from "../core/diagnosis.js";
 import { memoised } from "../text/memo.js";
 import { maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";
+import type { Match, Rule } from "./rule.js";
 import { RULES, unexplained } from "./rules/index.js";
-import type { Match, Rule } from "./rules/rule.js";
 
 export type Message = Pick<Diagnosis, "message" | "cause">;
 

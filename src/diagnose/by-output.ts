@@ -1,13 +1,13 @@
 // A command's output and exit code -> the rule that knows its failure.
 
 import { stripVTControlCharacters } from "node:util";
-import type { Call } from "../model/call.js";
-import type { Step } from "../model/diagnosis.js";
+import type { Call } from "../core/call.js";
+import type { Step } from "../core/diagnosis.js";
 import { startOf } from "../text/excerpt.js";
+import type { Match, Reading, Rule, Seen } from "./rule.js";
+import { inStep } from "./rule.js";
 import { blameByCode, byExitCode, readExit } from "./rules/exit-code.js";
 import { RULES } from "./rules/index.js";
-import type { Match, Reading, Rule, Seen } from "./rules/rule.js";
-import { inStep } from "./rules/rule.js";
 import { withFoldedRecords } from "./shell/error-records.js";
 import { holder, printer } from "./shell/failed-step.js";
 import { isQuoting } from "./shell/programs.js";

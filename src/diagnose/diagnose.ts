@@ -1,9 +1,9 @@
 // The one entry: a call that failed, openly or hidden, or was refused -> its diagnosis.
 // Rules read the raw text, since a mask could hide a sign. Whatever they hand on is masked.
 
-import type { Call } from "../model/call.js";
-import { isFailure, wordsOf } from "../model/call.js";
-import type { Diagnosis } from "../model/diagnosis.js";
+import type { Call } from "../core/call.js";
+import { isFailure, wordsOf } from "../core/call.js";
+import type { Diagnosis } from "../core/diagnosis.js";
 import { own } from "../text/excerpt.js";
 import { maskAfter, maskSecrets } from "../text/secrets.js";
 import type { Message } from "./by-message.js";

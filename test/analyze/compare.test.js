@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { toReport } from "../../src/analyze/to-report.ts";
-import { addToTally, emptyTally } from "../../src/count/tally.ts";
+import { parseOptions } from "../../src/core/options/options.ts";
 import { analyze, compare } from "../../src/index.ts";
-import { parseOptions } from "../../src/model/options.ts";
+import { toReport } from "../../src/report/report.ts";
+import { addToTally, emptyTally } from "../../src/report/tally.ts";
 import { cli, file, json, jsonl, seeded, times, tries } from "../support.js";
 
 const [BEFORE, AFTER, SAVED] = ["fixtures/before.jsonl", "fixtures/after.jsonl", "fixtures/reports/version-1.json"];

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fisher, holm, newcombe, wilson } from "../../src/analyze/stats.ts";
+import { fisher, holm, newcombe, wilson } from "../../src/core/stats.ts";
 import { analyze } from "../../src/index.ts";
 import { times, tries } from "../support.js";
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { withProgress } from "../../src/cli/progress.ts";
+import { withProgress } from "../../src/commands/shared/progress.ts";
 import { cli, json } from "../support.js";
 
 const EXAMPLE = "fixtures/before.jsonl";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { addToTally, emptyTally, mergeTallies } from "../../src/count/tally.ts";
+import { parseOptions } from "../../src/core/options/options.ts";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
-import { parseOptions } from "../../src/model/options.ts";
+import { addToTally, emptyTally, mergeTallies } from "../../src/report/tally.ts";
 import { times } from "../support.js";
 import { word } from "../word.js";
 

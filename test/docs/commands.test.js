@@ -129,7 +129,7 @@ test("a kind of failure added as architecture.md says is found and advised on", 
 });
 
 test("a format added as architecture.md says is recognised and counted", async () => {
-  const { analyze } = await extendedBy(1, "acme", "src/formats/index.ts", "acme");
+  const { analyze } = await extendedBy(1, "acme", "src/read/formats/index.ts", "acme");
   const line = { acme: 1, name: "grep", run: "r1", status: "ok" };
   expect(counts(await analyze(file(jsonl([{ ...line, status: "failed" }, line, line]))))).toEqual({ grep: "1/2 +1" });
 });

@@ -1,13 +1,13 @@
 // A sample of each wording by which a program tells an outcome.
 import { expect, test } from "vitest";
-import { CLAUDE_MARKERS } from "../../src/formats/claude.ts";
-import { CODEX_MARKERS } from "../../src/formats/codex/outputs.ts";
-import { COPILOT_MARKERS } from "../../src/formats/copilot.ts";
-import { GEMINI_MARKERS } from "../../src/formats/gemini.ts";
-import { FRAMEWORK_MARKERS, marked } from "../../src/formats/kit/results.ts";
-import { OPENCODE_MARKERS } from "../../src/formats/opencode.ts";
-import { PI_MARKERS } from "../../src/formats/pi.ts";
-import { QWEN_MARKERS } from "../../src/formats/qwen.ts";
+import { CLAUDE_MARKERS } from "../../src/read/formats/claude.ts";
+import { CODEX_MARKERS } from "../../src/read/formats/codex/outputs.ts";
+import { COPILOT_MARKERS } from "../../src/read/formats/copilot.ts";
+import { GEMINI_MARKERS } from "../../src/read/formats/gemini.ts";
+import { OPENCODE_MARKERS } from "../../src/read/formats/opencode.ts";
+import { PI_MARKERS } from "../../src/read/formats/pi.ts";
+import { QWEN_MARKERS } from "../../src/read/formats/qwen.ts";
+import { FRAMEWORK_MARKERS, marked } from "../../src/read/helpers/results.ts";
 
 test.each([
   [

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RecordSplitter } from "../../src/input/records.ts";
+import { RecordSplitter } from "../../src/read/input/records.ts";
 import "../support.js";
 
 function split(text, size = 1e9, maxBytes = undefined) {

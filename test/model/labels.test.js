@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { projectOf } from "../../src/core/labels.ts";
 import { analyze, compare } from "../../src/index.ts";
-import { projectOf } from "../../src/model/labels.ts";
 import { cli, counts, folder, json, jsonl, rowsOf, tries } from "../support.js";
 
 const labelled = (calls, labels) => calls.map((call) => ({ ...call, ...labels }));

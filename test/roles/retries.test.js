@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { retryRules } from "../../src/roles/retries.ts";
+import { retryRules } from "../../src/core/retries.ts";
 import { cli, counts, folder, json, jsonl, rowsOf } from "../support.js";
 
 const OUTCOMES = { "+": "ok", "-": "error", "~": "useful" };

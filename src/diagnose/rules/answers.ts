@@ -1,11 +1,11 @@
 // The call was right, and its failure is the answer: red tests, lint, a build that breaks, a conflict.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
+import type { Rule, Seen } from "../rule.js";
+import { inStep, line, lineInAnyCase } from "../rule.js";
 import { spokenOf, suspects } from "../shell/failed-step.js";
 import { isQuoting } from "../shell/programs.js";
 import { mainStep } from "../shell/steps.js";
-import type { Rule, Seen } from "./rule.js";
-import { inStep, line, lineInAnyCase } from "./rule.js";
 
 /** `by` names the programs that print the sign. Where a command has several checks, it is theirs. */
 function answer(id: string, by: RegExp | undefined, sign: RegExp): Rule {

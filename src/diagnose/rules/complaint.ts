@@ -1,17 +1,17 @@
 // A program's own complaint about the request, known by its form and not by a list of programs.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
+import type { Occurrence } from "../../fixes/failed-call.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
-import type { Advice, Evidence } from "../advice.js";
-import { byValue, sessionsIn } from "../advice.js";
-import type { Occurrence } from "../occurrence.js";
+import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "../advice/sentences.js";
+import type { Advice, Evidence } from "../advice/thresholds.js";
+import { byValue, sessionsIn } from "../advice/thresholds.js";
+import { partsOf } from "../advice/what-worked.js";
+import type { Rule, Seen } from "../rule.js";
+import { ERROR_LABEL, inStep, line, lineInAnyCase } from "../rule.js";
 import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
 import { isQuoting } from "../shell/programs.js";
-import { partsOf } from "../uses.js";
-import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
-import type { Rule, Seen } from "./rule.js";
-import { ERROR_LABEL, inStep, line, lineInAnyCase } from "./rule.js";
 
 const NEGATIVE = regex("i")`
   \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected

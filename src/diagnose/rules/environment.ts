@@ -1,9 +1,9 @@
 // The call was right, and the machine or a service failed.
 
 import { regex } from "../../text/regex.js";
+import type { Rule } from "../rule.js";
+import { ERROR_LABEL, inStep, lineInAnyCase } from "../rule.js";
 import { likeliest, printer, SHELL_PREFIX, signer } from "../shell/failed-step.js";
-import type { Rule } from "./rule.js";
-import { ERROR_LABEL, inStep, lineInAnyCase } from "./rule.js";
 
 /** One machine stops every program alike, so the program is no part of the finding. */
 function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {

@@ -1,11 +1,11 @@
 // A command failed, and no line of its output says why. What is left is its exit code, and the kind of its program.
 
-import type { Blame, Command } from "../../model/call.js";
-import type { Step } from "../../model/diagnosis.js";
+import type { Blame, Command } from "../../core/call.js";
+import type { Step } from "../../core/diagnosis.js";
+import type { Reading, Rule } from "../rule.js";
 import { lastToRun } from "../shell/failed-step.js";
 import { isCmdlet } from "../shell/powershell.js";
 import { stepsOf } from "../shell/steps.js";
-import type { Reading, Rule } from "./rule.js";
 
 /** Not executable, and not found. */
 const NOT_RUNNABLE = new Set([126, 127]);

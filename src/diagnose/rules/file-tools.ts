@@ -1,9 +1,9 @@
 // What an agent's own file tools enforce and explain. The model recovers unaided, so it is routine.
 
-import type { Call } from "../../model/call.js";
+import type { Call } from "../../core/call.js";
 import { regex } from "../../text/regex.js";
-import { resolved, targetOf } from "../paths.js";
-import type { Rule } from "./rule.js";
+import type { Rule } from "../rule.js";
+import { resolved, targetOf } from "../shell/paths.js";
 
 const ENFORCED = regex("i")`
   not been read|must (?:first )?read|since (?:it was last )?read|no changes to|(?:string|text) to replace|old_?(?:str|string|text)\b

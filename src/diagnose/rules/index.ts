@@ -1,5 +1,6 @@
 // Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first whose wording fits.
 
+import type { Rule } from "../rule.js";
 import { alreadyThere } from "./already-there.js";
 import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
 import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";
@@ -14,7 +15,6 @@ import { missingTarget } from "./missing-target.js";
 import { nothingToCheck } from "./nothing-to-check.js";
 import { blocked, declined } from "./refusals.js";
 import { rejectedArguments } from "./rejected-arguments.js";
-import type { Rule } from "./rule.js";
 import { scriptError } from "./script-error.js";
 import { serverFault } from "./server-fault.js";
 import { chainInPowerShell, escapedQuote, hereDocument, shellSyntax } from "./shell-syntax.js";

@@ -1,9 +1,9 @@
 // A build tool was run where there is no project of its kind.
 
+import { inDirectory } from "../advice/sentences.js";
+import type { Rule } from "../rule.js";
+import { inStep, lineInAnyCase } from "../rule.js";
 import { likeliest, printer, signer } from "../shell/failed-step.js";
-import { inDirectory } from "./forms.js";
-import type { Rule } from "./rule.js";
-import { inStep, lineInAnyCase } from "./rule.js";
 
 export const missingManifest: Rule = {
   id: "missing-manifest",

@@ -1,11 +1,11 @@
 // An interpreter lacks a package. Several missing packages are one finding: it is the wrong interpreter.
 
-import type { Step } from "../../model/diagnosis.js";
-import { recurring } from "../advice.js";
+import type { Step } from "../../core/diagnosis.js";
+import { throughLauncher } from "../advice/sentences.js";
+import { recurring } from "../advice/thresholds.js";
+import type { Rule } from "../rule.js";
+import { line } from "../rule.js";
 import { nameOf } from "../shell/programs.js";
-import { throughLauncher } from "./forms.js";
-import type { Rule } from "./rule.js";
-import { line } from "./rule.js";
 
 export const missingModule: Rule = {
   id: "missing-module",

@@ -1,12 +1,12 @@
 // A file or folder is not there.
 
-import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
-import type { Occurrence } from "../occurrence.js";
-import { isSameFile, pathIn, resolved } from "../paths.js";
-import { USE } from "../uses.js";
-import { aboutFile, projectPathOf } from "./about-file.js";
+import type { Occurrence } from "../../fixes/failed-call.js";
+import { aboutFile, projectPathOf } from "../advice/about-file.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
+import { USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
+import { isSameFile, pathIn, resolved } from "../shell/paths.js";
 import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "./path-of-line.js";
-import type { Rule } from "./rule.js";
 
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
 /** Past this share of its sessions, a path that also worked was only not built or written yet. */

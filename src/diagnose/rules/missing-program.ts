@@ -1,13 +1,13 @@
 // The shell, or a launcher, found no such program.
 
-import type { Step } from "../../model/diagnosis.js";
-import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import type { Step } from "../../core/diagnosis.js";
+import { throughLauncher } from "../advice/sentences.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
+import { foundUnaided, USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
+import { inStep, line } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 import { nameOf } from "../shell/programs.js";
-import { foundUnaided, USE } from "../uses.js";
-import { throughLauncher } from "./forms.js";
-import type { Rule } from "./rule.js";
-import { inStep, line } from "./rule.js";
 
 const IN_POWERSHELL =
   /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;

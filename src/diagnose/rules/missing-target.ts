@@ -1,13 +1,13 @@
 // A program says that it has no such project, device, preset or the like, and quotes the word that it was given.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
+import { partsOf } from "../advice/what-worked.js";
+import type { Rule, Seen } from "../rule.js";
+import { inStep, lineInAnyCase } from "../rule.js";
 import { likeliest } from "../shell/failed-step.js";
 import { argumentsOf } from "../shell/programs.js";
-import { partsOf } from "../uses.js";
 import { adviseOnComplaint } from "./complaint.js";
 import { NO_PATH_IN_OUTPUT } from "./path-of-line.js";
-import type { Rule, Seen } from "./rule.js";
-import { inStep, lineInAnyCase } from "./rule.js";
 
 /** What a line puts in quotes, or after a colon. */
 const QUOTED = /(?<=(?:^|\s)["'`‘]|: \[?)[^\s"'`’\],]+/g;

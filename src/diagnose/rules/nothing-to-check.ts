@@ -1,9 +1,9 @@
 // A check that never ran, since what it was asked for is not there. It gave no answer, so it is no red test.
 
+import type { Rule } from "../rule.js";
+import { inStep, lineInAnyCase } from "../rule.js";
 import { likeliest, signer } from "../shell/failed-step.js";
 import { adviseOnComplaint } from "./complaint.js";
-import type { Rule } from "./rule.js";
-import { inStep, lineInAnyCase } from "./rule.js";
 
 export const nothingToCheck: Rule = {
   id: "nothing-to-check",

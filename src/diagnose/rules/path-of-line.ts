@@ -1,10 +1,10 @@
 // How programs say that a path is not there, and which path of a command such a line is about.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
 import { hasWord } from "../../text/words.js";
+import type { Seen } from "../rule.js";
+import { line } from "../rule.js";
 import { isPassedOn, printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
-import type { Seen } from "./rule.js";
-import { line } from "./rule.js";
 
 const NO_SUCH =
   /[Nn]o such file or directory|did not match any file|does not exist|path not in the working tree|[Cc]annot find (?:the )?(?:path|file)|\(os error [23]\)|PathNotFound/;

@@ -2,10 +2,10 @@
 
 import { shorten } from "../../text/excerpt.js";
 import { hasWord } from "../../text/words.js";
-import { pathIn } from "../paths.js";
+import type { Rule } from "../rule.js";
+import { pathIn } from "../shell/paths.js";
 import { isQuoting } from "../shell/programs.js";
 import { mainStep, stepsOf } from "../shell/steps.js";
-import type { Rule } from "./rule.js";
 
 /** An agent's stock words for a refusal. They give no reason, so what was refused is the finding. */
 const STOCK =

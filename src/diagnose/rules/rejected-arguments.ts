@@ -1,13 +1,13 @@
 // A validator rejected a tool's arguments.
 
-import type { Issue } from "../../model/diagnosis.js";
-import type { Advice, Evidence } from "../advice.js";
-import { agreed, ifMostlyFails, sentence } from "../advice.js";
+import type { Issue } from "../../core/diagnosis.js";
+import { changesBetween, isRenaming } from "../../fixes/argument-diff.js";
+import type { Occurrence, Retry } from "../../fixes/failed-call.js";
+import type { Advice, Evidence } from "../advice/thresholds.js";
+import { agreed, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import { USE } from "../advice/what-worked.js";
 import { sharedIssues } from "../causes/issues.js";
-import { changesBetween, isRenaming } from "../fixes/arguments.js";
-import type { Occurrence, Retry } from "../occurrence.js";
-import { USE } from "../uses.js";
-import type { Rule } from "./rule.js";
+import type { Rule } from "../rule.js";
 
 const TYPE = /^expected (string|number|integer|boolean|array|object)$/;
 /** The items of a validator's list, quoted or between bars or commas. */

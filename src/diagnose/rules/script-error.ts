@@ -1,8 +1,8 @@
 // An exception ended a script. In a script that the model wrote into the call that is its mistake; in the project's, an answer.
 
+import type { Rule } from "../rule.js";
+import { inStep, line } from "../rule.js";
 import { suspects } from "../shell/failed-step.js";
-import type { Rule } from "./rule.js";
-import { inStep, line } from "./rule.js";
 
 export const scriptError: Rule = {
   id: "script-error",

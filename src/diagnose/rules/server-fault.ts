@@ -1,6 +1,6 @@
 // The tool's own code failed. Its words may be a validator's, but nothing says that another call would have done better.
 
-import type { Rule } from "./rule.js";
+import type { Rule } from "../rule.js";
 
 export const serverFault: Rule = {
   id: "server-fault",

@@ -1,10 +1,10 @@
 // The shell could not parse the line, so nothing in it ran. A few of the reasons are well known.
 
-import type { Advice } from "../advice.js";
-import { sentence } from "../advice.js";
+import type { Advice } from "../advice/thresholds.js";
+import { sentence } from "../advice/thresholds.js";
+import type { Rule } from "../rule.js";
+import { inWholeLine, line, lineInAnyCase } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
-import type { Rule } from "./rule.js";
-import { inWholeLine, line, lineInAnyCase } from "./rule.js";
 
 const POSIX_SYNTAX = /unmatched|parse error|syntax error|unexpected EOF|bad |no such word|.*: bad substitution/;
 const sign = lineInAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)|^.{1,40} was unexpected at this time`;

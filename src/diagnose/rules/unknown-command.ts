@@ -1,15 +1,15 @@
 // A program has no such subcommand, script, task or target.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
 import { areSpellings } from "../../text/nearest.js";
-import type { Advice, Evidence } from "../advice.js";
-import { agreed, ifMostlyFails, recurring, sentence } from "../advice.js";
+import { inDirectory, throughLauncher, withoutWrapper } from "../advice/sentences.js";
+import type { Advice, Evidence } from "../advice/thresholds.js";
+import { agreed, ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
+import { USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
+import { inStep, lineInAnyCase, SUBJECT } from "../rule.js";
 import { holder } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
-import { USE } from "../uses.js";
-import { inDirectory, throughLauncher, withoutWrapper } from "./forms.js";
-import type { Rule } from "./rule.js";
-import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
 
 const NO_SUCH =
   /(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command|missing script|(?:script|task) not found|no task|no rule to make target|does not contain recipe|find a script named|how to build task/;

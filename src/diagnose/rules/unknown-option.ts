@@ -1,14 +1,14 @@
 // A program refused a flag, a flag's value, or one operand too many.
 
-import type { Advice, Evidence } from "../advice.js";
-import { ifMostlyFails, recurring, sentence } from "../advice.js";
-import type { Occurrence } from "../occurrence.js";
+import type { Occurrence } from "../../fixes/failed-call.js";
+import { flagWithValue, withoutFlag, withoutValues, withoutWrapper } from "../advice/sentences.js";
+import type { Advice, Evidence } from "../advice/thresholds.js";
+import { ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
+import { plainOperands, USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
+import { inStep, lineInAnyCase, SUBJECT } from "../rule.js";
 import { holder, holds, signer, spelledIn, suspects } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
-import { plainOperands, USE } from "../uses.js";
-import { flagWithValue, withoutFlag, withoutValues, withoutWrapper } from "./forms.js";
-import type { Rule } from "./rule.js";
-import { inStep, lineInAnyCase, SUBJECT } from "./rule.js";
 
 const UNKNOWN = /unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad/;
 const OPTION =

@@ -2,9 +2,9 @@
 
 import { areSpellings } from "../../text/nearest.js";
 import { regex } from "../../text/regex.js";
-import { agreed, ifMostlyFails, sentence } from "../advice.js";
-import { USE } from "../uses.js";
-import type { Rule } from "./rule.js";
+import { agreed, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import { USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
 
 const UNKNOWN_NAME = regex("i")`
   (?:unknown|no such|unavailable|unsupported) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| name| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])

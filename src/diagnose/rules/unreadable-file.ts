@@ -1,12 +1,12 @@
 // The path is there, and cannot be read as the model asked.
 
-import { ifMostlyFails, recurring, sentence } from "../advice.js";
-import { resolved, targetOf } from "../paths.js";
-import { USE } from "../uses.js";
-import { aboutFile, projectPathOf } from "./about-file.js";
+import { aboutFile, projectPathOf } from "../advice/about-file.js";
+import { ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
+import { USE } from "../advice/what-worked.js";
+import type { Rule } from "../rule.js";
+import { inStep, line } from "../rule.js";
+import { resolved, targetOf } from "../shell/paths.js";
 import { pathOfLine } from "./path-of-line.js";
-import type { Rule } from "./rule.js";
-import { inStep, line } from "./rule.js";
 
 export const folderAsFile: Rule = {
   id: "folder-as-file",

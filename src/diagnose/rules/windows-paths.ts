@@ -1,8 +1,8 @@
 // Paths that a shell on Windows does not pass on as they were meant.
 
-import { sentence } from "../advice.js";
-import type { Rule } from "./rule.js";
-import { inStep, line } from "./rule.js";
+import { sentence } from "../advice/thresholds.js";
+import type { Rule } from "../rule.js";
+import { inStep, line } from "../rule.js";
 
 /** Git Bash drops the backslashes of a path that is not quoted. */
 export const lostBackslashes: Rule = {

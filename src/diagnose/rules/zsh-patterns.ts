@@ -1,13 +1,13 @@
 // zsh runs nothing when an unquoted pattern matches no file.
 
-import type { Step } from "../../model/diagnosis.js";
-import { sentence } from "../advice.js";
-import { relative } from "../paths.js";
+import type { Step } from "../../core/diagnosis.js";
+import { aboutFile } from "../advice/about-file.js";
+import { sentence } from "../advice/thresholds.js";
+import type { Rule } from "../rule.js";
+import { inStep, line } from "../rule.js";
 import { holder, likeliest, SHELL } from "../shell/failed-step.js";
+import { relative } from "../shell/paths.js";
 import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";
-import { aboutFile } from "./about-file.js";
-import type { Rule } from "./rule.js";
-import { inStep, line } from "./rule.js";
 
 /** A flag's value, a URL's query, or brackets in a name: the program was meant to get it as it stands. */
 const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;

@@ -1,9 +1,9 @@
 // Words that bash takes as they are, and zsh does not.
 
-import { recurring, sentence } from "../advice.js";
+import { recurring, sentence } from "../advice/thresholds.js";
+import type { Rule } from "../rule.js";
+import { inStep, inWholeLine, line } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
-import type { Rule } from "./rule.js";
-import { inStep, inWholeLine, line } from "./rule.js";
 
 /** zsh replaces `=word` by the path of the program `word`. */
 export const equalsWord: Rule = {

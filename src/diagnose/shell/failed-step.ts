@@ -1,6 +1,6 @@
 // Which step of a command printed a line of its output. A line that no step can be trusted to have printed shows nothing.
 
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
 import { isQuoting, nameOf, operandsOf } from "./programs.js";

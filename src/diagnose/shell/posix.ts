@@ -1,6 +1,6 @@
 // A POSIX command line -> its simple commands, in order.
 import { type Command, parse } from "unbash";
-import type { Step } from "../../model/diagnosis.js";
+import type { Step } from "../../core/diagnosis.js";
 import { dig, listAt } from "../../text/json.js";
 
 /** What the line around a simple command does to it. */

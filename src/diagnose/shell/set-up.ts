@@ -1,7 +1,7 @@
 // What the earlier steps of a command leave to the later ones: a directory, and which programs are found.
 
-import type { Step } from "../../model/diagnosis.js";
-import { joined } from "../paths.js";
+import type { Step } from "../../core/diagnosis.js";
+import { joined } from "./paths.js";
 
 const CHANGES_DIRECTORY = /^(?:cd|pushd|Set-Location|Push-Location)$/;
 const GOES_BACK = /^(?:cd -|popd|Pop-Location)$/;

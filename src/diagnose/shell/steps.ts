@@ -1,6 +1,6 @@
 // A command -> its steps, whichever shell it is for, and through the shells that it starts.
-import type { Command, Shell } from "../../model/call.js";
-import type { Step } from "../../model/diagnosis.js";
+import type { Command, Shell } from "../../core/call.js";
+import type { Step } from "../../core/diagnosis.js";
 import { shorten, startOf } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { shellWord } from "../../text/words.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inBatches } from "../../../src/formats/kit/overlap.ts";
+import { inBatches } from "../../../src/read/helpers/overlap.ts";
 
 /** Each call as "start-end", with "?" if it got no result. A batch is named by its start. */
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failureInText, resultByText } from "../../../src/formats/kit/results.ts";
+import { failureInText, resultByText } from "../../../src/read/helpers/results.ts";
 
 test.each([
   ["Error: disk full", "error"],

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
-import { cannotRead } from "../../../src/input/paths.ts";
+import { cannotRead } from "../../../src/read/input/paths.ts";
 import { cli, counts, file, folder, json, jsonl, times } from "../../support.js";
 
 const clean = readFileSync("fixtures/before.jsonl", "utf8");

@@ -3,9 +3,9 @@ import { createReadStream, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseOptions } from "../../../src/model/options.ts";
-import { analyzeLogs } from "../../../src/run/analyze.ts";
-import { countInRanges } from "../../../src/run/threads/ranges.ts";
+import { analyzeLogs } from "../../../src/commands/table/run.ts";
+import { parseOptions } from "../../../src/core/options/options.ts";
+import { countInRanges } from "../../../src/scan/threads/ranges.ts";
 import { BIN, cli, counts, file, folder, json, jsonl, times, transcript } from "../../support.js";
 import { word } from "../../word.js";
 
@@ -60,11 +60,11 @@ const log = fc.array(order, { minLength: 1, maxLength: 2 }).chain((orders) => {
     .map((lines) => `{"tool":"a","ok":true,"retry":0,"team":"red"}\n${lines.join("\n")}`);
 });
 
-vi.mock("../../../src/run/threads/ranges.ts", { spy: true });
+vi.mock("../../../src/scan/threads/ranges.ts", { spy: true });
 
 /** With the quicker parser off, each line goes to JSON.parse and the schema. */
 const QUICK = vi.hoisted(() => ({ on: true, skimmed: 0 }));
-vi.mock("../../../src/formats/native/shapes.ts", async (original) => {
+vi.mock("../../../src/read/formats/native/shapes.ts", async (original) => {
   const real = await original();
   return {
     ...real,

@@ -1,0 +1,181 @@
+// Two reports -> what changed for each tool, and whether it is more than noise.
+
+import type { Counts } from "../../core/counts.js";
+import type { Rule } from "../../core/options/options.js";
+import { optionsThat } from "../../core/options/options.js";
+import { fisher, holm, newcombe } from "../../core/stats.js";
+import { UserError } from "../../core/user-error.js";
+import { isBlind } from "../../report/gate.js";
+import type { Report, ReportedCause } from "../../report/schema.js";
+import { VERSION } from "../../report/schema.js";
+import type { ToolTotal } from "../../report/tool-totals.js";
+import { isDead, isJudged, totalsByTool } from "../../report/tool-totals.js";
+import { globMatcher } from "../../text/glob.js";
+import { asText } from "../../text/json.js";
+import { alphabetical, flagName, hasWord } from "../../text/words.js";
+import type { Comparison, ToolChange } from "./types.js";
+import { CHANGES } from "./types.js";
+
+const SIGNIFICANCE = 0.05;
+
+export interface Sides {
+  before: Report;
+  after: Report;
+}
+
+export interface CompareOptions {
+  minSamples: number;
+  tool: string[];
+  failOnRegression: boolean;
+}
+
+export function compare(before: Report, after: Report, options: CompareOptions): Comparison {
+  requireSameRule(before.rule, after.rule);
+  const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
+  const selected = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
+  const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
+  const hasSameRules = before.causeRules !== undefined && before.causeRules === after.causeRules;
+  const tools = names.map((tool) => ({
+    ...measure(tool, was.get(tool), now.get(tool), options.minSamples),
+    vanished: onlyIn(was.get(tool), now.get(tool), hasSameRules),
+    appeared: onlyIn(now.get(tool), was.get(tool), hasSameRules),
+  }));
+
+  const judged = tools.filter(({ p }) => p !== null);
+  const adjusted = holm(judged.map(({ p }) => p ?? 1));
+  for (const [index, tool] of judged.entries()) decide(tool, adjusted[index] ?? 1);
+
+  const rank = ({ change }: ToolChange): number => CHANGES.indexOf(change);
+  const size = ({ before, after }: ToolChange): number => (before?.firstTries ?? 0) + (after?.firstTries ?? 0);
+  tools.sort((a, b) => rank(a) - rank(b) || size(b) - size(a) || alphabetical(a.tool, b.tool));
+  const blind = (["before", "after"] as const).filter((side) => isBlind({ before, after }[side]));
+  const isJudgedIn = (side: typeof was, tool: string): boolean => {
+    const total = side.get(tool);
+    return total !== undefined && isJudged(total, options.minSamples);
+  };
+  const lapsed = names.filter((tool) => isJudgedIn(was, tool) && !isJudgedIn(now, tool));
+  const canPass = judged.length > 0 && blind.length === 0;
+  const status = tools.some(({ change }) => change === "worse") ? "fail" : canPass ? "pass" : "undecided";
+  const warnings = [
+    ...before.warnings.map((warning) => `before: ${warning}`),
+    ...after.warnings.map((warning) => `after: ${warning}`),
+    ...caveats(before, after, options),
+  ];
+  return { version: VERSION, tools, gate: options.failOnRegression ? { status, blind, lapsed } : null, warnings };
+}
+
+function measure(
+  tool: string,
+  before: ToolTotal | undefined,
+  after: ToolTotal | undefined,
+  minSamples: number,
+): ToolChange {
+  const counts = (total?: ToolTotal): Counts | null =>
+    total ? { firstTries: total.firstTries, successes: total.successes } : null;
+  const untested: ToolChange = {
+    tool,
+    before: counts(before),
+    after: counts(after),
+    delta: null,
+    interval: null,
+    p: null,
+    adjustedP: null,
+    change: !before ? "added" : !after ? "removed" : "few",
+    died: false,
+    vanished: [],
+    appeared: [],
+  };
+  if (!before || !after || !isJudged(before, minSamples) || !isJudged(after, minSamples)) return untested;
+  const worked = before.firstTries > 0 && 2 * before.successes >= before.firstTries && !isDead(before, minSamples);
+  const died = worked && isDead(after, minSamples);
+  if (before.firstTries === 0 || after.firstTries === 0)
+    return { ...untested, died, change: died ? "worse" : "unclear" };
+  const effect = Math.max(before.designEffect, after.designEffect);
+  const delta = after.successes / after.firstTries - before.successes / before.firstTries;
+  return {
+    ...untested,
+    delta,
+    interval: newcombe(before, after, effect),
+    p: fisher(before, after, effect),
+    change: died ? "worse" : "unclear",
+    died,
+  };
+}
+
+function decide(tool: ToolChange, adjustedP: number): void {
+  tool.adjustedP = adjustedP;
+  if (tool.before && tool.after && !tool.died) tool.change = changeOf(tool.before, tool.after, adjustedP);
+}
+
+export function changeOf(before: Counts, after: Counts, adjustedP: number): "better" | "worse" | "unclear" {
+  if (adjustedP >= SIGNIFICANCE) return "unclear";
+  // In integers, so that a move of exactly one point counts.
+  const [n1, n2] = [BigInt(before.firstTries), BigInt(after.firstTries)];
+  const points = 100n * (BigInt(after.successes) * n1 - BigInt(before.successes) * n2);
+  return points >= n1 * n2 ? "better" : -points >= n1 * n2 ? "worse" : "unclear";
+}
+
+function onlyIn(
+  side: ToolTotal | undefined,
+  other: ToolTotal | undefined,
+  hasSameRules: boolean,
+): ToolChange["vanished"] {
+  if (!side || !other) return [];
+  const known = new Set(other.causes.map(({ id }) => id));
+  const isAbsent = (cause: ReportedCause): boolean => (hasSameRules ? !known.has(cause.id) : surelyLacks(other, cause));
+  return side.causes.filter(isAbsent).map(({ pattern, count }) => ({ pattern, count }));
+}
+
+/** Other rules word one cause otherwise. A side is sure to lack it if it has no failure, or none about that argument. */
+function surelyLacks({ successes, firstTries, causes }: ToolTotal, { kind, pattern }: ReportedCause): boolean {
+  const field = kind === "args" ? /^([\w.[\]]+): /.exec(pattern)?.[1] : undefined;
+  const mayBeAbout = (other: ReportedCause): boolean =>
+    field === undefined || hasWord(other.pattern, field) || other.pattern.includes("<name>");
+  return successes === firstTries || (field !== undefined && !causes.some(mayBeAbout));
+}
+
+export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {
+  const canonical = (rule: Rule): string => asText([rule[option]].flat().sort());
+  return canonical(a) !== canonical(b);
+}
+
+export function describeOption(rule: Rule, option: keyof Rule): string {
+  const value = rule[option];
+  if (!value) return `without ${flagName(option)}`;
+  return `with ${[value]
+    .flat()
+    .map((one) => (one === true ? flagName(option) : `${flagName(option)} ${one}`))
+    .join(" ")}`;
+}
+
+function requireSameRule(before: Rule, after: Rule): void {
+  if (before.by || after.by) {
+    throw new UserError(
+      "a report made with --by cannot be compared: its rows are groups, not tools.",
+      "Save it again without --by.",
+    );
+  }
+  const option = optionsThat("defines").find((name) => differs(before, after, name));
+  if (!option) return;
+  throw new UserError(
+    `BEFORE was counted ${describeOption(before, option)} and AFTER ${describeOption(after, option)}, so their rates do not compare.`,
+    "Give the options that the saved report was made with, or save it again.",
+  );
+}
+
+function caveats(before: Report, after: Report, options: CompareOptions): string[] {
+  const found: string[] = [];
+  const rules = (report: Report): string =>
+    [...new Set(report.sources.map(({ retries }) => retries))].sort().join(" and ");
+  const logged = (report: Report): boolean => report.sources.some(({ retries }) => retries === "logged");
+  if (rules(before) && rules(after) && logged(before) !== logged(after)) {
+    found.push(
+      `retries are logged on one side and inferred on the other (before: ${rules(before)}; after: ${rules(after)}), which alone can move a rate. Count both with --retries after-failure.`,
+    );
+  }
+  const narrowed = [before.rule, after.rule].find((rule) => rule.tool && `${rule.tool}` !== `${options.tool}`);
+  if (narrowed && differs(before.rule, after.rule, "tool")) {
+    found.push(`one side was counted ${describeOption(narrowed, "tool")}, so other tools show as added or removed.`);
+  }
+  return found;
+}

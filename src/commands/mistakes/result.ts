@@ -1,0 +1,66 @@
+// The collected findings -> what `mistakes --json` prints.
+
+import { BLAME_NAMES } from "../../core/call.js";
+import type { Options } from "../../core/options/options.js";
+import { recurs, sessionCount } from "../../fixes/session-counts.js";
+import { VERSION } from "../../report/schema.js";
+import { isoTime } from "../../text/time.js";
+import { alphabetical } from "../../text/words.js";
+import { adviceByProject } from "./advice.js";
+import { beforeAndAfter } from "./before-after.js";
+import type { Findings } from "./collect.js";
+import { evidenceOf } from "./evidence.js";
+import type { Finding } from "./finding.js";
+import { regrouped } from "./regroup.js";
+import type { Uses } from "./success-counts.js";
+import type { Mistake, MistakeList } from "./types.js";
+
+export function listMistakes(found: Findings, { examples, at }: Options, warnings: string[]): MistakeList {
+  const findings = regrouped(found, examples).filter(recurs);
+  const changes = at === undefined ? [] : beforeAndAfter(findings, found.conversations, at);
+  const mistakes = findings.map((finding, index) => ({
+    ...toMistake(finding, found.uses, examples > 0),
+    ...changes[index],
+  }));
+  return {
+    version: VERSION,
+    totals: { conversations: found.conversations.size, ...found.totals },
+    mistakes: mistakes.sort(
+      (a, b) =>
+        Number(a.kind === "routine") - Number(b.kind === "routine") ||
+        b.sessions - a.sessions ||
+        b.count - a.count ||
+        alphabetical(a.pattern, b.pattern),
+    ),
+    warnings,
+  };
+}
+
+function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake {
+  const { count, hidden, blames, examples } = finding;
+  const fix = finding.fixes.stated(showsValues);
+  const { pattern, programs, failed, failedAt, worked } = evidenceOf(finding, fix?.text, showsValues);
+  const advised = adviceByProject(finding, uses, showsValues);
+  const hasTimes = finding.from <= finding.to;
+  return {
+    pattern,
+    kind: finding.isRoutine ? "routine" : finding.rule.isRefusal ? "refusal" : "failure",
+    blame: BLAME_NAMES.reduce((most, blame) => (blames[blame] > blames[most] ? blame : most)),
+    tools: [...finding.tools].sort(alphabetical),
+    programs,
+    projects: [...finding.projects].filter(Boolean).sort(alphabetical),
+    count,
+    hidden,
+    conversations: finding.conversations.size || null,
+    sessions: sessionCount(finding),
+    from: hasTimes ? isoTime(finding.from) : null,
+    to: hasTimes ? isoTime(finding.to) : null,
+    failed,
+    failedAt,
+    worked,
+    fix,
+    advice: advised[0]?.advice ?? null,
+    adviceByProject: advised,
+    examples,
+  };
+}

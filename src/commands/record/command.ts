@@ -1,0 +1,74 @@
+// first-try record [--to FOLDER] -- COMMAND...
+// It stands in a live connection, so it uses the process's own streams and signals, and changes nothing that passes.
+
+import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Readable, Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { setTimeout } from "node:timers/promises";
+import { UserError } from "../../core/user-error.js";
+import type { Output } from "../shared/output.js";
+import { TrafficLog } from "./traffic-log.js";
+
+type Server = ChildProcessByStdio<Writable, Readable, null>;
+
+const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+/** A process that the server started may hold its stdout open. The server's own last words are read within this. */
+const LAST_WORDS_MS = 200;
+
+/** Returns the server's exit code. If a signal ended the server, the same signal ends this process. */
+export async function record([command = "", ...args]: string[], folder: string, output: Output): Promise<number> {
+  let isStopped = false;
+  const passOn = (signal: NodeJS.Signals): void => {
+    isStopped = true;
+    server.kill(signal);
+  };
+  for (const signal of PASSED_ON) process.on(signal, passOn);
+  const server: Server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
+  await once(server, "spawn").catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      `cannot start ${command}: ${error.code === "ENOENT" ? "there is no such program" : error.message}.`,
+    );
+  });
+  const log = new TrafficLog(folder, (reason) => {
+    output.say([`cannot write the log in ${folder} (${reason}). The server goes on unrecorded.`]).catch(() => {});
+  });
+
+  relay(process.stdin, server.stdin, (bytes) => log.hear("client", bytes));
+  relay(server.stdout, process.stdout, (bytes) => log.hear("server", bytes));
+  const [code, signal] = (await once(server, "exit")) as [number | null, NodeJS.Signals | null];
+  const hasCrashed = !isStopped && !process.stdin.readableEnded;
+  await lastWords(server.stdout);
+  if (hasCrashed) log.failUnanswered(`The server ended (${signal ?? `exit code ${code}`}) before it answered.`);
+
+  process.stdin.destroy();
+  server.stdout.destroy();
+  for (const one of PASSED_ON) process.off(one, passOn);
+  if (!signal) return code ?? 0;
+  await new Promise((flushed) => process.stdout.write("", flushed));
+  process.kill(process.pid, signal);
+  // Node ignores a few signals, such as SIGPIPE.
+  return 128 + constants.signals[signal];
+}
+
+function relay(from: Readable, to: Writable, hear: (bytes: Buffer) => void): void {
+  from.pipe(to);
+  from.on("data", hear);
+  from.on("error", () => to.end());
+  // The reader has gone. The server learns that as it would without us, by a broken pipe.
+  to.on("error", () => from === process.stdin || from.destroy());
+}
+
+/** Resolves when the stream has ended, or has been quiet for a moment although it was being read. */
+async function lastWords(stream: Readable): Promise<void> {
+  let isQuiet = false;
+  stream.on("data", () => {
+    isQuiet = false;
+  });
+  const ended = finished(stream).catch(() => {});
+  while (!stream.readableEnded && !stream.destroyed && (!isQuiet || process.stdout.writableNeedDrain)) {
+    isQuiet = !process.stdout.writableNeedDrain;
+    await Promise.race([ended, setTimeout(LAST_WORDS_MS, undefined, { ref: false })]);
+  }
+}

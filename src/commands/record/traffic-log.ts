@@ -1,0 +1,69 @@
+// The file that `record` writes: each JSON-RPC message that passed, with its time.
+
+import { randomUUID } from "node:crypto";
+import { appendFileSync, mkdirSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { RecordSplitter } from "../../read/input/records.js";
+import { dig, isObject } from "../../text/json.js";
+
+const INTERNAL_ERROR = -32603;
+
+export class TrafficLog {
+  private file: number | undefined;
+  private readonly splitters = { client: new RecordSplitter(), server: new RecordSplitter() };
+  /** The ids of the calls that the server has not answered. */
+  private readonly unanswered = new Set<unknown>();
+
+  /** `complain` is called at most once. After that, nothing more is written. */
+  constructor(
+    folder: string,
+    private readonly complain: (reason: string) => void,
+  ) {
+    this.guarded(() => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // Request ids repeat, so each connection has a file of its own.
+      const name = `${new Date().toISOString().replaceAll(":", "")}-${randomUUID().slice(0, 8)}.jsonl`;
+      this.file = openSync(join(folder, name), "ax", 0o600);
+    });
+  }
+
+  /** Takes bytes as they come, which may hold any part of a message. */
+  hear(from: "client" | "server", bytes: Buffer): void {
+    if (this.file === undefined) return;
+    this.guarded(() => {
+      for (const found of this.splitters[from].split(bytes)) {
+        const message = "value" in found && !found.prefixed ? found.value : undefined;
+        if (!isObject(message) || message.jsonrpc === undefined) continue;
+        this.follow(from, message);
+        this.write(message);
+      }
+    });
+  }
+
+  /** A crash is a failure of each call that it left unanswered. */
+  failUnanswered(message: string): void {
+    this.guarded(() => {
+      for (const id of this.unanswered) this.write({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } });
+    });
+  }
+
+  private follow(from: "client" | "server", { id, method, params }: Record<string, unknown>): void {
+    if (from === "server" && method === undefined) this.unanswered.delete(id);
+    if (from === "client" && method === "tools/call" && id !== undefined) this.unanswered.add(id);
+    if (from === "client" && method === "notifications/cancelled") this.unanswered.delete(dig(params, "requestId"));
+  }
+
+  private write(message: object): void {
+    if (this.file !== undefined) appendFileSync(this.file, `${JSON.stringify({ ...message, ts: new Date() })}\n`);
+  }
+
+  /** No fault of the log may reach the connection. */
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.file = undefined;
+      this.complain((error as Error).message);
+    }
+  }
+}

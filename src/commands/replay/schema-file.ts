@@ -1,0 +1,54 @@
+// The file that --schema names -> each tool's schema, compiled.
+
+import { UserError } from "../../core/user-error.js";
+import { toolsIn } from "../../read/helpers/tool-list.js";
+import { lineBlocks, openBytes, uncompressed } from "../../read/input/bytes.js";
+import type { Found } from "../../read/input/found.js";
+import { cannotRead, displayName } from "../../read/input/paths.js";
+import { RecordSplitter } from "../../read/input/records.js";
+import type { Input } from "../../scan/scan.js";
+import { dig } from "../../text/json.js";
+import type { Given } from "./collect.js";
+import { compile, whyNotCompiled } from "./schema/schema.js";
+
+const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthropic "tools" list.';
+
+export interface SchemaFile {
+  schemas: Given;
+  /** It ends with a page of `tools/list` that says there are more. */
+  isPartial: boolean;
+}
+
+export async function readSchemaFile(path: string, { host }: Input): Promise<SchemaFile> {
+  const name = displayName(path);
+  const found = await recordsIn(path, host).catch((error) => Promise.reject(cannotRead(path, error)));
+  const damaged = found.find((one) => "reason" in one || ("damaged" in one && one.damaged));
+  if (damaged) throw new UserError(`${name}:${damaged.line} is not valid JSON.`, EXPECTED);
+  return schemasIn(
+    found.flatMap((one) => ("value" in one ? [one.value] : [])),
+    name,
+  );
+}
+
+/** `records` are the values in a file, or the list that the library was given. */
+export function schemasIn(records: unknown[], name: string): SchemaFile {
+  const schemas: Given = new Map();
+  for (const [tool, listed] of toolsIn(records)) {
+    try {
+      schemas.set(tool, compile(listed));
+    } catch (error) {
+      schemas.set(tool, whyNotCompiled(error));
+    }
+  }
+  if (schemas.size === 0) throw new UserError(`${name} lists no tool.`, EXPECTED);
+  const last = records.at(-1);
+  return { schemas, isPartial: Boolean(dig(last, "nextCursor") ?? dig(last, "result", "nextCursor")) };
+}
+
+async function recordsIn(path: string, host: Input["host"]): Promise<Found[]> {
+  const splitter = new RecordSplitter();
+  const runs: Found[][] = [];
+  for await (const block of lineBlocks(await uncompressed(openBytes({ path }, host))))
+    runs.push([...splitter.split(block)]);
+  return [...runs, splitter.end()].flat();
+}

@@ -1,0 +1,121 @@
+// A JSON Schema as tools really list them, compiled. Nothing is fetched, coerced or filled in.
+
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020, type ErrorObject, type Format, type Options } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import { isObject } from "../../../text/json.js";
+
+export interface Schema {
+  /** As it was compiled. */
+  json: unknown;
+  /** Every key that it declares, at any depth. */
+  keys: Set<string>;
+  /** Its patterns that JavaScript cannot compile. They are not checked. */
+  skippedPatterns: string[];
+  /** It has a keyword whose check may take longer than the arguments are long. */
+  mayBeSlow: boolean;
+  errorsIn(args: unknown): ErrorObject[];
+}
+
+/** `^[\w-.]+$` is an error to a Unicode expression, and `\p{L}` means nothing to any other. */
+function loosePattern(source: string, flags: string): RegExp {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return new RegExp(source);
+  }
+}
+
+function compiles(source: unknown): boolean {
+  try {
+    return Boolean(loosePattern(String(source), "u"));
+  } catch {
+    return false;
+  }
+}
+
+/** Where Ajv's formats are stricter than the zod checks that they stand for. */
+const LENIENT_FORMATS: Record<string, Format> = {
+  uri: (text) => URL.canParse(text),
+  url: (text) => URL.canParse(text),
+  "uri-reference": true,
+  time: formats.default.get("iso-time"),
+};
+/** zod lists these with the very pattern that it checks, which may allow more than the format does. */
+const SPELT_OUT = new Set<unknown>(["date-time", "time", "duration", "email"]);
+
+const SLOW_KEYWORD = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[Rr]ef)":/;
+
+const LOOSE: Options = {
+  // In floating point, 19.99 / 0.01 is not quite whole.
+  multipleOfPrecision: 6,
+  strict: false,
+  meta: false,
+  validateSchema: false,
+  logger: false,
+  allErrors: true,
+  verbose: true,
+  ownProperties: true,
+  code: { regExp: Object.assign(loosePattern, { code: "loosePattern" }) },
+};
+
+/** Keywords whose value is a schema or a list of them, and keywords whose value maps names to schemas. */
+const HOLDERS = "items prefixItems additionalItems additionalProperties anyOf oneOf allOf not if then else".split(" ");
+const MAPS = ["properties", "patternProperties", "$defs", "definitions"];
+
+/** Throws an Error that says why, if it does not compile. */
+export function compile(listed: unknown): Schema {
+  const keys = new Set<string>();
+  const skippedPatterns: string[] = [];
+  let hasTuple = false;
+
+  function prepared(node: unknown): unknown {
+    if (typeof node === "boolean") return node;
+    if (!isObject(node)) throw new Error(`${JSON.stringify(node)} is where a schema should be`);
+    // To Ajv, `id` is an error and `$async` makes every call valid.
+    const { id: _id, $async: _async, nullable, ...copy } = node;
+    hasTuple ||= Array.isArray(node.items);
+    if (copy.pattern !== undefined && !compiles(copy.pattern)) {
+      skippedPatterns.push(String(copy.pattern));
+      copy.pattern = undefined;
+    }
+    const badKeys = Object.keys(Object(copy.patternProperties)).filter((source) => !compiles(source));
+    if (badKeys.length > 0) copy.patternProperties = { "": true };
+    skippedPatterns.push(...badKeys);
+    if (copy.pattern !== undefined && SPELT_OUT.has(copy.format))
+      [copy.patternFormat, copy.format] = [copy.format, undefined];
+    for (const word of HOLDERS) {
+      const held = copy[word];
+      if (held !== undefined) copy[word] = Array.isArray(held) ? held.map(prepared) : prepared(held);
+    }
+    for (const word of MAPS) {
+      const map = copy[word];
+      if (isObject(map)) copy[word] = Object.fromEntries(Object.entries(map).map(([key, one]) => [key, prepared(one)]));
+    }
+    if (isObject(node.properties)) for (const key in node.properties) keys.add(key);
+    // Ajv takes OpenAPI's `nullable` only beside a `type`.
+    if (nullable !== true) return copy;
+    return node.type === undefined ? { anyOf: [copy, { type: "null" }] } : { ...copy, nullable };
+  }
+
+  const json = prepared(listed) as object;
+  // The drafts differ in how they write a tuple, and a schema's own `$schema` is often absent or wrong.
+  const ajv = hasTuple ? new Ajv2019(LOOSE) : new Ajv2020(LOOSE);
+  formats.default(ajv);
+  for (const [name, format] of Object.entries(LENIENT_FORMATS)) ajv.addFormat(name, format);
+  const validate = ajv.compile(json);
+  return {
+    json,
+    keys,
+    skippedPatterns,
+    mayBeSlow: SLOW_KEYWORD.test(JSON.stringify(json)),
+    errorsIn: (args) => (validate(args) ? [] : (validate.errors ?? [])),
+  };
+}
+
+/** Why `compile` threw. */
+export function whyNotCompiled(error: unknown): string {
+  const { missingRef, missingSchema, message } = error as Error & { missingRef?: string; missingSchema?: string };
+  if (missingRef === undefined) return message;
+  return `its $ref ${missingRef} ${missingSchema ? "is outside it, and nothing is fetched" : "points at nothing"}`;
+}

@@ -1,0 +1,116 @@
+// Arguments and a schema -> what is wrong with them.
+
+import type { ErrorObject } from "ajv";
+import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
+import { shorten } from "../../../text/excerpt.js";
+import { asText, firstOf, listAt, typeOf } from "../../../text/json.js";
+import { inList, someOf } from "../../../text/words.js";
+import { withinLimits } from "./limits.js";
+import type { Schema } from "./schema.js";
+
+export interface Violation {
+  /** A path and a keyword: what a server either enforces or does not. */
+  kind: string;
+  /** As `edits[].line`. Empty for the arguments as a whole. */
+  field: string;
+  pattern: string;
+  /** What was sent. Undefined where a key is missing or extra. */
+  value?: unknown;
+  /** Set if the violation is a key that the schema does not allow. */
+  extraKey?: string;
+  /** Set if it is a missing key: the one undeclared key that was sent beside it, or else null. */
+  instead?: string | null;
+}
+
+const CHOICES_SHOWN = 12;
+const MAX_PROBLEM = 100;
+const MAX_VIOLATIONS = 1000;
+
+/** Undefined if the arguments are too slow or too deep to check. */
+export function violationsIn(args: unknown, schema: Schema): Violation[] | undefined {
+  return withinLimits(schema, () =>
+    withoutBranches(schema.errorsIn(args))
+      .slice(0, MAX_VIOLATIONS)
+      .map((error) => violationOf(error, schema)),
+  );
+}
+
+/** A second complaint about a field follows from the first. */
+export function firstOfEachField(violations: Violation[]): Violation[] {
+  return violations.filter(({ field }, index) => violations.findIndex((other) => other.field === field) === index);
+}
+
+/** Ajv reports why each branch of a union failed, and then the union. */
+function withoutBranches(errors: ErrorObject[]): ErrorObject[] {
+  const kept: ErrorObject[] = [];
+  for (const error of errors) {
+    const { keyword, instancePath } = error;
+    if (keyword === "anyOf" || keyword === "oneOf" || keyword === "contains") {
+      const outside = kept.findLastIndex((one) => !`${one.instancePath}/`.startsWith(`${instancePath}/`));
+      kept.push(...ofUnion(error, kept.splice(outside + 1)));
+    } else if (keyword !== "if") kept.push(error);
+  }
+  return kept;
+}
+
+/** If only one branch is of the value's type, that is the one that the model meant. */
+function ofUnion(union: ErrorObject, inBranches: ErrorObject[]): ErrorObject[] {
+  const branches = listAt(union, "schema").length;
+  if (branches === 0 || union.params.passingSchemas) return [union];
+  const here = inBranches.filter(({ instancePath }) => instancePath === union.instancePath);
+  const wrongTypes = here.filter(({ keyword }) => keyword === "type");
+  const others = inBranches.filter((error) => !wrongTypes.includes(error));
+  if (wrongTypes.length >= branches)
+    return [{ ...union, keyword: "type", params: { type: wrongTypes.flatMap(({ params }) => params.type) } }];
+  if (others.length > 0 && others.every((error) => here.includes(error) && choicesOf(error)))
+    return [{ ...union, keyword: "enum", params: { allowedValues: others.flatMap((one) => choicesOf(one) ?? []) } }];
+  return wrongTypes.length === branches - 1 && others.length > 0 ? others : [union];
+}
+
+function choicesOf({ keyword, params }: ErrorObject): unknown[] | undefined {
+  return keyword === "enum" ? params.allowedValues : keyword === "const" ? [params.allowedValue] : undefined;
+}
+
+function violationOf(error: ErrorObject, { keys }: Schema): Violation {
+  const { keyword, instancePath, params, data } = error;
+  const steps = instancePath.split("/").slice(1);
+  // The keys of a map are data, as an array's indices are.
+  const path = steps
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .reduce(
+      (parent, key) => (keys.has(key) ? under(parent, key) : /^\d+$/.test(key) ? `${parent}[]` : under(parent, "*")),
+      "",
+    );
+  const extraKey: string | undefined = params.additionalProperty ?? params.unevaluatedProperty;
+  const key: string | undefined = extraKey ?? params.missingProperty;
+  const field = key === undefined ? path : under(path, key);
+  const saying = (problem: string): string => `${field || "the arguments"}: ${problem}`;
+  if (extraKey !== undefined)
+    return { kind: `${path} ${keyword}`, field, pattern: saying(PROBLEM_NAMES.unknown), extraKey };
+  if (key !== undefined)
+    return { kind: `${field} ${keyword}`, field, pattern: saying(PROBLEM_NAMES.missing), instead: null };
+  return {
+    kind: `${field} ${choicesOf(error) ? "enum" : keyword}`,
+    field,
+    pattern: saying(problemOf(error)),
+    value: data,
+  };
+}
+
+export function under(parent: string, key: string): string {
+  return parent ? `${parent}.${key}` : key;
+}
+
+function problemOf(error: ErrorObject): string {
+  const { keyword, params, data, message = PROBLEM_NAMES.invalid } = error;
+  const choices = choicesOf(error)?.map((choice) => (choice === null ? "null" : asText(choice)));
+  if (choices) return `expected ${choices.length > 1 ? "one of " : ""}${someOf(choices, CHOICES_SHOWN)}`;
+  if (keyword === "type")
+    return `expected ${inList([...new Set<string>([params.type].flat())], "or")}, got ${typeOf(data)}`;
+  // zod lists a format together with its pattern, which nobody can read.
+  const format = firstOf(error.parentSchema, "format", "patternFormat");
+  if ((keyword === "format" || keyword === "pattern") && format) return `expected the format ${format}`;
+  if (keyword === "anyOf" || keyword === "oneOf")
+    return `matches ${params.passingSchemas ? "more than one" : "none"} of the allowed forms`;
+  return shorten(message.replace("NOT", "not"), MAX_PROBLEM);
+}

@@ -1,0 +1,59 @@
+// What each command is given, and the steps that they share.
+
+import type { Options } from "../../core/options/options.js";
+import type { OutputFormat } from "../../core/options/table.js";
+import { UserError } from "../../core/user-error.js";
+import { STDIN } from "../../read/input/paths.js";
+import type { Views } from "../../render/renderers.js";
+import { RENDERERS } from "../../render/renderers.js";
+import type { Input } from "../../scan/scan.js";
+import { type Host, usesColour } from "./host.js";
+import { withoutSecrets } from "./mask-result.js";
+import type { Output } from "./output.js";
+import { withProgress } from "./progress.js";
+
+const SLOW_MS = 3000;
+
+export interface Context {
+  host: Host;
+  output: Output;
+  options: Options;
+  format: OutputFormat;
+}
+
+/** Runs `work` on the paths, or on stdin if there are none. */
+export async function reading<Result>(
+  { host, options, output }: Context,
+  paths: string[],
+  work: (input: Input) => Promise<Result>,
+): Promise<Result> {
+  const fromStdin = paths.length === 0 && !options.local;
+  if (fromStdin && host.stdin.isTTY)
+    throw new UserError("no log was given.", "Name a file or a folder, pipe a log in, or add --local.");
+  let wouldCacheHelp = false;
+  const started = Date.now();
+  const result = await withProgress(host.stderr, (progress) =>
+    work({ paths: fromStdin ? [STDIN] : paths, host, progress, onCacheable: () => (wouldCacheHelp = true) }),
+  );
+  if (host.stderr.isTTY && wouldCacheHelp && !options.cache && Date.now() - started > SLOW_MS)
+    await output.say(["with --cache, the next run reads only the files that have changed."]);
+  return result;
+}
+
+/** The one exit for a result: masks it, prints it in the chosen format, and then its alerts to stderr, where they are seen last. */
+export async function show<Result>(
+  context: Context,
+  result: Result,
+  viewsOf: (masked: Result) => Views,
+): Promise<void> {
+  const {
+    host: { stdout, env },
+    output,
+    format,
+    options,
+  } = context;
+  const views = viewsOf(withoutSecrets(result, options.examples === 0));
+  const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
+  await output.print(await RENDERERS[format](views, screen));
+  await output.sayMasked([...views.sheet.alerts, ...(views.sheet.verdict ?? [])]);
+}

@@ -1,0 +1,66 @@
+// first-try [PATH...]
+import { STDIN } from "../../read/input/paths.js";
+import { whyEmpty } from "../../report/notes.js";
+import type { Report } from "../../report/schema.js";
+import { failedCalls } from "../../report/schema.js";
+import { shellWord } from "../../text/words.js";
+import { findingView, worthListing } from "../mistakes/view.js";
+import type { Context } from "../shared/context.js";
+import { reading, show } from "../shared/context.js";
+import type { ExitCode } from "../shared/host.js";
+import { exitCode } from "../shared/host.js";
+import { analyzeLogs } from "./run.js";
+import { tableSheet } from "./view.js";
+
+const MISTAKES_SHOWN = 3;
+
+/** `carried` is the options, as typed, that another command needs in order to count the same calls. */
+export async function table(context: Context, paths: string[], carried: string[]): Promise<ExitCode> {
+  const { options, format, host } = context;
+  // A pipe has one line for each tool and no other that names one, so only a person's view lists mistakes.
+  const isForPerson = format === "html" || (format === "table" && host.stdout.isTTY);
+  const found = await reading(context, paths, async (input) =>
+    isForPerson
+      ? (await import("../mistakes/run.js")).analyzeWithMistakes(input, options)
+      : { report: await analyzeLogs(input, options), mistakes: [], replayable: [] },
+  );
+  const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
+  const commandLine = (words: string[]): string =>
+    ["first-try", ...words, ...logs, ...carried].map(shellWord).join(" ");
+  await show(context, found, ({ report, mistakes, replayable }) => ({
+    json: report,
+    csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
+    sheet: {
+      ...tableSheet(report, options),
+      findings: {
+        title: "Fix first",
+        brief: true,
+        items: worthListing(mistakes ?? [])
+          .slice(0, MISTAKES_SHOWN)
+          .map(findingView),
+      },
+      next: nextSteps(report, mistakes?.length !== 0, options.toolFrom || options.programs ? [] : replayable).map(
+        commandLine,
+      ),
+    },
+  }));
+  const hasData = found.report.totals.firstTries > 0;
+  if (!hasData) await context.output.say([whyEmpty(found.report)]);
+  return exitCode(found.report.gate, hasData);
+}
+
+/** `explain` is for the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
+function nextSteps({ tools }: Report, hasMistakes: boolean, replayable: string[]): string[][] {
+  const [worst] = tools
+    // A name that starts with a dash would be read as an option.
+    .filter(({ tool, causes }) => causes.length > 0 && !tool.startsWith("-"))
+    .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
+  const isSchema = worst?.verdict === "schema";
+  return [
+    ...(worst && (isSchema || !hasMistakes) ? [["explain", worst.tool]] : []),
+    ...(tools.some(({ tool, verdict }) => verdict === "schema" && replayable.includes(tool))
+      ? [["replay", "--schema", "NEW_TOOLS.json"]]
+      : []),
+    ...(hasMistakes ? [["mistakes"]] : []),
+  ];
+}

@@ -1,0 +1,26 @@
+// Rows by day or week -> a line of points for each tool, on one time axis.
+
+import { fraction, percent } from "../../render/figures.js";
+import type { Sheet, Trend } from "../../render/sheet.js";
+import type { Row } from "../../report/schema.js";
+
+/** Only the tools that are `shown` get a line, but each gets all its points. */
+export function trends(rows: Row[], shown: Row[], thresholds: Map<string, number>): Sheet["trends"] {
+  const days = rows.flatMap(({ group }) => group ?? []).sort();
+  const [from, to] = [days[0], days.at(-1)];
+  if (!from || !to) return undefined;
+  const span = Date.parse(to) - Date.parse(from);
+  const lines = new Map(
+    shown.map(({ tool }): [string, Trend] => [tool, { tool, threshold: thresholds.get(tool), points: [] }]),
+  );
+  for (const row of rows) {
+    const { group, rate, interval, ranked } = row;
+    if (group === null || rate === null || interval === null) continue;
+    const at = span > 0 ? (Date.parse(group) - Date.parse(from)) / span : 0.5;
+    lines
+      .get(row.tool)
+      ?.points.push({ at, rate, interval, ranked, label: `${group}: ${fraction(row)}, ${percent(rate)}` });
+  }
+  for (const { points } of lines.values()) points.sort((a, b) => a.at - b.at);
+  return { from, to, lines: [...lines.values()].filter(({ points }) => points.length > 0) };
+}

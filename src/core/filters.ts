@@ -1,0 +1,25 @@
+// Which calls the options select. The others are `filtered`.
+
+import { globMatcher } from "../text/glob.js";
+import type { Call } from "./call.js";
+import { keyAndValue, labelOf } from "./labels.js";
+import type { Options } from "./options/options.js";
+
+export function selector({ tool: globs, since, until, where }: Options): (call: Call) => boolean {
+  const tests = where.map(keyAndValue).map(([key, glob]) => hasLabel(key, glob));
+  if (globs.length > 0) {
+    const named = globMatcher(globs);
+    tests.push(({ tool }) => named(tool));
+  }
+  if (since !== undefined) tests.push(({ time }) => time !== undefined && time >= since);
+  if (until !== undefined) tests.push(({ time }) => time !== undefined && time <= until);
+  return tests.length === 0 ? () => true : (call) => tests.every((holds) => holds(call));
+}
+
+export function hasLabel(key: string, glob: string): (call: Call) => boolean {
+  const matches = globMatcher([glob]);
+  return (call) => {
+    const value = labelOf(call, key);
+    return value !== undefined && matches(value);
+  };
+}

@@ -1,0 +1,80 @@
+// The statistics, as functions of counts.
+
+import type { Counts, Interval } from "./counts.js";
+import { sum } from "./counts.js";
+
+/** The 97.5th percentile of the normal distribution. */
+const Z = 1.959963984540054;
+
+/** The 95% score interval (Wilson 1927), with the counts divided by the design effect. Needs a first try. */
+export function wilson({ successes, firstTries }: Counts, designEffect: number = 1): Interval {
+  const p = successes / firstTries;
+  const n = firstTries / designEffect;
+  const centre = (p + (Z * Z) / (2 * n)) / (1 + (Z * Z) / n);
+  const half = (Z * Math.sqrt((p * (1 - p)) / n + (Z * Z) / (4 * n * n))) / (1 + (Z * Z) / n);
+  // Rounding would leave the ends a hair inside 0 and 1.
+  return [p === 0 ? 0 : centre - half, p === 1 ? 1 : centre + half];
+}
+
+/** The 95% interval of after minus before (Newcombe 1998, method 10). */
+export function newcombe(before: Counts, after: Counts, designEffect: number): Interval {
+  const [p1, p2] = [before.successes / before.firstTries, after.successes / after.firstTries];
+  const [low1, high1] = wilson(before, designEffect);
+  const [low2, high2] = wilson(after, designEffect);
+  return [p2 - p1 - Math.hypot(p2 - low2, high1 - p1), p2 - p1 + Math.hypot(high2 - p2, p1 - low1)];
+}
+
+/** Tables that tie with the observed one in exact arithmetic may miss it by rounding. */
+const TIE = 1 + 1e-7;
+
+/** The exact sum takes steps in proportion to the standard deviation. Past this, the normal curve gives the same. */
+const MAX_EXACT_VARIANCE = 1e7;
+
+/** The chance of a standard normal value at least this far from 0 (Abramowitz and Stegun 7.1.26; error under 2e-7). */
+function normalTails(z: number): number {
+  const t = 1 / (1 + (0.3275911 * z) / Math.SQRT2);
+  const series = [1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592].reduce(
+    (total, term) => (total + term) * t,
+    0,
+  );
+  return series * Math.exp((-z * z) / 2);
+}
+
+/** Fisher's exact test, two-sided: the chance of a table that is no more likely than this one. */
+export function fisher(before: Counts, after: Counts, designEffect: number): number {
+  const scaled = (count: number): number => Math.round(count / designEffect);
+  const [n1, n2, observed] = [scaled(before.firstTries), scaled(after.firstTries), scaled(before.successes)];
+  const successes = observed + scaled(after.successes);
+
+  const n = n1 + n2;
+  const variance = ((n1 / n) * n2 * (successes / n) * (n - successes)) / (n - 1);
+  if (variance > MAX_EXACT_VARIANCE)
+    return normalTails(Math.max(0, Math.abs(observed - (n1 / n) * successes) - 0.5) / Math.sqrt(variance));
+
+  // Hypergeometric weights, stepped outwards from the mode until they vanish, so no factorial is needed.
+  const mode = Math.floor(((n1 + 1) * (successes + 1)) / (n1 + n2 + 2));
+  const ratio = (k: number): number => ((n1 - k) * (successes - k)) / ((k + 1) * (n2 - successes + k + 1));
+  const weights = new Map([[mode, 1]]);
+  for (let k = mode, weight = 1; k < Math.min(n1, successes) && weight > 1e-300; k++) {
+    weight *= ratio(k);
+    weights.set(k + 1, weight);
+  }
+  for (let k = mode, weight = 1; k > Math.max(0, successes - n2) && weight > 1e-300; k--) {
+    weight /= ratio(k - 1);
+    weights.set(k - 1, weight);
+  }
+  const limit = (weights.get(observed) ?? 0) * TIE;
+  const all = [...weights.values()];
+  return sum(all.filter((weight) => weight <= limit)) / sum(all);
+}
+
+/** Adjusts p-values for having made several tests (Holm 1979), keeping their order. */
+export function holm(pValues: number[]): number[] {
+  const adjusted: number[] = [];
+  let highest = 0;
+  for (const [rank, [index, p]] of [...pValues.entries()].sort((a, b) => a[1] - b[1]).entries()) {
+    highest = Math.max(highest, Math.min(1, p * (pValues.length - rank)));
+    adjusted[index] = highest;
+  }
+  return adjusted;
+}

@@ -1,0 +1,64 @@
+// The argument values that a failure's message repeats. `--examples 0` keeps them out of its pattern.
+
+import { own } from "../../text/excerpt.js";
+import { shallow } from "../../text/json.js";
+import { literally } from "../../text/regex.js";
+import { alphabetical } from "../../text/words.js";
+
+const MIN_PIECE = 3;
+const MAX_PIECES = 400;
+/** A message may cut a long value short. */
+const START = 16;
+const WORD = /[\p{L}\d]+/gu;
+
+const standing = (source: string): RegExp => new RegExp(`(?<![A-Za-z\\d])${source}`, "g");
+const whole = (text: string): RegExp => standing(`${literally(text)}(?![A-Za-z\\d])`);
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(stringsIn);
+  return typeof value === "string" || typeof value === "number" ? [String(value)] : [];
+}
+
+/** A message repeats a line of a text, but any word of a command, a path or a name. */
+function piecesOf(args: unknown, command: string | undefined): string[] {
+  const lines = stringsIn(shallow(args)).flatMap((text) => text.split("\n").map((line) => line.trim()));
+  const words = [command ?? "", ...lines.filter((line) => !line.includes(" "))].flatMap(
+    (text) => text.match(WORD) ?? [],
+  );
+  return [...new Set([...lines, ...words])].filter(({ length }) => length >= MIN_PIECE);
+}
+
+/** The pieces that were found, and their words unless the message also has them as its own. */
+export function echoesIn(message: string, args: unknown, command: string | undefined): string[] {
+  const found = piecesOf(args, command)
+    .filter((piece) => message.includes(piece.slice(0, START)))
+    .slice(0, MAX_PIECES);
+  let rest = message;
+  const pieces = found.filter((piece) => {
+    const before = rest;
+    rest = rest.replace(
+      piece.length > START && !rest.includes(piece)
+        ? standing(`${literally(piece.slice(0, START))}.*`)
+        : whole(piece.slice(0, 2000)),
+      " ",
+    );
+    return rest !== before;
+  });
+  // Digits are masked in a pattern, which leaves the letters between them.
+  const lettersOf = (text: string): string[] => text.match(/\p{L}{3,}/gu) ?? [];
+  const own = new Set(lettersOf(rest));
+  return [...new Set([...pieces, ...pieces.flatMap(lettersOf).filter((word) => !own.has(word))])].map(copyOf);
+}
+
+function copyOf(text: string): string {
+  return own(text.slice(0, 200));
+}
+
+export function withoutEchoes(text: string, echoes: Iterable<string>): string {
+  const longestFirst = [...echoes].sort((a, b) => b.length - a.length || alphabetical(a, b));
+  const masked = longestFirst.reduce(
+    (rest, echo) => rest.replace(standing(`(?<!<)${literally(echo)}(?![A-Za-z>])`), "<name>"),
+    text,
+  );
+  return masked.replace(/<name>(?:[ _./-]*<name>)+/g, "<name>");
+}

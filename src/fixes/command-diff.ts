@@ -1,0 +1,91 @@
+// What differs between the words of two steps.
+
+import type { Step } from "../core/diagnosis.js";
+import { hasWord } from "../text/words.js";
+import type { Difference } from "./describe-fix.js";
+import type { Occurrence } from "./failed-call.js";
+
+const MAX_WORDS = 80;
+const MAX_EDIT = 100;
+const BARE = "edited the command";
+
+/** Words that were taken out of a step, and those put in their place. */
+export interface Edit {
+  removed: string[];
+  added: string[];
+  /** The words on each side of it. */
+  previous: string | undefined;
+  next: string | undefined;
+}
+
+/** Each stretch that differs, found by taking the next word that both still have. */
+export function editsBetween(failed: Step, worked: Step): Edit[] {
+  const [before, after] = withoutSharedEnd(failed.typed.slice(0, MAX_WORDS), worked.typed.slice(0, MAX_WORDS));
+  const edits: Edit[] = [];
+  let [from, to] = [0, 0];
+  while (from < before.length || to < after.length) {
+    const common = before.findIndex((word, index) => index >= from && after.includes(word, to));
+    const [until, upTo] =
+      common < 0 ? [before.length, after.length] : [common, after.indexOf(before[common] ?? "", to)];
+    if (until > from || upTo > to)
+      edits.push({
+        removed: before.slice(from, until),
+        added: after.slice(to, upTo),
+        previous: before[from - 1],
+        next: failed.typed[until],
+      });
+    [from, to] = [until + 1, upTo + 1];
+  }
+  return edits;
+}
+
+/** A wrapper may name its program too, as `mise x jq -- jq` does, and is still one edit. */
+function withoutSharedEnd(before: string[], after: string[]): [string[], string[]] {
+  let shared = 0;
+  while (shared < before.length && before.at(-1 - shared) === after.at(-1 - shared)) shared++;
+  return [before.slice(0, before.length - shared), after.slice(0, after.length - shared)];
+}
+
+export function editDifference(edit: Edit, { subject, text }: Occurrence): Difference {
+  const { removed, added, previous, next } = edit;
+  const isNamed =
+    subject === undefined
+      ? removed.some((word) => word.length > 1 && hasWord(text, word))
+      : removed.some((word) => word.includes(subject)) || (previous === undefined && next === subject);
+  const exact = exactly(edit);
+  return {
+    exact: exact.length <= MAX_EDIT ? exact : undefined,
+    general: inGeneral(edit),
+    bare: BARE,
+    isNamed,
+    isAddition: removed.length === 0 && added.some((word) => word.startsWith("-")),
+  };
+}
+
+function exactly({ removed, added, previous, next }: Edit): string {
+  const [was, now] = [removed.join(" "), added.join(" ")];
+  if (was && now) return `${was} → ${now}`;
+  // A wrapper is shown with its program.
+  if (previous === undefined) return was ? `${was} ${next} → ${next}` : `${next} → ${now} ${next}`;
+  return was ? `dropped ${was}` : `added ${now}`;
+}
+
+/** The edit without the values that differ from one task to the next. */
+function inGeneral({ removed, added, previous }: Edit): string | undefined {
+  const bare = (words: string[]): string => words.join(" ").replace(/["'\\]/g, "");
+  const flags = (words: string[]): string => words.flatMap((word) => /^-[^=]*/.exec(word)?.[0] ?? []).join(" ");
+  if (removed.length > 0 && bare(removed) === bare(added)) return "quoted it";
+  if (previous === undefined && added.length === 0) return `dropped ${removed.join(" ")}`;
+  if (previous === undefined && removed.length === 0) return `ran it after ${added.join(" ")}`;
+  const [dropped, given] = [flags(removed), flags(added)];
+  if (dropped && given) return dropped === given ? `another value for ${given}` : `${dropped} → ${given}`;
+  if (dropped || given) return dropped ? `dropped ${dropped}` : `added ${given}`;
+  if (added.length === 0) return "dropped an operand";
+  return previous?.startsWith("-") && removed.length > 0 ? `another value for ${previous}` : undefined;
+}
+
+/** An edit to what runs the program, or to its flags alone. */
+export function cureOf({ removed, added, previous }: Edit): string | undefined {
+  const isGeneral = previous === undefined || [...removed, ...added].every((word) => /^(?:-|''$|""$)/.test(word));
+  return isGeneral ? `${removed.join(" ")} → ${added.join(" ")}` : undefined;
+}

@@ -1,0 +1,136 @@
+// Whether a later call is another try at what failed. One that asks for something else, such as another run or URL, is not.
+
+import type { Call } from "../core/call.js";
+import type { Step } from "../core/diagnosis.js";
+import { pathsIn } from "../diagnose/advice/what-worked.js";
+import { areNear, resolved } from "../diagnose/shell/paths.js";
+import { nameOf, operandsOf } from "../diagnose/shell/programs.js";
+import { isOperator, mainStep, stepsOf, wholeLine } from "../diagnose/shell/steps.js";
+import { areAlike } from "../text/nearest.js";
+import { tellingChanges } from "./argument-diff.js";
+import type { Action, Occurrence } from "./failed-call.js";
+import { actionOf } from "./failed-call.js";
+
+const MAX_WORDS = 60;
+/** Another value for one of these asks for another thing. */
+const NAMES_THE_THING = /(?:^|[._])(?:url|uri|query|pattern|id)$|[a-z]Id$/;
+
+/** A later action, and the step of its call that it is. */
+export interface Match {
+  action: Action;
+  step?: Step | undefined;
+}
+
+/** `isRetry` is what the retry rule said of the later call. */
+export function likeAction(failure: Occurrence, later: Call, isRetry: boolean): Match | undefined {
+  const { failed, rule, subject } = failure;
+  const near = rule.retriedBy === "path" && subject ? withNearPath(subject, later) : undefined;
+  if (near) return near;
+  if (failed.step) return later.command && likeStep(failure, failed.step, later);
+  if (rule.retriedBy === "name" && subject === failed.tool)
+    return areAlikeNames(failed.tool, later.tool) ? { action: actionOf(later, undefined) } : undefined;
+  if (later.tool !== failed.tool) return undefined;
+  const action = actionOf(later, undefined);
+  return isLikeCall(failure, action, isRetry) ? { action } : undefined;
+}
+
+function isLikeCall(failure: Occurrence, later: Action, isRetry: boolean): boolean {
+  const { failed, rule } = failure;
+  // Any call that passes validation would look like the fix.
+  if (rule.id === "rejected-arguments") return isRetry;
+  if (failed.path !== undefined && later.path !== undefined) return failed.path === later.path;
+  const changes = tellingChanges(failure, later);
+  const isAnother = ({ key, was, now }: (typeof changes)[number]): boolean =>
+    NAMES_THE_THING.test(key) && was !== undefined && now !== undefined && !`${now}`.includes(`${was}`);
+  const keys = Object.keys(Object(failed.args));
+  return !changes.some(isAnother) && (isRetry || (keys.length > 0 && 2 * changes.length <= keys.length));
+}
+
+/** Any tool may go on to use the path that was meant. */
+function withNearPath(missing: string, later: Call): Match | undefined {
+  if (!later.command) {
+    const action = actionOf(later, undefined);
+    return action.path && areNear(missing, action.path) ? { action } : undefined;
+  }
+  for (const step of stepsOf(later.command)) {
+    const path = pathsIn(step)
+      .map((one) => resolved(one, later, step.directory))
+      .find((one) => areNear(missing, one));
+    if (path) return { action: { ...actionOf(later, step), path }, step };
+  }
+  return undefined;
+}
+
+function likeStep(failure: Occurrence, failed: Step, later: Call): Match | undefined {
+  const steps = later.command ? stepsOf(later.command) : [];
+  const main = mainStep(steps);
+  const isWhole = failure.isWholeLine;
+  const candidates = isWhole
+    ? main && later.command
+      ? [wholeLine(later.command, main)]
+      : []
+    : steps.filter((step) => mayBeLike(failed, step));
+  const [best] = candidates
+    .map((step) => ({ action: actionOf(later, step), step: isWhole ? main : step }))
+    .map((match) => ({ match, share: match.action.step ? likeness(failure, failed, match.action.step) : 0 }))
+    .sort((a, b) => b.share - a.share);
+  return best && best.share >= (isWhole ? 1 / 3 : 1 / 2) ? best.match : undefined;
+}
+
+/** A quick test, which spares masking most steps: they share the program, or a word that is no flag. */
+function mayBeLike(failed: Step, { base, words }: Step): boolean {
+  return (
+    base === failed.base ||
+    areAlike(base, failed.base) ||
+    words.some((word) => !word.startsWith("-") && failed.words.includes(word))
+  );
+}
+
+/** The share of the failed step's words that the later one has too. */
+function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Step): number {
+  const [before, after] = [failed, later].map(({ words, start }) => [
+    nameOf(words[start]),
+    ...words.slice(start + 1, MAX_WORDS).filter((word) => !isOperator(word)),
+  ]) as [string[], string[]];
+  // Another subcommand of one program does another job, unless the first was no subcommand at all.
+  const isOtherJob =
+    failed.base === later.base && failed.program !== later.program && !failed.program.endsWith(` ${subject}`);
+  if (!isWholeLine && (isOtherJob || asksForAnother(failed, later))) return 0;
+  const shared = before.filter((word) => after.some((other) => isSameWord(word, other)));
+  // Sharing only its name and a letter makes a step no try at the same thing.
+  const isTrivial = shared.length < before.length && shared.every((word) => /^-\w$/.test(word) || word === before[0]);
+  return isTrivial ? 0 : shared.length / Math.max(before.length, after.length / 2);
+}
+
+function isSameWord(a: string, b: string): boolean {
+  const [one = "", other = ""] = [a, b].map((word) => word.replace(/[\\/]/g, ""));
+  const isSlip = !/^\d+$/.test(one) && areAlike(one, other);
+  return one === other || isSlip || (/[./]/.test(a) && (areNear(a, b) || shareAnEnd(a, b)));
+}
+
+/** Of two ranges of revisions, such as `main..HEAD` and `master..HEAD`. */
+function shareAnEnd(a: string, b: string): boolean {
+  const [ends = [], others = []] = [a, b].map((word) => word.split(/\b\.{2,3}\b/));
+  return ends.length === 2 && ends.some((end, index) => end === others[index]);
+}
+
+function asksForAnother(failed: Step, later: Step): boolean {
+  const [before, after] = [operandsOf(failed), operandsOf(later)];
+  const hasOwn = (ones: string[], others: string[]): boolean => ones.some((one) => !others.includes(one));
+  const [oldIds, newIds] = [before, after].map(
+    (words) => words.join(" ").match(/\b\d{2,}\b(?![,.]\d)|\b[\da-f]{7,40}\b|\w+:\/\/[^\s?]+/g) ?? [],
+  );
+  if (hasOwn(oldIds ?? [], newIds ?? []) && hasOwn(newIds ?? [], oldIds ?? []) && failed.kind !== "check") return true;
+  const compared = failed.kind === "search" ? before.slice(0, 1) : before;
+  return (
+    compared.length > 0 &&
+    after.length > 0 &&
+    failed.kind !== "inline" &&
+    !compared.some((word) => later.words.some((other) => isSameWord(word, other)))
+  );
+}
+
+function areAlikeNames(a: string, b: string): boolean {
+  const [one = "", other = ""] = [a, b].map((name) => name.toLowerCase().replace(/[^a-z\d]/g, ""));
+  return a !== b && (one.includes(other) || other.includes(one) || areAlike(one, other));
+}

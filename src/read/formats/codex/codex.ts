@@ -1,0 +1,34 @@
+// Codex CLI: its rollouts, and the stream of `codex exec --json`.
+
+import { join } from "node:path";
+import { asText, dig, isObject } from "../../../text/json.js";
+import type { Format } from "../../format.js";
+import { sureIf } from "../../format.js";
+import { Rollouts } from "./rollout.js";
+import { ExecStream } from "./stream.js";
+
+const ROLLOUT_TYPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
+
+const isStreamed = (record: unknown): boolean =>
+  dig(record, "type") === "thread.started" ||
+  (/^item\./.test(asText(dig(record, "type"))) && isObject(dig(record, "item")));
+
+export const codex: Format = {
+  name: "codex",
+  shells: { shell: "host", shell_command: "host", exec_command: "host" },
+  homes: (home, env) =>
+    ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(home, ".codex"), name)),
+  hasStderr: isStreamed,
+  recognise: (record) =>
+    sureIf((ROLLOUT_TYPES.has(dig(record, "type")) && isObject(dig(record, "payload"))) || isStreamed(record)),
+  open(log) {
+    const [rollouts, stream] = [new Rollouts(log), new ExecStream(log)];
+    return {
+      read: (record, place) => (isStreamed(record) ? stream : rollouts).read(record, place),
+      end() {
+        rollouts.end();
+        stream.end();
+      },
+    };
+  },
+};

@@ -1,0 +1,84 @@
+// What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
+// So for Codex's own tools it goes by the marks of success, and any other text is a failure.
+
+import type { Result } from "../../../core/call.js";
+import { argsOf, OK } from "../../../core/call.js";
+import { asText, dig, nameAt, parseJson } from "../../../text/json.js";
+import type { Processes } from "../../helpers/processes.js";
+import { running } from "../../helpers/processes.js";
+import type { Markers } from "../../helpers/results.js";
+import { exited, failure, marked, resultByText, toExitCode, unflagged } from "../../helpers/results.js";
+
+export const CODEX_MARKERS: Markers = [
+  ["args", /^failed to parse function arguments/],
+  ["args", /^(apply_patch verification failed: |error: )invalid (patch|hunk)/],
+  ["denied", /^(exec command rejected|patch rejected|approval policy is|[\w ]{1,20} blocked by PreToolUse hook)/],
+  ["denied", /^exec_command failed[\s\S]*?Rejected\((?!\W*Failed to create)/],
+  ["cancelled", /^(Wall time.*\n)?aborted/],
+  ["error", /^(unsupported (custom tool )?call|Script failed|error: )/],
+];
+
+const OWN_TOOL =
+  /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
+const SUCCESS_IN_WORDS =
+  /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
+const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
+/** A process's header may follow its command, which has any length and any words. */
+const HEADER_AFTER_COMMAND = /^Chunk ID: \w+\nWall time:/m;
+
+interface Wrapped {
+  exit: number | undefined;
+  /** Set while the process is still running. */
+  session: string | undefined;
+  output: string;
+}
+
+/** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
+function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
+  const json = text.startsWith("{") ? parseJson(text) : undefined;
+  const code = toExitCode(dig(json, "metadata", "exit_code"));
+  if (code !== undefined) return { exit: code, session: undefined, output: asText(dig(json, "output")) };
+  const start = (isProcess ? HEADER_AFTER_COMMAND.exec(text)?.index : undefined) ?? (HEADER.test(text) ? 0 : -1);
+  if (start < 0) return undefined;
+  const divider = /^Output:\s?/m.exec(text.slice(start));
+  if (!divider) return undefined;
+  const header = text.slice(start, start + divider.index);
+  const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
+  return {
+    exit: exit ? Number(exit) : undefined,
+    session,
+    output: text.slice(start + divider.index + divider[0].length),
+  };
+}
+
+function resultOfText(tool: string, text: string): Result {
+  if (!OWN_TOOL.test(tool)) return resultByText(text);
+  // Long JSON may have been cut, so its start is enough.
+  return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
+}
+
+/** A call's name, and for a poll the process that it asks about. */
+export interface Asked {
+  tool: string;
+  polls: string | undefined;
+}
+
+export function asked(tool: string, args: unknown): Asked {
+  return { tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
+}
+
+/** What a poll shows is told to `processes`, and the poll itself has done its job. */
+export function codexResult({ tool, polls }: Asked, text: string, processes: Processes): Result {
+  const decided = marked(CODEX_MARKERS, text);
+  const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));
+  if (!wrapped) return decided ?? resultOfText(tool, text);
+  const { exit, session, output } = wrapped;
+  if (polls !== undefined) {
+    processes.hear(polls, wrapped);
+    return OK;
+  }
+  if (exit !== undefined) return exited(exit, output);
+  if (session !== undefined) return running(session, output);
+  return output.startsWith("err: ") ? failure(output.slice("err: ".length)) : unflagged(output);
+}

@@ -1,0 +1,162 @@
+// Codex's script mode. Every call is a script that says "completed" whatever happened in it, so the commands, patches
+// and MCP calls that it ran count in its place. Items tell of those. Where there are none, the script itself may.
+
+import type { Call, Result } from "../../../core/call.js";
+import { isFailure, OK } from "../../../core/call.js";
+import { asText, dig } from "../../../text/json.js";
+import { STRING, unquote } from "../../../text/literals.js";
+import { regex } from "../../../text/regex.js";
+import type { Log } from "../../call-builder.js";
+import type { News } from "../../helpers/processes.js";
+import { running } from "../../helpers/processes.js";
+import { exited, failure, marked, succeeded } from "../../helpers/results.js";
+import type { Item } from "./items.js";
+import { CODEX_MARKERS } from "./outputs.js";
+
+/** An item that comes late is matched with one of the latest scripts. */
+const SCRIPTS_KEPT = 200;
+/** This much of a failed item's message shows that a script's error repeats it. */
+const ECHO_LENGTH = 60;
+
+export interface Script {
+  id: string;
+  source: string;
+  batch: number;
+  /** What counts for the script until an item does: `exec`, or the one call that its source shows. */
+  call: Call | undefined;
+  /** That one call, once it counts. */
+  sole?: Sole;
+  hasItems: boolean;
+  /** The start of each failed item's message. */
+  errors: string[];
+}
+
+interface Sole {
+  tool: string;
+  args: Record<string, string> | undefined;
+}
+
+/** Adds a call to the session. */
+type Ask = (node: unknown, id: string, tool: string, args: unknown, batch: number) => Call | undefined;
+
+export class Scripts {
+  private readonly recent: Script[] = [];
+  private sawCommandItem = false;
+  private sawCommandWithoutExit = false;
+
+  constructor(
+    private readonly log: Log,
+    private readonly ask: Ask,
+  ) {}
+
+  /** Whether commands ran whose exit code nothing in the session can show. */
+  get hidesExits(): boolean {
+    return this.sawCommandWithoutExit && !this.sawCommandItem;
+  }
+
+  start(id: string, source: string, batch: number, call: Call | undefined): Script {
+    const script = { id, source, batch, call, hasItems: false, errors: [] };
+    if (this.recent.push(script) > SCRIPTS_KEPT) this.recent.shift();
+    return script;
+  }
+
+  /** The items of one script are a batch. False if the session has no script. */
+  addItem(node: unknown, item: Item): boolean {
+    const command = asText([dig(item.args, "command")].flat().at(-1));
+    const quoted = JSON.stringify(command).slice(1, -1);
+    const ranIt = ({ source, sole }: Script): boolean => sole?.args?.cmd === command || source.includes(quoted);
+    const script = this.recent.findLast(ranIt) ?? this.recent.at(-1);
+    if (!script) return false;
+    this.sawCommandItem ||= item.tool === "exec_command";
+    // A command's item comes when it ends, which may be long after its script has been counted as that command.
+    const isCounted = !script.hasItems && script.sole?.tool === item.tool && ranIt(script);
+    if (isCounted) {
+      this.log.know(node, item.id);
+      this.log.settle(script.call, item.result);
+    } else this.replace(script, node, item);
+    if (isCounted || !script.sole) script.hasItems = true;
+    const error = isFailure(item.result.outcome) ? item.output?.trim().slice(0, ECHO_LENGTH) : undefined;
+    if (error) script.errors.push(error);
+    return true;
+  }
+
+  /** Takes a text that starts "Script …": the script's own output, or that of a `wait` for it. */
+  readOutput(script: Script, text: string): void {
+    if (text.startsWith("Script failed")) this.readError(script, /^Script error:\s*([\s\S]*)/m.exec(text)?.[1] ?? text);
+    else if (!script.hasItems) this.readPrinted(script, text);
+  }
+
+  /** A patch that fails verification, rejected arguments, a refusal and an exception write no item. */
+  private readError(script: Script, error: string): void {
+    if (script.errors.some((known) => error.includes(known))) return;
+    const result = marked(CODEX_MARKERS, error) ?? failure(error);
+    const tool = error.startsWith("apply_patch verification failed") ? "apply_patch" : "exec";
+    if (tool === "exec" && !script.sole && !script.hasItems) this.log.settle(script.call, result);
+    else {
+      if (!script.hasItems) this.log.drop(script.call);
+      this.log.settle(this.ask(undefined, `${script.id}/error`, tool, undefined, script.batch), result);
+    }
+    // An item that comes late must not take the failure away.
+    script.call = undefined;
+    script.hasItems = true;
+  }
+
+  private readPrinted(script: Script, text: string): void {
+    const sole = script.sole ?? soleCallIn(script.source);
+    if (sole && !script.sole) {
+      this.log.drop(script.call);
+      script.call = this.ask(undefined, `${script.id}/only`, sole.tool, sole.args, script.batch);
+      script.sole = sole;
+    }
+    const printed = printedBy(script.source, text);
+    const hasEnded = text.startsWith("Script completed");
+    if (hasEnded && printed.exit === undefined && !printed.session && script.source.includes("tools.exec_command"))
+      this.sawCommandWithoutExit = true;
+    if (sole?.tool === "write_stdin") this.log.processes.hear(sole.args?.session_id, printed);
+    this.log.settle(script.call, sole && sole.tool !== "exec_command" ? OK : resultOf(printed, sole !== undefined));
+  }
+
+  private replace(script: Script, node: unknown, { id, tool, args, result }: Item): void {
+    if (!script.sole) this.log.drop(script.call);
+    this.log.settle(this.ask(node, id, tool, args, script.batch), result);
+  }
+}
+
+function resultOf({ exit, session, output = "" }: Printed, isCommand: boolean): Result {
+  if (exit !== undefined) return exited(exit, output);
+  return isCommand && session ? running(session, output) : { ...succeeded(output), lacksExit: true };
+}
+
+const VALUE = regex()`${STRING}|\x60(?:[^\x60\\$]|\\[\s\S]|\$(?!\{))*\x60|\d+`;
+const LITERAL_ARGUMENT = regex("g")`[{,]\s*["']?(cmd|workdir|session_id)["']?\s*:\s*(${VALUE})\s*(?=[,}])`;
+
+/** The call that a script is, if it makes only one. A command that is put together as it runs is not known. */
+function soleCallIn(source: string): Sole | undefined {
+  const [first, second] = source.matchAll(/\btools\.(\w+)\s*\(/g);
+  const tool = second ? undefined : first?.[1];
+  if (tool === "apply_patch") return { tool, args: undefined };
+  const literals = [...source.slice(first?.index).matchAll(LITERAL_ARGUMENT)];
+  const args = Object.fromEntries(literals.map(([, key, text = ""]) => [key, /^\d/.test(text) ? text : unquote(text)]));
+  return tool === "write_stdin" || (tool === "exec_command" && args.cmd) ? { tool, args } : undefined;
+}
+
+interface Printed extends News {
+  session: string | undefined;
+}
+
+const PRINTED_OUTPUT = regex("g")`"output":\s*(${STRING})`;
+
+/** What a script printed of its commands' results. They are matched and not parsed, since long ones are cut. */
+function printedBy(source: string, text: string): Printed {
+  const body = text.replace(/^[\s\S]*?\nOutput:\s*/, "");
+  // What a command itself prints may speak of an exit code too.
+  const isOutputAlone = /\.output\b/.test(source) && !source.includes("exit_code") && !body.includes('"chunk_id"');
+  if (isOutputAlone) return { session: undefined, output: body };
+  const codes = [...body.matchAll(/(?<!\\")\bexit_code"?[:=] ?(-?\d+)/g)].map(([, code]) => Number(code));
+  const outputs = [...body.matchAll(PRINTED_OUTPUT)].map(([, literal = ""]) => unquote(literal));
+  return {
+    exit: codes.find(Boolean) ?? codes[0],
+    session: /"session_id": ?(\d+)/.exec(body)?.[1],
+    output: outputs.length > 0 ? outputs.join("\n") : body.replace(/^\{"chunk_id".*\n/, ""),
+  };
+}

@@ -1,0 +1,51 @@
+// `codex exec --json`: items that start and complete. Those that are open together are a batch.
+
+import type { Call } from "../../../core/call.js";
+import { dig, nameAt } from "../../../text/json.js";
+import type { Log } from "../../call-builder.js";
+import type { Reader } from "../../format.js";
+import { Overlaps } from "../../helpers/overlap.js";
+import type { Place } from "../../input/found.js";
+import { itemOf } from "./items.js";
+
+export class ExecStream implements Reader {
+  private readonly overlaps: Overlaps;
+  private readonly open = new Map<string, Call | undefined>();
+  private conversation: string;
+  private turn = 0;
+
+  constructor(private readonly log: Log) {
+    this.overlaps = new Overlaps(log);
+    this.conversation = log.source.file;
+  }
+
+  read(record: unknown, { line }: Place): void {
+    const [type, node] = [dig(record, "type"), dig(record, "item")];
+    if (type === "thread.started") {
+      // Ids restart in every run.
+      this.end();
+      this.conversation = nameAt(record, "thread_id") ?? `${this.log.source.file}:${line}`;
+      this.turn++;
+    }
+    this.log.cannotShow("codexStream");
+    const item = itemOf(node);
+    if (!item) return;
+    const { id, tool, args, result } = item;
+    this.log.know(node);
+    if (!this.open.has(id)) {
+      this.open.set(
+        id,
+        this.log.create(node, { id, tool, args, line, conversation: this.conversation, turn: this.turn }),
+      );
+      this.overlaps.start(this.open.get(id));
+    }
+    if (type !== "item.completed") return;
+    this.overlaps.finish(this.open.get(id), result);
+    this.open.delete(id);
+  }
+
+  end(): void {
+    this.overlaps.end();
+    this.open.clear();
+  }
+}

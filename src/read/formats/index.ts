@@ -1,0 +1,63 @@
+// The formats that are read.
+
+import { homedir } from "node:os";
+import { basename } from "node:path";
+import type { Plan } from "../../core/options/plan.js";
+import { UserError } from "../../core/user-error.js";
+import type { Format } from "../format.js";
+import { atif } from "./atif.js";
+import { claude } from "./claude.js";
+import { codex } from "./codex/codex.js";
+import { copilot } from "./copilot.js";
+import { gemini } from "./gemini.js";
+import { langfuse } from "./langfuse.js";
+import { mcp } from "./mcp.js";
+import { messages } from "./messages/messages.js";
+import { native } from "./native/native.js";
+import { opencode } from "./opencode.js";
+import { otlp } from "./otlp/otlp.js";
+import { pi } from "./pi.js";
+import { qwen } from "./qwen.js";
+
+/** In the order they are tried. `messages` is last because other formats hold messages too. */
+const FORMATS: Format[] = [
+  native,
+  qwen,
+  claude,
+  codex,
+  gemini,
+  pi,
+  opencode,
+  copilot,
+  atif,
+  langfuse,
+  mcp,
+  otlp,
+  messages,
+];
+
+export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
+
+/** The one that `--from` names, or all. */
+export function formatsFor({ from }: Plan): Format[] {
+  const found = FORMATS.filter(({ name }) => name === (from ?? name));
+  if (found.length === 0) throw new UserError(`--from needs one of ${FORMAT_NAMES.join(", ")}; got "${from}".`);
+  return found;
+}
+
+/** Where the coding agents keep their logs. */
+export function localHomes(env: NodeJS.ProcessEnv): string[] {
+  const home = env.HOME || homedir();
+  const paths = FORMATS.flatMap(({ homes }) => homes?.(home, env) ?? []);
+  // A variable that was set in a settings file has not been through a shell.
+  return [...new Set(paths.map((path) => path.replace(/^~(?=[\\/])/, () => home)))];
+}
+
+/** The format whose database a file is, by its name. */
+export function storeAt(path: string): Format | undefined {
+  return FORMATS.find(({ store }) => store?.name.test(basename(path)));
+}
+
+export function isSidecar(path: string): boolean {
+  return FORMATS.some(({ sidecars }) => sidecars?.test(path));
+}

@@ -1,0 +1,96 @@
+// Langfuse: a trace with its observations, or a list of observations.
+
+import type { Result } from "../../core/call.js";
+import { NO_RESULT } from "../../core/call.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
+import { parseTime } from "../../text/time.js";
+import type { Log } from "../call-builder.js";
+import type { Format, Reader } from "../format.js";
+import { sureIf } from "../format.js";
+import type { Timed } from "../helpers/overlap.js";
+import { inBatches } from "../helpers/overlap.js";
+import { textOf } from "../helpers/wrapping.js";
+import { spanFailure, spanOutput } from "./otlp/spans.js";
+
+const isObservation = (value: unknown): boolean =>
+  Boolean(firstOf(value, "traceId", "trace_id") && firstOf(value, "startTime", "start_time") && nameAt(value, "type"));
+
+function observationsIn(record: unknown): Record<string, unknown>[] {
+  const all = [
+    record,
+    ...listAt(record, "observations"),
+    ...listAt(record, "trace", "observations"),
+    ...listAt(record, "data"),
+  ];
+  return all.filter(isObject).filter(isObservation);
+}
+
+/** The scheduled export has its keys in snake case, and its times in UTC without an offset. */
+function asInApi(node: Record<string, unknown>): Record<string, unknown> {
+  if (node.trace_id === undefined) return node;
+  const inUtc = (time: unknown): unknown => (/[T ][\d:.]+$/.test(asText(time)) ? `${time}Z` : time);
+  const { trace_id: traceId, session_id: sessionId, status_message: statusMessage } = node;
+  const model = toName(node.model ?? node.provided_model_name);
+  return {
+    ...node,
+    traceId,
+    sessionId,
+    statusMessage,
+    model,
+    startTime: inUtc(node.start_time),
+    endTime: inUtc(node.end_time),
+  };
+}
+
+function resultOf({ level, statusMessage, output, endTime }: Record<string, unknown>): Result {
+  if (level === "ERROR") return spanFailure(asText(statusMessage) || textOf(output));
+  return endTime || output ? spanOutput(textOf(output)) : NO_RESULT;
+}
+
+function open(log: Log): Reader {
+  const timed: Timed[] = [];
+  const seen = new Set<string>();
+  /** By trace. */
+  const models = new Map<unknown, string>();
+  return {
+    read(record, { line }) {
+      const observations = observationsIn(record);
+      const hasTools = observations.some(({ type }) => type === "TOOL");
+      // Where tools have observations of their own, the rest only repeat them. A lone one may be among such.
+      if (hasTools || observations[0] === record) log.know(record);
+      else log.expectExtras();
+      for (const node of observations.map(asInApi)) {
+        const { traceId, name, model } = node;
+        const id = `${traceId}/${node.id}`;
+        if (typeof model === "string" && !models.has(traceId)) models.set(traceId, model);
+        if (node.type !== "TOOL" || seen.has(id)) continue;
+        seen.add(id);
+        const conversation =
+          toName(node.sessionId ?? dig(record, "trace", "sessionId") ?? dig(record, "sessionId")) ?? asText(traceId);
+        const [tool, time] = [asText(name).replace(/^(running tool: |execute_tool )/, ""), parseTime(node.startTime)];
+        const call = log.create(node, {
+          id,
+          tool,
+          args: node.input,
+          line,
+          conversation,
+          turn: asText(traceId),
+          time,
+          repeats: {},
+        });
+        log.settle(call, resultOf(node));
+        if (call) timed.push({ call, start: time ?? 0, end: parseTime(node.endTime) ?? time ?? 0 });
+      }
+    },
+    end() {
+      for (const call of inBatches(timed))
+        log.emit({ ...call, labels: { ...call.labels, model: models.get(call.turn) } });
+    },
+  };
+}
+
+export const langfuse: Format = {
+  name: "langfuse",
+  recognise: (record) => sureIf(observationsIn(record).length > 0),
+  open,
+};

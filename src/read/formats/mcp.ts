@@ -1,0 +1,153 @@
+// MCP traffic: JSON-RPC messages in both directions.
+
+import type { Call, Result } from "../../core/call.js";
+import { CANCELLED } from "../../core/call.js";
+import { asText, dig, firstOf, isFilled, isObject, nameAt } from "../../text/json.js";
+import { parseTime } from "../../text/time.js";
+import type { Log } from "../call-builder.js";
+import type { Format, Reader } from "../format.js";
+import { sureIf } from "../format.js";
+import { Overlaps } from "../helpers/overlap.js";
+import { byStatus, failedAs, failure, flagged, notUnderstood, unflagged } from "../helpers/results.js";
+import { textOf } from "../helpers/wrapping.js";
+import type { Place } from "../input/found.js";
+
+/** Methods that are known not to call a tool, though their parameters may look as if they did. */
+const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
+const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
+
+/** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
+function resultOf(error: unknown, result: unknown): Result {
+  if (error) return failure([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
+  const text = textOf(dig(result, "content")) || asText(dig(result, "structuredContent"));
+  if (/^true$/i.test(asText(firstOf(result, "isError", "is_error")))) return flagged(text);
+  return isToolResult(result) || !isFilled(result)
+    ? unflagged(text)
+    : notUnderstood("a tools/call result without content");
+}
+
+function isToolResult(result: unknown): boolean {
+  return firstOf(result, "content", "structuredContent", "isError", "is_error", "toolResult") !== undefined;
+}
+
+/** A request that has not been answered. */
+interface Outstanding {
+  method: string;
+  /** The call that it makes, or whose task it asks about. */
+  call: Call | undefined;
+}
+
+class Traffic implements Reader {
+  private readonly overlaps: Overlaps;
+  /** Each side numbers its own requests, so an id can be outstanding twice. */
+  private readonly outstanding = new Map<unknown, Outstanding[]>();
+  private readonly tasks = new Map<unknown, Call>();
+  /** How many calls each conversation has. */
+  private readonly sizes: number[] = [0];
+  private server: string | undefined;
+
+  constructor(private readonly log: Log) {
+    this.overlaps = new Overlaps(log);
+  }
+
+  read(record: unknown, { line }: Place): void {
+    for (const message of [record].flat().filter(isObject)) {
+      if (typeof message.method === "string") this.readRequest(message, message.method, line);
+      else if ("result" in message || "error" in message) this.readResponse(message);
+    }
+  }
+
+  end(): void {
+    this.overlaps.end();
+    this.log.source.connections += this.sizes.filter((size) => size > 0).length;
+    this.log.source.lone += this.sizes.filter((size) => size === 1).length;
+  }
+
+  private readRequest(message: Record<string, unknown>, method: string, line: number): void {
+    const { id, params } = message;
+    if (OTHER_METHOD.test(method)) this.log.know(message);
+    // From the revision of 2026-07-28 a connection has no `initialize`, and may start by asking what the server is.
+    if (method === "initialize" || (method === "server/discover" && this.outstanding.size === 0)) {
+      this.overlaps.end();
+      this.outstanding.clear();
+      this.tasks.clear();
+      this.sizes.push(0);
+    }
+    if (method === "notifications/cancelled") this.cancel(dig(params, "requestId"), asText(dig(params, "reason")));
+    if (method.startsWith("notifications/tasks")) this.readTask(params);
+    if (id === undefined && method !== "tools/call") return;
+    const call = method === "tools/call" ? this.readCall(message, line) : this.tasks.get(dig(params, "taskId"));
+    if (!this.outstanding.get(id)?.push({ method, call })) this.outstanding.set(id, [{ method, call }]);
+  }
+
+  /** A client that gives up waiting cancels its call, which has then failed. The server may still answer. */
+  private cancel(id: unknown, reason: string): void {
+    const request = this.outstanding.get(id)?.findLast(({ call }) => call);
+    if (!request) return;
+    this.overlaps.finish(
+      request.call,
+      /timed?[ _-]?out|deadline/i.test(reason) ? failedAs("error", reason) : CANCELLED,
+    );
+    request.call = undefined;
+  }
+
+  private readCall(message: Record<string, unknown>, line: number): Call | undefined {
+    const conversation = this.sizes.length - 1;
+    this.sizes[conversation] = (this.sizes[conversation] ?? 0) + 1;
+    const call = this.log.create(message, {
+      tool: dig(message, "params", "name"),
+      args: dig(message, "params", "arguments") ?? {},
+      line,
+      conversation: `${this.log.source.file}#${conversation}`,
+      time: parseTime(message.ts ?? message.timestamp),
+      labels: { server: this.server },
+    });
+    this.overlaps.start(call);
+    return call;
+  }
+
+  private readResponse(message: Record<string, unknown>): void {
+    const { id, result, error } = message;
+    this.log.know(message);
+    this.log.list(dig(result, "tools"));
+    this.server = nameAt(dig(result, "serverInfo") ?? dig(result, "_meta", SERVER_INFO), "name") ?? this.server;
+    const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
+    const { method, call } = this.take(id, isForCall) ?? {};
+    if (!method && isToolResult(result)) this.log.source.orphans++;
+    if (!call) return;
+    call.labels = { server: this.server ?? call.labels?.server };
+    const task = dig(result, "task") ?? (dig(result, "resultType") === "task" ? result : undefined);
+    if (task) this.tasks.set(dig(task, "taskId"), call);
+    if (task || method === "tasks/get" || method === "tasks/cancel") this.readTask(task ?? result);
+    // The client will send the call again with the input, and that one counts.
+    else if (dig(result, "resultType") === "input_required") this.overlaps.drop(call);
+    else if (method === "tools/call" || (method === "tasks/result" && call.result.outcome !== "cancelled")) {
+      this.overlaps.finish(call, resultOf(error, result));
+    }
+  }
+
+  /** A task's handle is no result. Its state gives one, which `tasks/result` may then replace. */
+  private readTask(task: unknown): void {
+    if (!isObject(task)) return;
+    const { taskId, status, statusMessage, error, result } = task;
+    const outcome = (error ?? result) ? resultOf(error, result) : byStatus(status, asText(statusMessage), unflagged);
+    const call = this.tasks.get(taskId);
+    if (outcome.outcome !== "noResult" && call?.result.outcome === "noResult") this.overlaps.finish(call, outcome);
+  }
+
+  /** Where two requests share an id, the shape of the response says which it answers, and an error the later. */
+  private take(id: unknown, isForCall: boolean | undefined): Outstanding | undefined {
+    const waiting = this.outstanding.get(id) ?? [];
+    if (waiting.length <= 1) this.outstanding.delete(id);
+    return waiting.splice(
+      waiting.findLastIndex(({ call }) => (call !== undefined) === isForCall),
+      1,
+    )[0];
+  }
+}
+
+export const mcp: Format = {
+  name: "mcp",
+  recognise: (record) => sureIf(dig(Array.isArray(record) ? record[0] : record, "jsonrpc") === "2.0"),
+  open: (log) => new Traffic(log),
+};

@@ -1,0 +1,74 @@
+// `--map`: a record with keys of the user's own, as a native line.
+
+import { BUILT_IN_LABELS, keyAndValue } from "../../../core/labels.js";
+import type { Plan } from "../../../core/options/plan.js";
+import { UserError } from "../../../core/user-error.js";
+import { asText, isFilled, valueAt } from "../../../text/json.js";
+import type { Header } from "../../input/csv.js";
+import { headersIn } from "../../input/csv.js";
+import type { Source } from "../../summary.js";
+import { KEYS, namesOfKey } from "./keys.js";
+
+export interface Mapping {
+  field: string;
+  path: string;
+  /** Set if the field is a flag, which says whether the value at the path is this one. */
+  test: { equal: boolean; value: string } | undefined;
+}
+
+export function mappingsOf({ map }: Pick<Plan, "map">): Mapping[] {
+  const fields = [...Object.keys(KEYS), "id", "denied", ...BUILT_IN_LABELS.filter((label) => !(label in KEYS))];
+  return map.map((text) => {
+    const [given, source] = keyAndValue(text);
+    const field = fields.find((name) => namesOfKey(name).includes(given));
+    if (!field) throw new UserError(`--map cannot fill "${given}". The fields are: ${fields.join(", ")}.`);
+    const [, path = source, sign, value = ""] = /^(.+?)([=!])=(.*)$/s.exec(source) ?? [];
+    return { field, path, test: sign ? { equal: sign === "=", value } : undefined };
+  });
+}
+
+/** Notes in `found` what the record has of the mappings' paths and values. */
+export function mapped(
+  record: Record<string, unknown>,
+  mappings: Mapping[],
+  found?: Pick<Source, "mappedPaths" | "okValues">,
+): Record<string, unknown> {
+  if (mappings.length === 0) return record;
+  const line = { ...record };
+  for (const { field, path, test } of mappings) {
+    const value = valueAt(record, path);
+    if (value !== undefined) found?.mappedPaths.add(path);
+    if (found && field === "ok" && test?.value && isFilled(value)) noteValue(found.okValues, value, test.value);
+    for (const name of namesOfKey(field)) delete line[name];
+    line[field] = test ? flagOf(value, test) : value;
+  }
+  return line;
+}
+
+function noteValue(seen: Set<string>, value: unknown, wanted: string): void {
+  const text = asText(value).toLowerCase();
+  if (seen.size < 2 || text === wanted.toLowerCase()) seen.add(text);
+}
+
+/** A value that is absent is empty, but is not taken to differ from any other: that would make it a success. */
+function flagOf(value: unknown, test: { equal: boolean; value: string }): boolean | undefined {
+  if (test.value === "") return !isFilled(value) === test.equal;
+  return value === undefined || value === null
+    ? undefined
+    : (asText(value).toLowerCase() === test.value.toLowerCase()) === test.equal;
+}
+
+/** The header of a table whose columns are native keys, or mapped ones, in any letter case. */
+export function nativeHeader(head: Buffer, plan: Plan): Header | undefined {
+  const mappings = mappingsOf(plan);
+  const paths = mappings.flatMap(({ path }) => [path, path.split(".")[0] ?? ""]);
+  const known = [...paths, ...plan.labels, ...Object.keys(KEYS).flatMap(namesOfKey), ...BUILT_IN_LABELS];
+  const spelt = (name: string): string => known.find((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
+  const isColumn = (names: string[], field: string): boolean => {
+    const path = mappings.findLast((mapping) => mapping.field === field)?.path ?? field;
+    return names.some((name) => path === name || path.startsWith(`${name}.`));
+  };
+  return headersIn(head)
+    .map((header) => ({ ...header, names: header.names.map(spelt) }))
+    .find(({ names }) => isColumn(names, "tool") && (mappings.length > 0 || isColumn(names, "ok")));
+}

@@ -1,0 +1,40 @@
+// Spans as Python's SDK dumps them, with its console exporter or `to_json()`, and as programs save them after it.
+
+import { asText, dig, firstOf, isObject, listAt } from "../../../text/json.js";
+import { parseTime } from "../../../text/time.js";
+
+type Dumped = Record<string, unknown>;
+
+const idOf = (span: unknown, key: string): unknown => dig(span, "context", key) ?? dig(span, key);
+
+const isDumped = (span: unknown): span is Dumped =>
+  isObject(dig(span, "attributes")) && idOf(span, "trace_id") !== undefined && idOf(span, "span_id") !== undefined;
+
+/** A span stands alone, in a list, or under `spans`. */
+export function dumpedSpansIn(record: unknown): Dumped[] {
+  return isDumped(record) ? [record] : listAt(dig(record, "spans") ?? record).filter(isDumped);
+}
+
+/** With OTLP's keys. Its attributes stay a plain object. */
+export function asOtlp(span: Dumped): Dumped {
+  const { name, attributes, events, status } = span;
+  const hasFailed = /error$|^2$/i.test(asText(firstOf(status, "status_code", "code") ?? status));
+  return {
+    name,
+    attributes,
+    events,
+    traceId: idOf(span, "trace_id"),
+    spanId: idOf(span, "span_id"),
+    parentSpanId: firstOf(span, "parent_id", "parent_span_id") ?? dig(span, "parent", "span_id"),
+    startTimeUnixNano: nanosecondsOf(span.start_time),
+    endTimeUnixNano: nanosecondsOf(span.end_time),
+    status: { code: hasFailed ? 2 : 0, message: firstOf(status, "description", "message") },
+  };
+}
+
+/** Calls that take microseconds would overlap if their times were cut to milliseconds. */
+function nanosecondsOf(time: unknown): number {
+  if (Number.isFinite(Number(time))) return Number(time);
+  const belowMs = Number(`0.${/\.\d{3}(\d+)/.exec(asText(time))?.[1] ?? 0}`);
+  return (Math.floor(parseTime(time) ?? 0) + belowMs) * 1e6;
+}

@@ -1,0 +1,175 @@
+// pi's sessions. OpenClaw writes the same entries, to files or to a database.
+
+import { join } from "node:path";
+import type { Call, Result } from "../../core/call.js";
+import { OK } from "../../core/call.js";
+import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
+import { parseTime } from "../../text/time.js";
+import type { Draft, Log } from "../call-builder.js";
+import type { Format, Reader } from "../format.js";
+import { sureIf } from "../format.js";
+import type { Processes } from "../helpers/processes.js";
+import { running } from "../helpers/processes.js";
+import type { Markers } from "../helpers/results.js";
+import { byStatus, exited, flagged, marked, resultByText, toExitCode, unflagged } from "../helpers/results.js";
+import { textOf } from "../helpers/wrapping.js";
+import type { Place } from "../input/found.js";
+import type { Query } from "../input/store.js";
+import { storedText } from "../input/store.js";
+
+export const PI_MARKERS: Markers = [
+  ["args", /^Validation failed for tool/],
+  ["denied", /^Tool execution was blocked/],
+  ["cancelled", /^(Operation aborted|Skipped due to queued user message)|Command aborted$/],
+];
+const PI_EXIT = /\(?Command exited with code (\d+)\)?$/;
+/** OpenClaw's notice that a background command has ended has only the start of its session's name. */
+const EXIT_NOTICE = /Exec (?:completed|failed) \(([\w-]+), code (-?\d+)\)(?: :: (.*))?/g;
+const HANDLE_LENGTH = 8;
+
+function resultOf({ toolName, content, isError, details }: Record<string, unknown>, processes: Processes): Result {
+  const text = textOf(content).trim();
+  const [status, process, exit] = [
+    dig(details, "status"),
+    nameAt(details, "sessionId")?.slice(0, HANDLE_LENGTH),
+    toExitCode(dig(details, "exitCode")),
+  ];
+  // OpenClaw's tool `process` polls a command that `exec` left running.
+  if (toolName === "process" && exit !== undefined) {
+    processes.hear(process, { exit, output: asText(dig(details, "aggregated")) });
+    return OK;
+  }
+  if (toolName === "exec" && status === "running" && process) return running(process);
+  // OpenClaw does not always set the flag.
+  const failed = isError === true || status === "error";
+  const code = exit ?? (failed ? Number(PI_EXIT.exec(text.slice(-40))?.[1]) : 0);
+  if (code) return exited(code, text.replace(PI_EXIT, "").trimEnd());
+  if (failed) return marked(PI_MARKERS, text) ?? flagged(text);
+  return isError === false ? unflagged(text) : resultByText(text);
+}
+
+/** A call that one of pi's scripts made. */
+function nestedResult({ status, error }: Record<string, unknown>): Result {
+  return marked(PI_MARKERS, asText(error)) ?? byStatus(status, asText(error), unflagged);
+}
+
+class Sessions implements Reader {
+  private conversation: string;
+  private directory: string | undefined;
+  private model: string | undefined;
+  private turn = 0;
+  private batch = 0;
+  private readonly asked = new Set<unknown>();
+  /** By id: the open calls of OpenClaw's `tool_call`, through which the model reaches the tools that it is not shown. */
+  private readonly gateways = new Map<unknown, Call | undefined>();
+
+  constructor(private readonly log: Log) {
+    this.conversation = log.source.file;
+  }
+
+  read(entry: unknown, { line }: Place): void {
+    if (!isObject(entry)) return;
+    if (entry.type === "session")
+      [this.conversation, this.directory] = [toName(entry.id) ?? this.conversation, toName(entry.cwd)];
+    const { message } = entry;
+    if (entry.type !== "message" || !isObject(message)) return;
+    if (message.role === "user") this.readUser(textOf(message.content));
+    if (message.role === "assistant") [this.batch, this.model] = [this.log.record, toName(message.model)];
+    const context = {
+      line,
+      conversation: this.conversation,
+      directory: this.directory,
+      turn: this.turn,
+      batch: this.batch,
+      time: parseTime(entry.timestamp),
+      labels: { model: this.model },
+      // A branch that is saved as a session of its own starts with copies of its parent's entries.
+      repeats: { response: toName(entry.id ?? entry.timestamp) ?? `${this.log.record}` },
+    };
+    if (message.role === "toolResult") this.readResult(message, context);
+    else if (nameAt(message, "customType")?.startsWith("openclaw.nested-tool"))
+      this.readNested(Object(message.details), context);
+    else for (const block of listAt(message, "content").filter(isObject)) this.readCall(block, context);
+  }
+
+  end(): void {
+    if (this.log.processes.anyRunning) this.log.cannotShow("background");
+  }
+
+  private readUser(text: string): void {
+    this.turn++;
+    for (const [, process, code, output] of text.matchAll(EXIT_NOTICE))
+      this.log.processes.hear(process, { exit: Number(code), output });
+  }
+
+  private readCall(block: Record<string, unknown>, context: Context): void {
+    if (block.type !== "toolCall") return;
+    const wanted = block.name === "tool_call" ? nameAt(block.arguments, "id")?.split(":").at(-1) : undefined;
+    const args = wanted ? dig(block.arguments, "args") : block.arguments;
+    const call = this.log.ask(block, { ...context, id: toName(block.id), tool: wanted ?? block.name, args });
+    this.asked.add(block.id);
+    if (wanted) this.gateways.set(block.id, call);
+  }
+
+  private readResult(message: Record<string, unknown>, context: Context): void {
+    const { log } = this;
+    const id = asText(message.toolCallId);
+    // OpenClaw stores no call for a tool that does not exist.
+    if (!this.asked.has(message.toolCallId) && message.toolName)
+      log.ask(message, { ...context, id, tool: message.toolName });
+    this.gateways.delete(id);
+    log.answer(message, id, resultOf(message, log.processes));
+    const nested =
+      dig(message, "nestedCalls", "calls") ?? (message.toolName === "codemode" && dig(message, "details", "calls"));
+    for (const node of listAt(nested).filter(isObject)) {
+      const call = log.ask(node, {
+        ...context,
+        id: toName(node.id),
+        tool: node.name,
+        args: node.arguments ?? node.args,
+      });
+      log.settle(call, nestedResult(node));
+    }
+  }
+
+  /** OpenClaw logs a call that another made in an entry of its own, with the result that the other wraps. */
+  private readNested(details: Record<string, unknown>, context: Context): void {
+    const { toolCallId, toolName, input, result, isError, parentToolCallId } = details;
+    const labels = { ...context.labels, server: nameAt(result, "details", "mcpServer") };
+    this.log.drop(this.gateways.get(parentToolCallId));
+    const call = this.log.ask(details, { ...context, labels, id: toName(toolCallId), tool: toolName, args: input });
+    this.log.settle(call, resultOf({ ...Object(result), toolName, isError }, this.log.processes));
+  }
+}
+
+type Context = Omit<Draft, "tool">;
+
+function* entriesIn(query: Query): Iterable<unknown> {
+  for (const row of query("select event_json, event_zstd from transcript_events order by session_id, seq"))
+    yield parseJson(storedText(row.event_json ?? row.event_zstd));
+}
+
+export const pi: Format = {
+  name: "pi",
+  shells: { bash: "posix", exec: "host" },
+  homes(home, env) {
+    // Each profile of OpenClaw has a folder of its own.
+    const agents = join(env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, ".openclaw*"), "agents", "*");
+    return [
+      env.PI_CODING_AGENT_SESSION_DIR || join(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"), "sessions"),
+      join(agents, "sessions"),
+      join(agents, "agent", "openclaw-agent.sqlite"),
+    ];
+  },
+  store: { name: /^openclaw.*\.sqlite$/, recordsIn: entriesIn },
+  sidecars: /[\\/]sessions[\\/]sessions\.json$/,
+  recognise(record) {
+    const type = dig(record, "type");
+    return sureIf(
+      type === "session"
+        ? nameAt(record, "id") && nameAt(record, "cwd")
+        : type === "message" && dig(record, "message", "role") === "toolResult",
+    );
+  },
+  open: (log) => new Sessions(log),
+};

@@ -1,0 +1,73 @@
+// For logs that do not show model responses: calls that overlap are a batch.
+
+import type { Call, Result } from "../../core/call.js";
+import { isFailure } from "../../core/call.js";
+import type { Log } from "../call-builder.js";
+
+export interface Timed {
+  call: Call;
+  start: number;
+  end: number;
+}
+
+/** Puts calls in order, and gives each its batch. */
+export function inBatches(timed: Timed[]): Call[] {
+  const latest = new Map<string | undefined, { start: number; end: number }>();
+  return timed
+    .toSorted((a, b) => a.start - b.start)
+    .map(({ call, start, end }) => {
+      // An excluded call is invisible: one that hangs must not join all later calls into its batch.
+      if (call.result.outcome !== "ok" && !isFailure(call.result.outcome)) return call;
+      const open = latest.get(call.conversation);
+      const batch = open && (start < open.end || start === open.start) ? open : { start, end };
+      batch.end = Math.max(batch.end, end);
+      latest.set(call.conversation, batch);
+      call.batch = batch.start;
+      return call;
+    });
+}
+
+/** After this many calls in a row were answered, one that is still open is taken to hang. */
+const QUIET_RUN = 200;
+
+/** The calls of a stream, in which the order of the records is the only clock. */
+export class Overlaps {
+  private readonly open = new Map<Call, Timed>();
+  private ended: Timed[] = [];
+  private clock = 0;
+  private lastAdded = 0;
+
+  constructor(private readonly log: Log) {}
+
+  start(call: Call | undefined): void {
+    if (call) this.open.set(call, { call, start: ++this.clock, end: this.clock });
+  }
+
+  finish(call: Call | undefined, result: Result): void {
+    const timed = call && this.open.get(call);
+    this.log.settle(call, result);
+    if (!timed) return;
+    this.drop(timed.call);
+    this.ended.push({ ...timed, end: ++this.clock });
+    if (this.ended.length < this.lastAdded + QUIET_RUN) return;
+    // Handing calls on as the stream goes keeps memory from following its length.
+    const since = this.ended.at(-QUIET_RUN)?.start ?? 0;
+    if ([...this.open.values()].every(({ start }) => start < since)) this.handOn();
+    else this.lastAdded = this.ended.length;
+  }
+
+  drop(call: Call): void {
+    this.open.delete(call);
+  }
+
+  end(): void {
+    this.ended = [...this.ended, ...this.open.values()];
+    this.open.clear();
+    this.handOn();
+  }
+
+  private handOn(): void {
+    for (const call of inBatches(this.ended)) this.log.emit(call);
+    [this.ended, this.lastAdded] = [[], 0];
+  }
+}

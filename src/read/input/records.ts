@@ -1,0 +1,208 @@
+// Bytes -> records: the top-level JSON objects, and the elements of top-level arrays.
+// One splitter serves JSON lines, pretty-printed objects and arrays, because real files mix them and get cut.
+// No streaming parser that we know of resumes after damage; this one only finds where values end, for JSON.parse.
+// Each record is decoded on its own, since text that is all ASCII parses faster.
+import { parseJson } from "../../text/json.js";
+import type { Found, Skimmer } from "./found.js";
+import { parseRecord, readTextLine } from "./json-text.js";
+
+export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
+
+const [NEWLINE, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x3a, 0x5c];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+
+const opens = (byte: number): boolean => byte === OPEN_OBJECT || byte === OPEN_ARRAY;
+const closes = (byte: number): boolean => byte === CLOSE_OBJECT || byte === CLOSE_ARRAY;
+
+/** A bracket that starts a time or a log level, as in `[12:00] INFO`, opens no array. */
+function opensArray(block: Buffer, at: number): boolean {
+  return /^\[[ \t]*(?:[[{\r\n]|\]\s*(?:\n|$)|$)/.test(block.toString("latin1", at, at + 40));
+}
+
+/** A value whose end has not been seen yet. */
+interface Pending {
+  /** Text is a line that does not start as JSON, and a scalar is an array element that cannot be a record. */
+  kind: "record" | "scalar" | "text";
+  line: number;
+  indent: number;
+  /** Emptied once `bytes` passes the limit. */
+  parts: Buffer[];
+  bytes: number;
+  depth: number;
+  inString: boolean;
+  escaped: boolean;
+  /** The last byte outside a string that was not white space. */
+  last: number;
+  /** A line ended inside a string, which JSON does not allow. */
+  broken: boolean;
+}
+
+export class RecordSplitter {
+  line = 1;
+  /** The white space seen on this line, or -1 once anything else has been. */
+  private indent = 0;
+  private pending: Pending | undefined;
+  private array: { line: number; empty: boolean } | undefined;
+  private arrays = 0;
+  private lastJunkLine = 0;
+  private readonly found: Found[] = [];
+
+  constructor(private readonly maxBytes: number = MAX_RECORD_BYTES) {}
+
+  /** Whether the bytes so far end between records, so that what follows could be read on its own. */
+  get idle(): boolean {
+    return !this.pending && !this.array;
+  }
+
+  /** What ends in this block. `skim` may take whole lines before JSON.parse does. */
+  *split(block: Buffer, skim?: Skimmer): Iterable<Found> {
+    for (let at = 0; at < block.length; ) {
+      // The common case: the line is one object.
+      const startsLine = this.idle && this.indent === 0 && block[at] === OPEN_OBJECT;
+      const record = startsLine && (skim?.(block, at, this.line) ?? this.parseLine(block, at));
+      if (record) {
+        this.line++;
+        at = record.end;
+        yield record;
+      } else {
+        at = this.pending ? this.extend(this.pending, block, at) : this.step(block, at);
+        if (this.found.length > 0) yield* this.found.splice(0);
+      }
+    }
+  }
+
+  end(): Found[] {
+    if (this.pending) this.finish(this.pending);
+    else if (this.array) this.junk(this.array.line, "the array that starts here is not closed: is the file cut off?");
+    return this.found.splice(0);
+  }
+
+  private parseLine(block: Buffer, start: number): ReturnType<Skimmer> {
+    const end = block.indexOf(NEWLINE, start) + 1;
+    // A line that holds only the brace starts a pretty-printed object, and a failed parse is slow.
+    const value =
+      end - start > 3 && end - start <= this.maxBytes ? parseJson(block.toString("utf8", start, end)) : undefined;
+    return value === undefined ? undefined : { value, line: this.line, array: 0, end };
+  }
+
+  /** Takes one character between values. */
+  private step(block: Buffer, at: number): number {
+    const byte = block[at] ?? 0;
+    if (byte === BYTE_ORDER_MARK[0] && block.subarray(at, at + 3).equals(BYTE_ORDER_MARK)) return at + 3;
+    if (byte <= SPACE) {
+      this.passBlank(byte);
+      return at + 1;
+    }
+    const indent = Math.max(this.indent, 0);
+    this.indent = -1;
+    if (byte === OPEN_ARRAY && !this.array && opensArray(block, at)) {
+      this.array = { line: this.line, empty: true };
+      this.arrays++;
+    } else if (byte === CLOSE_ARRAY && this.array) this.array = undefined;
+    else if (byte !== COMMA) {
+      const outside = byte === OPEN_OBJECT ? "record" : "text";
+      const kind = this.array ? (opens(byte) ? "record" : "scalar") : outside;
+      const scan = { depth: 0, inString: false, escaped: false, last: 0, broken: false };
+      this.pending = { kind, line: this.line, indent, parts: [], bytes: 0, ...scan };
+      return at;
+    }
+    return at + 1;
+  }
+
+  private passBlank(byte: number): void {
+    if (byte === NEWLINE) {
+      // A line such as "[{oops" opened no array of records.
+      if (this.array?.empty && this.array.line === this.lastJunkLine) this.array = undefined;
+      this.line++;
+      this.indent = 0;
+    } else if (this.indent >= 0) this.indent++;
+  }
+
+  /** Reads on in the pending value, and finishes it if it ends in this block. */
+  private extend(value: Pending, block: Buffer, start: number): number {
+    const end = value.kind === "text" ? block.indexOf(NEWLINE, start) : this.findEnd(value, block, start);
+    const stop = end < 0 ? block.length : end;
+    value.bytes += stop - start;
+    if (value.bytes <= this.maxBytes) value.parts.push(block.subarray(start, stop));
+    else value.parts = [];
+    if (end >= 0) this.finish(value);
+    return stop;
+  }
+
+  /** Where the value ends, or where it must have been cut off. -1 if it goes on past this block. */
+  private findEnd(value: Pending, block: Buffer, start: number): number {
+    for (let at = start; at < block.length; at++) {
+      const byte = block[at] ?? 0;
+      if (byte === NEWLINE) {
+        if (value.kind === "scalar" || (value.inString && this.line === value.line)) return at;
+        value.broken ||= value.inString;
+        value.inString = value.escaped = false;
+        this.passBlank(byte);
+      } else if (value.inString) {
+        value.inString = value.escaped || byte !== QUOTE;
+        value.escaped = !value.escaped && byte === BACKSLASH;
+        if (value.inString && !value.escaped) at = endOfPlainText(block, at + 1) - 1;
+      } else if (byte <= SPACE) this.passBlank(byte);
+      else {
+        if (value.kind === "scalar" ? byte === COMMA || byte === CLOSE_ARRAY : this.startsAfresh(value, byte))
+          return at;
+        this.indent = -1;
+        value.last = byte;
+        if (byte === QUOTE) value.inString = true;
+        else if (opens(byte)) value.depth++;
+        else if (closes(byte) && --value.depth === 0) return at + 1;
+      }
+    }
+    return -1;
+  }
+
+  /** A line that is indented no deeper than the record's first, and cannot continue it, is the next record. */
+  private startsAfresh(value: Pending, byte: number): boolean {
+    if (this.indent < 0 || this.indent > value.indent || closes(byte) || byte === COMMA) return false;
+    return value.broken || !(opens(value.last) || value.last === COMMA || value.last === COLON);
+  }
+
+  private finish(value: Pending): void {
+    this.pending = undefined;
+    const { kind, line } = value;
+    const text = Buffer.concat(value.parts.splice(0)).toString();
+    if (value.bytes > this.maxBytes) this.found.push({ line, reason: "the record is over the limit of 128 MiB" });
+    else if (kind === "scalar") this.junk(line, "not a JSON object");
+    else if (kind === "record") this.emit(text, line) || this.salvage(text, value);
+    else if (line !== this.lastJunkLine) this.found.push(readTextLine(text, line));
+  }
+
+  /** A record cut after a comma or a bracket swallows the next one. Try again from each line that could start one. */
+  private salvage(text: string, value: Pending): void {
+    let line = value.line;
+    for (const piece of text.split(new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`))) {
+      const whole = piece.length < text.length && piece.trimStart().startsWith("{");
+      if (!(whole && this.emit(piece.trimEnd().replace(/,$/, ""), line))) {
+        this.junk(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
+      }
+      for (let at = 0; at >= 0; at = piece.indexOf("\n", at + 1)) line++;
+    }
+  }
+
+  private emit(text: string, line: number): boolean {
+    const value = parseRecord(text);
+    if (value === undefined) return false;
+    this.found.push({ value, line, array: this.array ? this.arrays : 0 });
+    if (this.array) this.array.empty = false;
+    return true;
+  }
+
+  /** Counts once for a line, however many pieces of junk it holds. */
+  private junk(line: number, reason: string): void {
+    if (line !== this.lastJunkLine) this.found.push({ line, reason });
+    this.lastJunkLine = line;
+  }
+}
+
+/** Strings are most of a log, so they have a loop of their own. */
+function endOfPlainText(block: Buffer, start: number): number {
+  let at = start;
+  while (at < block.length && block[at] !== QUOTE && block[at] !== BACKSLASH && block[at] !== NEWLINE) at++;
+  return at;
+}

@@ -1,0 +1,96 @@
+// Says why no format knew a file, and what would read it.
+
+import { sum } from "../core/counts.js";
+import { shorten } from "../text/excerpt.js";
+import { isObject } from "../text/json.js";
+import { plural, someOf } from "../text/words.js";
+import { NATIVE_EXAMPLE } from "./formats/native/native.js";
+import type { Samples } from "./formats/native/samples.js";
+import { headersIn } from "./input/csv.js";
+import type { Refusal, Source } from "./summary.js";
+
+const UTF16 = /^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
+const ZSTD = /^\x28\xb5\x2f\xfd/;
+const UTF8 = "Save it as UTF-8, or pipe it in: iconv -f UTF-16 -t UTF-8 FILE | first-try";
+
+/** Tested on the file's first bytes, one character a byte. */
+const SIGNS: [sign: RegExp, reason: string, advice: string][] = [
+  [UTF16, "it is UTF-16 text", UTF8],
+  [ZSTD, "it is compressed with zstd", "Pipe it in: zstd -dc FILE | first-try"],
+  [
+    /^SQLite format/,
+    "it is an SQLite database",
+    "Export its calls as JSON or CSV. The databases of OpenCode and OpenClaw are read under their own names.",
+  ],
+  [
+    /^PK[^ -~]{2}/,
+    "it is a zip archive",
+    "Unpack it first. For Inspect's .eval: inspect log convert FILE --to json --output-dir DIR",
+  ],
+  [/^(BZh|\xfd7zXZ)/, "it is a bzip2 or xz archive", "Unpack it first. Only gzip is read directly."],
+  [/^[^\0]*\0/, "it is binary, not JSON text", "Export the calls as JSON lines."],
+  [/^[^{]*\{'/, "it holds Python dicts, not JSON", "Write each call with json.dumps(), not print() or str()."],
+];
+
+const EXAMPLE = `A log of your own has one line for each call, such as: ${NATIVE_EXAMPLE}`;
+
+export function isSavedReport(record: unknown): boolean {
+  return isObject(record) && "version" in record && "rule" in record && "totals" in record && "tools" in record;
+}
+
+/** It never says that the file holds no call: it may hold calls that were not understood. */
+export function whyRefused(source: Source, samples: Samples, head: Buffer): Refusal {
+  if (isSavedReport(samples.first)) {
+    const advice = ["Use it as a baseline: first-try compare FILE NEW_LOG"];
+    return { reason: "it is a saved report, not a log", advice, savedReport: samples.first };
+  }
+  const sign = SIGNS.find(([pattern]) => pattern.test(head.toString("latin1", 0, 1000)));
+  if (sign && !isObject(samples.first)) return { reason: sign[1], advice: [sign[2], EXAMPLE] };
+
+  const isTable = samples.first === undefined && headersIn(head).length > 0;
+  if (isTable) samples.offerTable(head);
+  const options = samples.options();
+  const advice = options
+    ? [`These options should read it: ${options}`, "Check that they mean what you logged."]
+    : [EXAMPLE];
+  const keys = someOf(
+    samples.keys().map((key) => shorten(key, 30)),
+    8,
+  );
+  if (isTable) return { reason: `it looks like CSV, but has no columns "tool" and "ok" (they are ${keys})`, advice };
+
+  const [problem] = source.problems;
+  const unread = sum(source.unread.map(({ count }) => count));
+  const details = [
+    ...(unread > 0
+      ? [`${plural(unread, "record looks", "records look")} like a call, first at line ${source.unread[0]?.line}`]
+      : []),
+    ...(problem ? [`line ${problem.line}: ${problem.reason}`] : []),
+    ...(keys ? [`the keys are ${keys}`] : []),
+  ];
+  const what = samples.first === undefined ? "it holds no JSON object" : "it is in no format that first-try reads";
+  return { reason: details.length > 0 ? `${what} (${details.join("; ")})` : what, advice };
+}
+
+/** A key or a type that only a call has, as a JSON string. */
+const CALL_WORD =
+  /"(?:tool|tool_?name|(?:tool|function)[_-]?(?:calls?|use|result|response)|(?:tool_?)?(?:call|use)_?id|tools\/call|[\w.]*tool\.name)\\?"/i;
+
+/** Without its zero bytes, UTF-16 reads like ASCII. */
+export function hasCallWords(block: Buffer): boolean {
+  const text = block.toString("latin1");
+  return CALL_WORD.test(text.includes("\0") ? text.replaceAll("\0", "") : text);
+}
+
+/** Why a file that no format knew has lost calls, if it has. A settings file that is cut off or UTF-16 has lost none. */
+export function damageOf(
+  { file, refusal, unreadable }: Source,
+  head: Buffer,
+  speaksOfCalls: boolean,
+): string | undefined {
+  if (!refusal || refusal.savedReport) return undefined;
+  const start = head.toString("latin1", 0, 4);
+  if (ZSTD.test(start)) return /\.(?:jsonl|ndjson)\.zst$/i.test(file) ? "it is compressed with zstd" : undefined;
+  if (!speaksOfCalls) return undefined;
+  return UTF16.test(start) ? "it is UTF-16 text" : unreadable > 0 ? "it is cut off, or is not valid JSON" : undefined;
+}

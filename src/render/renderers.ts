@@ -1,0 +1,30 @@
+// The output formats. Each is loaded when it is used, since start-up is most of a small run.
+
+import type { OutputFormat } from "../core/options/table.js";
+import { painter } from "./colour.js";
+import { toJson } from "./safe.js";
+import type { Sheet } from "./sheet.js";
+
+/** One result, in the three forms that the renderers draw from. */
+export interface Views {
+  json: unknown;
+  csv(writers: typeof import("./csv.js")): string;
+  sheet: Sheet;
+}
+
+export interface Screen {
+  /** Undefined for a pipe. */
+  columns: number | undefined;
+  colour: boolean;
+}
+
+export const RENDERERS: Record<OutputFormat, (views: Views, screen: Screen) => Promise<string>> = {
+  json: async ({ json }) => toJson(json, 2),
+  csv: async ({ csv }) => csv(await import("./csv.js")),
+  markdown: async ({ sheet }) => (await import("./markdown.js")).markdown(sheet),
+  html: async ({ sheet }) => (await import("./html.js")).html(sheet),
+  table: async ({ sheet }, { columns, colour }) =>
+    columns === undefined
+      ? (await import("./plain.js")).plain(sheet, painter(colour))
+      : (await import("./terminal.js")).terminal(sheet, columns, painter(colour)),
+};

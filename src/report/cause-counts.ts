@@ -1,0 +1,98 @@
+// Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
+// that arrives late, one failure at a time.
+
+import type { Cause, Diagnosis } from "../core/diagnosis.js";
+import { shared } from "../diagnose/causes/cause.js";
+import type { MergeRules } from "../fixes/merge.js";
+import { added, addedByKey, earliest, first, merge, united } from "../fixes/merge.js";
+import { alphabetical } from "../text/words.js";
+import type { Fills } from "./common-values.js";
+import { countFills, mergeFills } from "./common-values.js";
+import type { ArgumentProblem, Example } from "./schema.js";
+
+export const MAX_CAUSES = 1000;
+
+export interface CauseCount {
+  cause: Cause;
+  count: number;
+  /** The earliest. */
+  examples: Example[];
+  fills: Fills;
+  /** Argument values in its pattern, which `--examples 0` hides. */
+  echoes: Set<string>;
+}
+
+export interface CauseCounts {
+  byKey: Map<string, CauseCount>;
+  /** The most by which any count is too low. It stays under a thousandth of the failures. */
+  shortBy: number;
+  /** Failures that are not `useful` and have a cause. Exact, like `byProblem`. */
+  explained: number;
+  byProblem: Partial<Record<ArgumentProblem, number>>;
+}
+
+export function noCauses(): CauseCounts {
+  return { byKey: new Map(), shortBy: 0, explained: 0, byProblem: {} };
+}
+
+/** Counts one failure, and returns the entry that its example belongs to. A failure without a message has none. */
+export function countCause(counts: CauseCounts, { cause, message, echoes }: Diagnosis): CauseCount | undefined {
+  if (!cause) return undefined;
+  if (cause.kind !== "useful") counts.explained++;
+  if (cause.kind === "args")
+    for (const problem of cause.problems) counts.byProblem[problem] = (counts.byProblem[problem] ?? 0) + 1;
+  const entry = add(counts, cause, 1);
+  if (echoes) for (const echo of echoes.filter((one) => cause.pattern.includes(one))) entry.echoes.add(echo);
+  else if (cause.issues.length === 0) countFills(entry.fills, cause.pattern, message);
+  return entry;
+}
+
+/** `from` must be the later part of the log, so that the examples kept are the earliest. */
+export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): CauseCounts {
+  // `add` has merged the cause and its count.
+  const entryRules: MergeRules<CauseCount> = {
+    cause: first,
+    count: first,
+    examples: earliest(maxExamples),
+    fills: mergeFills,
+    echoes: united,
+  };
+  return merge(into, from, {
+    shortBy: added,
+    explained: added,
+    byProblem: addedByKey,
+    byKey(byKey, later) {
+      for (const entry of later.values()) merge(add(into, entry.cause, entry.count), entry, entryRules);
+      return byKey;
+    },
+  });
+}
+
+export function largestFirst({ byKey }: CauseCounts): CauseCount[] {
+  return [...byKey.values()].sort(
+    (a, b) =>
+      b.count - a.count || alphabetical(a.cause.pattern, b.cause.pattern) || alphabetical(a.cause.key, b.cause.key),
+  );
+}
+
+function add(counts: CauseCounts, cause: Cause, count: number): CauseCount {
+  const known = counts.byKey.get(cause.key);
+  if (known) {
+    known.count += count;
+    known.cause = shared(known.cause, cause);
+    return known;
+  }
+  const entry = { cause, count, examples: [], fills: [], echoes: new Set<string>() };
+  counts.byKey.set(cause.key, entry);
+  if (counts.byKey.size > MAX_CAUSES) dropSmallest(counts);
+  return entry;
+}
+
+function dropSmallest(counts: CauseCounts): void {
+  const smallest = Math.min(...Array.from(counts.byKey.values(), ({ count }) => count));
+  counts.shortBy += smallest;
+  for (const [key, entry] of counts.byKey) {
+    entry.count -= smallest;
+    if (entry.count === 0) counts.byKey.delete(key);
+  }
+}

@@ -1,0 +1,149 @@
+// The shape of a report: what `--json` prints, `analyze` returns and `compare` reads back. Keys may be added, never changed.
+import * as z from "zod";
+import { FAILURES, RETRY_RULES } from "../core/call.js";
+import { RULE_SHAPE } from "../core/options/options.js";
+
+export const VERSION = 1;
+
+/** What a validator can find wrong with an argument. */
+const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
+export type ArgumentProblem = (typeof PROBLEMS)[number];
+
+const count = z.int().min(0);
+const interval = z.tuple([z.number(), z.number()]);
+
+const example = z.object({
+  file: z.string(),
+  line: count,
+  message: z.string(),
+  args: z.unknown().optional().describe("`explain` only. Arguments over 2,000 characters are given as cut text."),
+});
+
+const issue = z.object({
+  problem: z.enum(PROBLEMS),
+  field: z.string().nullable(),
+  wanted: z.string().nullable(),
+  got: z.string().nullable(),
+});
+
+const fix = z.object({ text: z.string(), count, conversations: count.nullable() });
+
+const cause = z.object({
+  id: z.string().optional().describe("Equal for one cause in two reports that have the same `causeRules`."),
+  pattern: z.string(),
+  mostly: z
+    .object({ masked: z.string(), count })
+    .optional()
+    .describe(
+      "Set if the pattern shows a value that most of its failures had: the pattern without it, and how many had it.",
+    ),
+  kind: z.enum(FAILURES),
+  count,
+  issues: z.array(issue).default([]).describe("What a validator's message was read as."),
+  examples: z.array(example),
+  conversations: count.nullable().optional().describe("`explain` only, like the keys that follow."),
+  recovered: count.optional(),
+  thenFailedOn: z.array(z.object({ pattern: z.string(), count })).optional(),
+  changes: z.array(z.object({ key: z.string(), change: z.enum(["added", "removed", "changed"]), count })).optional(),
+  fix: fix.nullable().optional(),
+  pairs: z.array(z.string()).optional().describe("Real changes of a value, where none recurs."),
+});
+
+const row = z.object({
+  tool: z.string(),
+  group: z.string().nullable(),
+  ranked: z.boolean(),
+  firstTries: count,
+  successes: count,
+  retries: count,
+  failedRetries: count,
+  designEffect: z.number().min(1),
+  rate: z.number().nullable(),
+  interval: interval.nullable(),
+  failures: z.object({ args: count, error: count, useful: count }).describe("Of first tries."),
+  blame: z
+    .object({ mistake: count, expected: count, environment: count, unknown: count })
+    .optional()
+    .describe("Of the failed first tries."),
+  hidden: count.default(0).describe("Successful first tries whose command hid a failure."),
+  mistakenExits: count
+    .default(0)
+    .describe("First tries that exited non-zero by a mistake, which `--lenient` forgives."),
+  verdict: z.enum(["schema", "one-cause", "scattered", "unclear"]).nullable(),
+  finding: z
+    .object({ pattern: z.string(), count, of: count })
+    .nullable()
+    .default(null)
+    .describe("What the verdict rests on: `count` of `of` failures."),
+  lead: z.string().nullable().default(null).describe("What to do about it."),
+  causes: z.array(cause).describe("Largest first."),
+  causesShortBy: count.default(0).describe("Above 0 past 1,000 causes: each count may be too low by this much."),
+});
+
+const check = z.object({
+  tool: z.string(),
+  firstTries: count,
+  successes: count,
+  rate: z.number().nullable(),
+  interval: interval.nullable(),
+  dead: z.boolean().default(false).describe("At most one in ten of its calls succeeded, retries included."),
+  threshold: z.number(),
+  status: z
+    .enum(["pass", "fail", "noise", "few"])
+    .describe("`noise`: below, but let through by `--confident`. `few`: below, with too few calls to judge."),
+});
+
+const gate = z.object({
+  status: z.enum(["pass", "fail", "undecided"]),
+  confident: z.boolean(),
+  blind: z.boolean().default(false).describe("Too much of the log was not read for the gate to pass."),
+  tools: z.array(check).describe("Each judged tool that has a threshold, and each other that is below its own."),
+  unmatched: z.array(z.string()).describe("The thresholds with no tool to judge, by glob: `*` for the general one."),
+});
+
+export const reportSchema = z.object({
+  version: z.literal(VERSION),
+  causeRules: z.int().optional().describe("The edition of the rules that grouped its causes."),
+  rule: z.object(RULE_SHAPE).describe("The options that decided the counts."),
+  sources: z.array(
+    z.object({
+      file: z.string(),
+      format: z.string(),
+      retries: z.enum(["logged", ...RETRY_RULES]).exclude(["auto"]),
+    }),
+  ),
+  totals: z.object({
+    calls: count.describe("First tries, retries and exclusions together."),
+    firstTries: count,
+    successes: count,
+    retries: count,
+    from: z.string().nullable(),
+    to: z.string().nullable(),
+  }),
+  excluded: z.object({ noRetry: count, denied: count, cancelled: count, noResult: count, filtered: count }),
+  unreadable: count,
+  withoutOk: count.default(0).describe("Of the unreadable records: native lines that lack only `ok`."),
+  unread: count.default(0).describe("What looks like a tool call, and was not understood."),
+  damaged: count.default(0).describe("Logs that lost calls which cannot be counted."),
+  otherEvents: count.default(0).describe("Records and lines of text that are no calls."),
+  repeats: count.default(0).describe("Copies of a call that were dropped."),
+  failedWithoutRetry: count.default(0).describe("Of the calls that are excluded as `noRetry`: those that failed."),
+  passedOver: count.default(0).describe("Files in a folder that were not logs."),
+  tools: z.array(row),
+  gate: gate.nullable(),
+  warnings: z.array(z.string()).default([]).describe("What the command writes to stderr. The wording may change."),
+});
+
+export type Report = z.output<typeof reportSchema>;
+export type Row = z.output<typeof row>;
+export type Verdict = NonNullable<Row["verdict"]>;
+export type ReportedCause = z.output<typeof cause>;
+export type StatedFix = z.output<typeof fix>;
+export type Example = z.output<typeof example>;
+export type Gate = z.output<typeof gate>;
+export type GateCheck = z.output<typeof check>;
+
+/** Retries included. */
+export function failedCalls(row: Pick<Row, "firstTries" | "successes" | "failedRetries">): number {
+  return row.firstTries - row.successes + row.failedRetries;
+}

@@ -1,0 +1,79 @@
+// A warning in words: what was seen and what helps, in one line.
+
+import { number, plural, someOf } from "../text/words.js";
+import { MAX_CAUSES } from "./cause-counts.js";
+import type { Warning, WarningKind } from "./warnings.js";
+
+const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
+
+/** A blind spot, after the logs that have it. */
+const inLogs =
+  (text: string) =>
+  ({ count, about: [first] }: Warning): string =>
+    `${first}${count > 1 ? ` and ${plural(count - 1, "more log")}` : ""}: ${text}`;
+
+const WORDS: Record<WarningKind, (warning: Warning) => string> = {
+  codexStream: inLogs(
+    "codex exec --json leaves out rejected arguments, unknown tools, refusals and failed patches, so its rates are too high. The rollout, which --local finds, has them.",
+  ),
+  codexScripts: inLogs(
+    "this Codex logs a command's exit code only if its script printed it, so the rates of exec_command and exec are too high. Rollouts of Codex 0.147 and later have them all.",
+  ),
+  sanitized: inLogs(
+    "a sanitised export has no exit codes, so its commands are left out. Export it without --sanitize.",
+  ),
+  subagents: inLogs("the calls of OpenCode's subagents are not in it. Its database, which --local finds, has them."),
+  background: inLogs("a command went on in the background and its exit was not logged, so it counts as a success."),
+  mcpErrors: inLogs(
+    "the framework dropped MCP's isError, so a server's own errors may count as successes. The server's traffic has them.",
+  ),
+  toolSpans: inLogs(
+    "the AI SDK writes no span for rejected arguments or an unknown tool, so the rates are too high. Traces that record the model's messages have them.",
+  ),
+  storeSkipped: ({ about: [file, reason, ...advice] }) => [`skipped ${file}: ${reason}.`, ...advice].join(" "),
+  damaged: ({ count, about: [first] }) =>
+    `${plural(count, "log is", "logs are")} damaged, and the calls that were lost cannot be counted: ${first}.`,
+  unfoundPath: ({ about }) =>
+    `--map: no record has "${about.join('" or "')}", so it was taken to be empty in all. Check its spelling.`,
+  unfoundValue: ({ about: [path, value] }) =>
+    `--map: "${path}" has several values, and is never "${value}", so all calls have one outcome. Check its spelling.`,
+  badTimes: ({ count, about: [first] }) =>
+    `${plural(count, "time")} could not be read, such as "${first}". Write a time as 2026-11-21T10:00:00Z, or as epoch seconds.`,
+  unreadable: ({ about }) => about.join(": "),
+  moreUnreadable: ({ count }) => `and ${plural(count, "more unreadable line")}`,
+  unread: ({ count, about: [place, type] }) =>
+    `${place}: ${plural(count, "unread call")}: "${type}" looks like a tool call or its result, but was not understood, so the rates may be wrong.`,
+  moreUnread: ({ count }) => `and ${plural(count, "more unread call")}`,
+  notSearched: ({ about }) =>
+    `a folder is not searched for CSV or text files. To read them, name them: ${someOf(about)}`,
+  localMisses: ({ about }) =>
+    `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
+  lone: ({ count }) =>
+    `each of ${number(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
+  passedOver: ({ count, about }) =>
+    `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,
+  noCalls: ({ count, about }) =>
+    `no tool call in ${plural(count, "file")}: ${someOf(about)}. If the format is wrong, set --from.`,
+  orphans: ({ count }) =>
+    `left out ${plural(count, "result")} whose call is not in the same file. Is the start of the log missing?`,
+  readTwice: ({ about }) => `read more than once, since the paths overlap: ${someOf(about)}. Name each file once.`,
+  byText: ({ count }) =>
+    `${plural(count, "result")} had no failure flag and ${count === 1 ? "was" : "were"} judged by text alone. If your tools word their errors otherwise, add --error-pattern REGEX.`,
+  looksFailed: ({ about }) =>
+    `some successes look like errors: ${someOf(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
+  causesCapped: ({ about }) =>
+    `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(about)}.`,
+  findingsCapped: ({ count }) =>
+    `too many kinds of failure to keep: ${number(count)} of the rarest were forgotten, so counts are lower bounds.`,
+  garbledNames: ({ about }) =>
+    `some tool names are not UTF-8, and may have been merged: ${someOf(about)}. Save the log as UTF-8.`,
+  noConversation: ({ count }) =>
+    `${had(count, '"conversation"')}, so each file was taken as one. If it holds several, the inferred retries are wrong.`,
+  noTurn: ({ count }) => `${had(count, "turn")}, so --retries turn saw no turn end there.`,
+  noTime: ({ count }) => `${had(count, "time")}: left out as filtered.`,
+  ungrouped: ({ count, about }) => `${had(count, `${about[0]}`)}: grouped under "(none)".`,
+};
+
+export function inWords(warning: Warning): string {
+  return WORDS[warning.kind](warning);
+}

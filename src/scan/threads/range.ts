@@ -1,0 +1,32 @@
+// A thread's job: a range of a native file -> its tally.
+
+import type { Options } from "../../core/options/options.js";
+import { planOf } from "../../core/options/plan.js";
+import { Roles } from "../../core/roles.js";
+import { fileBytes } from "../../read/input/bytes.js";
+import type { Read } from "../../read/read.js";
+import { readLog } from "../../read/read.js";
+import type { Tally } from "../../report/tally.js";
+import { tallying } from "../collector.js";
+import { examining } from "../diagnose-calls.js";
+
+/** Whole lines: the bytes from `start` up to, but not including, `end`. */
+export interface Range {
+  path: string;
+  start: number;
+  end: number;
+  options: Options;
+}
+
+/** Line numbers count from the start of the range. */
+export interface Counted extends Read {
+  tally: Tally;
+}
+
+export async function countRange({ path, start, end, options }: Range): Promise<Counted> {
+  const { tally, add } = tallying(options);
+  const roles = new Roles(options, add);
+  const plan = planOf(options);
+  const read = await readLog(path, fileBytes(path, start, end), plan, { take: examining(plan, roles.take) });
+  return { ...read, tally };
+}
