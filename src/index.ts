@@ -1,6 +1,6 @@
 // The library. It never prints or exits: where the command exits 2, it throws.
 
-import { compare as compareReports } from "./commands/compare/result.js";
+import { compareReports } from "./commands/compare/result.js";
 import { readReport } from "./commands/compare/run.js";
 import type { Comparison } from "./commands/compare/types.js";
 import { findMistakes } from "./commands/mistakes/run.js";
@@ -11,10 +11,10 @@ import { analyzeLogs } from "./commands/table/run.js";
 import type { Blame } from "./core/call.js";
 import type { AnalyzeOptions, GateOptions } from "./core/options/options.js";
 import { parseLibraryOptions } from "./core/options/options.js";
-import { gate as gateReport } from "./report/gate.js";
+import { checkGate as gateReport } from "./report/gate.js";
 import type { Gate, Report } from "./report/schema.js";
-import type { Input as ScanInput } from "./scan/scan.js";
-import { plainValue } from "./text/plain.js";
+import type { LogInput as ScanInput } from "./scan/scan.js";
+import { toJsonValue } from "./text/plain.js";
 
 export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
 
@@ -103,5 +103,5 @@ function sourceOf(input: Input): ScanInput {
 
 async function* plainValues(input: Input): AsyncIterable<unknown> {
   const isMany = Symbol.iterator in Object(input) || Symbol.asyncIterator in Object(input);
-  for await (const value of isMany ? (input as Iterable<unknown>) : [input]) yield plainValue(value);
+  for await (const value of isMany ? (input as Iterable<unknown>) : [input]) yield toJsonValue(value);
 }

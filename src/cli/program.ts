@@ -1,7 +1,7 @@
 // The command line's grammar: which words run which command.
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import type { Context } from "../commands/shared/context.js";
+import type { CommandContext } from "../commands/shared/context.js";
 import { EXIT, type Host } from "../commands/shared/host.js";
 import type { Output } from "../commands/shared/output.js";
 import { table } from "../commands/table/command.js";
@@ -18,7 +18,7 @@ export interface Usage {
 
 export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<number> {
   let code: number = EXIT.done;
-  const context = (command: Command, name: CommandName): Context => {
+  const context = (command: Command, name: CommandName): CommandContext => {
     refuseMisplaced(command, name);
     const chosen = optionsOf(command);
     output.hidesAddresses = chosen.options.examples === 0;
@@ -111,7 +111,7 @@ function handOver(program: Command, command: Command): void {
   for (const [key, value] of Object.entries(program.opts())) command.setOptionValue(key, value);
 }
 
-function optionsOf(command: Command): Pick<Context, "options" | "format"> {
+function optionsOf(command: Command): Pick<CommandContext, "options" | "format"> {
   const options = parseOptions(command.opts());
   const { json, format = json ? "json" : "table" } = options;
   if (json && format !== "json")

@@ -14,7 +14,7 @@ export type Outcome = "ok" | Failure | "denied" | "cancelled" | "noResult";
 /** Whose fault a failure is. */
 export const BLAME_NAMES = ["mistake", "expected", "environment", "unknown"] as const;
 export type Blame = (typeof BLAME_NAMES)[number];
-export const noBlames = (): Record<Blame, number> => ({ mistake: 0, expected: 0, environment: 0, unknown: 0 });
+export const zeroBlames = (): Record<Blame, number> => ({ mistake: 0, expected: 0, environment: 0, unknown: 0 });
 
 export type Shell = "posix" | "powershell";
 
@@ -22,7 +22,7 @@ export type Shell = "posix" | "powershell";
 export const COMMAND_KEYS = ["command", "cmd", "commands"];
 
 /** What a shell call asked to run. */
-export interface Command {
+export interface ShellCommand {
   /** A command line, or the words of one program that no shell has to split. */
   line: string | string[];
   shell: Shell;
@@ -30,7 +30,7 @@ export interface Command {
   namesDirectory?: boolean;
 }
 
-export interface Result {
+export interface CallResult {
   readonly outcome: Outcome;
   /** What the tool said, or the command printed. A success keeps it only while a hidden failure may be found in it. */
   readonly message?: string | undefined;
@@ -54,12 +54,12 @@ export interface Result {
   readonly mayBeOutput?: boolean;
 }
 
-export const OK: Result = { outcome: "ok" };
-export const CANCELLED: Result = { outcome: "cancelled" };
-export const NO_RESULT: Result = { outcome: "noResult" };
+export const OK: CallResult = { outcome: "ok" };
+export const CANCELLED: CallResult = { outcome: "cancelled" };
+export const NO_RESULT: CallResult = { outcome: "noResult" };
 
 /** How to know a call again, where its format may repeat it. An id alone is not enough: model servers reuse them. */
-export interface Copy {
+export interface CallIdentity {
   /** Its id, tool and arguments. */
   key: string;
   /** The id of the model's response. Where two calls both have one, it must agree too. */
@@ -82,8 +82,8 @@ export interface Call {
   /** The JSON Schema that the log last listed for its tool, if the plan needs it. */
   schema?: unknown;
   /** Set on a shell call. Its line is emptied once it is diagnosed, unless the plan needs it. */
-  command?: Command | undefined;
-  result: Result;
+  command?: ShellCommand | undefined;
+  result: CallResult;
   /** Set on a failure, open or hidden, and on a refusal if the plan asks for findings. */
   diagnosis?: Diagnosis | undefined;
   /** If the plan asks for findings: hashes of the programs, flags and paths that it shows to work. */
@@ -98,7 +98,7 @@ export interface Call {
   turn?: string | number | undefined;
   /** Shared by the calls of one model response. Without it, a call is its own batch. */
   batch?: string | number | undefined;
-  copy?: Copy | undefined;
+  identity?: CallIdentity | undefined;
   /** Where its conversation began. */
   directory?: string | undefined;
   /** Where it ran, if the log says. It may be relative to `directory`. */
@@ -110,7 +110,7 @@ export interface Call {
   /** Read them with `labelOf`. */
   labels?: Labels | undefined;
   /** A native line's other keys, for `export`. */
-  own?: Record<string, unknown> | undefined;
+  extraKeys?: Record<string, unknown> | undefined;
 }
 
 export type Attempt = "first" | "retry";
@@ -122,12 +122,12 @@ export function isFailure(outcome: Outcome): outcome is Failure {
 }
 
 /** A result as a report or an export words it: a command's exit code leads, alike in every format. */
-export function wordsOf({ exit, message = "" }: Result): string {
+export function fullMessage({ exit, message = "" }: CallResult): string {
   return exit === undefined ? message : `Exit code ${exit}\n${message}`;
 }
 
 /** The failure that counts against the rate, if any. */
-export function countedFailure({ outcome }: Result, lenient: boolean): Failure | undefined {
+export function countedFailure({ outcome }: CallResult, lenient: boolean): Failure | undefined {
   return isFailure(outcome) && !(lenient && outcome === "useful") ? outcome : undefined;
 }
 

@@ -20,7 +20,7 @@ export interface Diagnosis {
   /** The step of a command that failed. */
   step?: Step | undefined;
   /** Under `--examples 0`: what the message repeats of the arguments. */
-  echoes?: string[] | undefined;
+  repeatedValues?: string[] | undefined;
 }
 
 /** What a developer would fix as one thing in one tool. It depends on the message alone. */
@@ -34,7 +34,7 @@ export interface Cause {
   /** Of its issues, each once. */
   problems: ArgumentProblem[];
   /** The message is a check's report, such as of failed tests. */
-  isReport: boolean;
+  isCheckReport: boolean;
 }
 
 /** One thing that a validator found wrong. */
@@ -57,7 +57,7 @@ export interface Issue {
  * - `inline` is a script that is written into the call.
  * - `own` is the project's own program, being tried.
  */
-export type StepKind = "setUp" | "probe" | "viewer" | "search" | "check" | "inline" | "own" | "other";
+export type StepKind = "setUp" | "probe" | "viewer" | "search" | "check" | "inline" | "projectProgram" | "other";
 
 /** One simple command of a command line. */
 export interface Step {
@@ -73,11 +73,11 @@ export interface Step {
   base: string;
   kind: StepKind;
   /** A pipe, `;` or `||` after it keeps its exit code from being the call's. */
-  masked: boolean;
+  exitCodeLost: boolean;
   /** It reads a pipe. */
-  piped: boolean;
+  readsPipe: boolean;
   /** Its failure was foreseen, by `||` or by silencing its errors. */
-  guarded: boolean;
+  failureHandled: boolean;
   /** The subshells that it runs in, outermost first, each as `(` and a name. Empty outside any. */
   subshell: string;
   /** It ran on another machine or in a container, so it says nothing about this one. */
@@ -87,5 +87,5 @@ export interface Step {
   /** The earlier step that changed which programs are found, such as `source .venv/bin/activate`. */
   activation?: string | undefined;
   /** The shell that the command started for it, such as `bash -lc`. */
-  through?: string | undefined;
+  viaShell?: string | undefined;
 }

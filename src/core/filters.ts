@@ -5,15 +5,15 @@ import type { Call } from "./call.js";
 import { keyAndValue, labelOf } from "./labels.js";
 import type { Options } from "./options/options.js";
 
-export function selector({ tool: globs, since, until, where }: Options): (call: Call) => boolean {
+export function callFilter({ tool: globs, since, until, where }: Options): (call: Call) => boolean {
   const tests = where.map(keyAndValue).map(([key, glob]) => hasLabel(key, glob));
   if (globs.length > 0) {
-    const named = globMatcher(globs);
-    tests.push(({ tool }) => named(tool));
+    const matchesTool = globMatcher(globs);
+    tests.push(({ tool }) => matchesTool(tool));
   }
   if (since !== undefined) tests.push(({ time }) => time !== undefined && time >= since);
   if (until !== undefined) tests.push(({ time }) => time !== undefined && time <= until);
-  return tests.length === 0 ? () => true : (call) => tests.every((holds) => holds(call));
+  return tests.length === 0 ? () => true : (call) => tests.every((test) => test(call));
 }
 
 export function hasLabel(key: string, glob: string): (call: Call) => boolean {

@@ -21,11 +21,11 @@ export function keyAndValue(text: string): [key: string, value: string] {
 }
 
 /** The label by which a native line says whose subagent made the call. */
-export const PARENT = "parent_conversation";
+export const PARENT_LABEL = "parent_conversation";
 
 /** A session is a conversation with its subagents. Undefined if the log names no conversation. */
 export function sessionOf(call: Call): string | undefined {
-  return call.parent ?? call.labels?.[PARENT] ?? call.conversation;
+  return call.parent ?? call.labels?.[PARENT_LABEL] ?? call.conversation;
 }
 
 /** The last folder of a directory. A worktree belongs to its repository. */

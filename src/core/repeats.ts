@@ -1,7 +1,7 @@
 // Which calls are copies of one that another file, or another session of a stream, has already shown.
-import type { Call, Copy, Outcome } from "./call.js";
+import type { Call, CallIdentity, Outcome } from "./call.js";
 
-interface Seen {
+interface KnownCall {
   call: Call | undefined;
   outcome: Outcome;
   /** Its process had not ended, so a copy may have another outcome. */
@@ -13,12 +13,12 @@ interface Seen {
 }
 
 /** A model server that reuses ids can make thousands of calls look alike. Copies are looked for among the latest. */
-const MAX_ALIKE = 200;
+const MAX_WITH_ONE_KEY = 200;
 
-export class Repeats {
-  private readonly seen = new Map<string, Seen[]>();
+export class RepeatFinder {
+  private readonly known = new Map<string, KnownCall[]>();
   /** Calls without a result. A later file may still hold a copy with one. */
-  private readonly unanswered = new Set<Seen>();
+  private readonly unanswered = new Set<KnownCall>();
   private file = 0;
   /** Unanswered calls that gave way to a later copy. */
   replaced = 0;
@@ -28,36 +28,36 @@ export class Repeats {
   }
 
   /** `held`: it has no result, and `end` returns it unless a copy with one turns up. */
-  judge(call: Call, { key, response, family, part }: Copy): "new" | "repeat" | "held" {
+  check(call: Call, { key, response, family, part }: CallIdentity): "new" | "repeat" | "held" {
     const { outcome } = call.result;
     const isRunning = call.result.running !== undefined;
-    const here = `${this.file} ${part ?? call.conversation}`;
-    const alike = this.seen.get(key) ?? [];
-    this.seen.set(key, alike);
-    const copies = alike.filter(
-      (seen) =>
-        !seen.parts.includes(here) &&
-        (seen.response === undefined || response === undefined || seen.response === response) &&
-        (!seen.family || !family || seen.family.some((member) => family.includes(member))),
+    const partName = `${this.file} ${part ?? call.conversation}`;
+    const sameKey = this.known.get(key) ?? [];
+    this.known.set(key, sameKey);
+    const copies = sameKey.filter(
+      (known) =>
+        !known.parts.includes(partName) &&
+        (known.response === undefined || response === undefined || known.response === response) &&
+        (!known.family || !family || known.family.some((member) => family.includes(member))),
     );
-    const waiting = copies.findLast((seen) => seen.outcome === "noResult");
+    const waiting = copies.findLast((known) => known.outcome === "noResult");
     const copy =
       waiting ??
-      copies.find((seen) => outcome === "noResult" || seen.outcome === outcome || isRunning || seen.isRunning);
+      copies.find((known) => outcome === "noResult" || known.outcome === outcome || isRunning || known.isRunning);
     if (!copy) {
-      const seen = {
+      const known = {
         call: outcome === "noResult" ? call : undefined,
         outcome,
         isRunning,
         response,
         family,
-        parts: [here],
+        parts: [partName],
       };
-      if (alike.push(seen) > MAX_ALIKE) alike.shift();
-      if (seen.call) this.unanswered.add(seen);
-      return seen.call ? "held" : "new";
+      if (sameKey.push(known) > MAX_WITH_ONE_KEY) sameKey.shift();
+      if (known.call) this.unanswered.add(known);
+      return known.call ? "held" : "new";
     }
-    copy.parts.push(here);
+    copy.parts.push(partName);
     if (copy.family && family) copy.family = [...new Set([...copy.family, ...family])];
     if (!waiting || outcome === "noResult") return "repeat";
     this.unanswered.delete(waiting);

@@ -1,6 +1,6 @@
 // The one definition of a retry. Each rule sees every call that has an outcome, in order.
 
-import { own } from "../text/excerpt.js";
+import { copyString } from "../text/excerpt.js";
 import type { AppliedRule, Attempt, Call } from "./call.js";
 import { conversationKey, isFailure, retryScope } from "./call.js";
 
@@ -44,10 +44,10 @@ function sameTurn(): Decide {
     let state = conversations.get(conversationKey(call));
     if (!state) {
       state = { turn: undefined, turns: 0 };
-      conversations.set(own(conversationKey(call)), state);
+      conversations.set(copyString(conversationKey(call)), state);
     }
     if (call.turn !== undefined && call.turn !== state.turn) {
-      state.turn = typeof call.turn === "string" ? own(call.turn) : call.turn;
+      state.turn = typeof call.turn === "string" ? copyString(call.turn) : call.turn;
       state.turns++;
     }
     const scope = retryScope(call);

@@ -2,13 +2,13 @@
 
 import type { Attempt, Call, Role } from "./call.js";
 import { appliedRule } from "./call.js";
-import { selector } from "./filters.js";
+import { callFilter } from "./filters.js";
 import type { Options } from "./options/options.js";
-import { Repeats } from "./repeats.js";
+import { RepeatFinder } from "./repeats.js";
 import { retryRules } from "./retries.js";
 
-export class Roles {
-  readonly repeats = new Repeats();
+export class CallClassifier {
+  readonly repeats = new RepeatFinder();
   private readonly rules = retryRules();
   private readonly selected: (call: Call) => boolean;
 
@@ -16,11 +16,11 @@ export class Roles {
     private readonly options: Options,
     private readonly consume: (call: Call, role: Role, attempt: Attempt | undefined) => void,
   ) {
-    this.selected = selector(options);
+    this.selected = callFilter(options);
   }
 
   readonly take = (call: Call): void => {
-    const copy = call.copy ? this.repeats.judge(call, call.copy) : "new";
+    const copy = call.identity ? this.repeats.check(call, call.identity) : "new";
     if (copy !== "held") this.give(call, copy === "repeat");
   };
 

@@ -4,14 +4,14 @@ import type { Counts, Interval } from "./counts.js";
 import { sum } from "./counts.js";
 
 /** The 97.5th percentile of the normal distribution. */
-const Z = 1.959963984540054;
+const Z_95 = 1.959963984540054;
 
 /** The 95% score interval (Wilson 1927), with the counts divided by the design effect. Needs a first try. */
 export function wilson({ successes, firstTries }: Counts, designEffect: number = 1): Interval {
   const p = successes / firstTries;
   const n = firstTries / designEffect;
-  const centre = (p + (Z * Z) / (2 * n)) / (1 + (Z * Z) / n);
-  const half = (Z * Math.sqrt((p * (1 - p)) / n + (Z * Z) / (4 * n * n))) / (1 + (Z * Z) / n);
+  const centre = (p + (Z_95 * Z_95) / (2 * n)) / (1 + (Z_95 * Z_95) / n);
+  const half = (Z_95 * Math.sqrt((p * (1 - p)) / n + (Z_95 * Z_95) / (4 * n * n))) / (1 + (Z_95 * Z_95) / n);
   // Rounding would leave the ends a hair inside 0 and 1.
   return [p === 0 ? 0 : centre - half, p === 1 ? 1 : centre + half];
 }
@@ -25,7 +25,7 @@ export function newcombe(before: Counts, after: Counts, designEffect: number): I
 }
 
 /** Tables that tie with the observed one in exact arithmetic may miss it by rounding. */
-const TIE = 1 + 1e-7;
+const TIE_TOLERANCE = 1 + 1e-7;
 
 /** The exact sum takes steps in proportion to the standard deviation. Past this, the normal curve gives the same. */
 const MAX_EXACT_VARIANCE = 1e7;
@@ -63,7 +63,7 @@ export function fisher(before: Counts, after: Counts, designEffect: number): num
     weight /= ratio(k - 1);
     weights.set(k - 1, weight);
   }
-  const limit = (weights.get(observed) ?? 0) * TIE;
+  const limit = (weights.get(observed) ?? 0) * TIE_TOLERANCE;
   const all = [...weights.values()];
   return sum(all.filter((weight) => weight <= limit)) / sum(all);
 }

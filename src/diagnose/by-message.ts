@@ -5,47 +5,47 @@ import type { Cause, Diagnosis } from "../core/diagnosis.js";
 import { memoised } from "../text/memo.js";
 import { maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";
-import type { Match, Rule } from "./rule.js";
+import type { Rule, RuleMatch } from "./rule.js";
 import { RULES, unexplained } from "./rules/index.js";
 
-export type Message = Pick<Diagnosis, "message" | "cause">;
+export type MessageAndCause = Pick<Diagnosis, "message" | "cause">;
 
-function read(kind: Failure, words: string): Message {
-  const message = maskSecrets(words);
+function read(kind: Failure, text: string): MessageAndCause {
+  const message = maskSecrets(text);
   return { message, cause: causeOf(kind, message) };
 }
 
-const REMEMBERED: Record<Failure, (words: string) => Message> = {
-  args: memoised((words) => read("args", words)),
-  error: memoised((words) => read("error", words)),
-  useful: memoised((words) => read("useful", words)),
+const REMEMBERED: Record<Failure, (text: string) => MessageAndCause> = {
+  args: memoised((text) => read("args", text)),
+  error: memoised((text) => read("error", text)),
+  useful: memoised((text) => read("useful", text)),
 };
 
 /** A message without a number is likely to come again word for word. Remembering the others costs more than it saves. */
-export function readMessage(kind: Failure, words: string): Message {
-  return /\d/.test(words) ? read(kind, words) : REMEMBERED[kind](words);
+export function readMessage(kind: Failure, text: string): MessageAndCause {
+  return /\d/.test(text) ? read(kind, text) : REMEMBERED[kind](text);
 }
 
 /** Without `findsSubject` the first rule that fits is taken, and is not asked what the message is about. */
-export function matchMessage(call: Call, { message, cause }: Message, findsSubject: boolean): Match {
+export function matchMessage(call: Call, { message, cause }: MessageAndCause, findsSubject: boolean): RuleMatch {
   const { outcome } = call.result;
   for (const rule of rulesFor(outcome, cause)) {
-    const reading = findsSubject && rule.readCall ? rule.readCall(call, message) : {};
-    if (reading) return { rule, ...reading };
+    const result = findsSubject && rule.readCall ? rule.readCall(call, message) : {};
+    if (result) return { rule, ...result };
   }
   return { rule: unexplained, blame: outcome === "args" ? "mistake" : "unknown" };
 }
 
 /** Many failures share one cause, and which rules fit it does not change. */
-const fitting = new WeakMap<Cause, Rule[]>();
+const rulesByCause = new WeakMap<Cause, Rule[]>();
 
 function rulesFor(outcome: Outcome, cause: Cause | undefined): Rule[] {
-  if (outcome === "denied") return RULES.filter(({ isForDenied }) => isForDenied);
+  if (outcome === "denied") return RULES.filter(({ isForDeniedCalls }) => isForDeniedCalls);
   if (!cause) return [];
-  let rules = fitting.get(cause);
+  let rules = rulesByCause.get(cause);
   if (!rules) {
-    rules = RULES.filter((rule) => rule.wording?.test(cause.pattern) || rule.fits?.(cause));
-    fitting.set(cause, rules);
+    rules = RULES.filter((rule) => rule.messagePattern?.test(cause.pattern) || rule.matchesCause?.(cause));
+    rulesByCause.set(cause, rules);
   }
   return rules;
 }

@@ -2,11 +2,11 @@
 
 import { LONG_VALUE } from "../core/call.js";
 import { shorten } from "../text/excerpt.js";
-import { asText, isObject, typeOf } from "../text/json.js";
+import { asText, isObject, jsonTypeOf } from "../text/json.js";
 import { maskSecrets, maskValue } from "../text/secrets.js";
 import { hasWord } from "../text/words.js";
 import type { Difference } from "./describe-fix.js";
-import type { Action, Occurrence } from "./failed-call.js";
+import type { Action, FailedCall } from "./failed-call.js";
 
 const MAX_VALUE = 60;
 
@@ -19,7 +19,7 @@ export interface KeyChange {
 }
 
 /** Stands for arguments that are not an object, such as a patch or broken JSON. */
-const WHOLE = "(all arguments)";
+const ALL_ARGUMENTS = "(all arguments)";
 
 /** The model rewords these at every call. */
 const INCIDENTAL =
@@ -29,7 +29,7 @@ const INCIDENTAL =
 export function changesBetween(before: unknown, after: unknown): KeyChange[] {
   const found = new Map<string, KeyChange>();
   const note = (key: string, change: KeyChange["change"], was: unknown, now: unknown): unknown =>
-    found.set(`${change} ${key}`, { key: key || WHOLE, change, was, now });
+    found.set(`${change} ${key}`, { key: key || ALL_ARGUMENTS, change, was, now });
 
   function walk(was: unknown, now: unknown, path: string): void {
     if (isObject(was) && isObject(now)) {
@@ -51,11 +51,11 @@ export function changesBetween(before: unknown, after: unknown): KeyChange[] {
 }
 
 /** Without the incidental ones, unless the failure is about them. None if the log lacks either call's arguments. */
-export function tellingChanges({ failed, text }: Occurrence, worked: Action): KeyChange[] {
+export function relevantChanges({ failed, text }: FailedCall, worked: Action): KeyChange[] {
   if (failed.args === undefined || worked.args === undefined) return [];
-  const isBlamed = (key: string): boolean =>
+  const isAboutIt = (key: string): boolean =>
     key.startsWith("timeout") ? /timed? ?out/i.test(text) : !failed.step && hasWord(text, key);
-  return changesBetween(failed.args, worked.args).filter(({ key }) => !INCIDENTAL.test(key) || isBlamed(key));
+  return changesBetween(failed.args, worked.args).filter(({ key }) => !INCIDENTAL.test(key) || isAboutIt(key));
 }
 
 /** A value as it may be shown. Undefined if it is too long. */
@@ -75,13 +75,13 @@ export function outlineOf(key: string, value: unknown, limit: number): string {
 }
 
 /** `files` for `files[].path`. */
-export function argumentHolding(path: string): string {
+export function topLevelArgument(path: string): string {
   return path.split(/[.[]/)[0] ?? path;
 }
 
 /** The top-level arguments that hold these changes. */
 export function changedArguments(changes: KeyChange[]): string[] {
-  return changes.filter(({ key }) => key !== WHOLE).map(({ key }) => argumentHolding(key));
+  return changes.filter(({ key }) => key !== ALL_ARGUMENTS).map(({ key }) => topLevelArgument(key));
 }
 
 /** Whether the first key was removed, and the second was added with its value. */
@@ -90,7 +90,7 @@ export function isRenaming(from: KeyChange, to: KeyChange): boolean {
 }
 
 /** A renaming is one difference. */
-export function argumentDifferences(changes: KeyChange[], { text, issues }: Occurrence): Difference[] {
+export function argumentDifferences(changes: KeyChange[], { text, issues }: FailedCall): Difference[] {
   const fields = issues.flatMap(({ field }) => field ?? []);
   // A validator's message may echo every argument, so there only the fields at fault count.
   const isNamed = (key: string): boolean =>
@@ -105,18 +105,28 @@ export function argumentDifferences(changes: KeyChange[], { text, issues }: Occu
       const renamed = renamedTo(change);
       if (!renamed) return { ...wordsFor(change), isNamed: isNamed(change.key), isAddition: change.change === "added" };
       const exact = maskSecrets(`${change.key} renamed ${renamed.key}`);
-      return { exact, general: exact, bare: exact, isNamed: isNamed(change.key) || isNamed(renamed.key) };
+      return { exact, general: exact, withoutValues: exact, isNamed: isNamed(change.key) || isNamed(renamed.key) };
     });
 }
 
-function wordsFor({ key: rawKey, change, was, now }: KeyChange): Pick<Difference, "exact" | "general" | "bare"> {
+function wordsFor({
+  key: rawKey,
+  change,
+  was,
+  now,
+}: KeyChange): Pick<Difference, "exact" | "general" | "withoutValues"> {
   const key = maskSecrets(rawKey);
-  const bare = `${change} ${key}`;
-  if (change === "removed") return { exact: bare, general: bare, bare };
+  const withoutValues = `${change} ${key}`;
+  if (change === "removed") return { exact: withoutValues, general: withoutValues, withoutValues };
   const after = shownValue(key, now);
-  if (change === "added") return { exact: after && `${bare}: ${after}`, general: bare, bare };
+  if (change === "added")
+    return { exact: after && `${withoutValues}: ${after}`, general: withoutValues, withoutValues };
   const before = shownValue(key, was);
   // That an argument was given some other value is no news.
-  const general = typeOf(was) === typeOf(now) ? undefined : `${key}: ${typeOf(was)} → ${typeOf(now)}`;
-  return { exact: before && after && before !== after ? `${key}: ${before} → ${after}` : undefined, general, bare };
+  const general = jsonTypeOf(was) === jsonTypeOf(now) ? undefined : `${key}: ${jsonTypeOf(was)} → ${jsonTypeOf(now)}`;
+  return {
+    exact: before && after && before !== after ? `${key}: ${before} → ${after}` : undefined,
+    general,
+    withoutValues,
+  };
 }

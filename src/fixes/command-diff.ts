@@ -3,14 +3,14 @@
 import type { Step } from "../core/diagnosis.js";
 import { hasWord } from "../text/words.js";
 import type { Difference } from "./describe-fix.js";
-import type { Occurrence } from "./failed-call.js";
+import type { FailedCall } from "./failed-call.js";
 
 const MAX_WORDS = 80;
 const MAX_EDIT = 100;
-const BARE = "edited the command";
+const WITHOUT_VALUES = "edited the command";
 
 /** Words that were taken out of a step, and those put in their place. */
-export interface Edit {
+export interface CommandEdit {
   removed: string[];
   added: string[];
   /** The words on each side of it. */
@@ -19,9 +19,9 @@ export interface Edit {
 }
 
 /** Each stretch that differs, found by taking the next word that both still have. */
-export function editsBetween(failed: Step, worked: Step): Edit[] {
+export function editsBetween(failed: Step, worked: Step): CommandEdit[] {
   const [before, after] = withoutSharedEnd(failed.typed.slice(0, MAX_WORDS), worked.typed.slice(0, MAX_WORDS));
-  const edits: Edit[] = [];
+  const edits: CommandEdit[] = [];
   let [from, to] = [0, 0];
   while (from < before.length || to < after.length) {
     const common = before.findIndex((word, index) => index >= from && after.includes(word, to));
@@ -46,23 +46,23 @@ function withoutSharedEnd(before: string[], after: string[]): [string[], string[
   return [before.slice(0, before.length - shared), after.slice(0, after.length - shared)];
 }
 
-export function editDifference(edit: Edit, { subject, text }: Occurrence): Difference {
+export function editDifference(edit: CommandEdit, { subject, text }: FailedCall): Difference {
   const { removed, added, previous, next } = edit;
   const isNamed =
     subject === undefined
       ? removed.some((word) => word.length > 1 && hasWord(text, word))
       : removed.some((word) => word.includes(subject)) || (previous === undefined && next === subject);
-  const exact = exactly(edit);
+  const exact = exactText(edit);
   return {
     exact: exact.length <= MAX_EDIT ? exact : undefined,
-    general: inGeneral(edit),
-    bare: BARE,
+    general: generalText(edit),
+    withoutValues: WITHOUT_VALUES,
     isNamed,
     isAddition: removed.length === 0 && added.some((word) => word.startsWith("-")),
   };
 }
 
-function exactly({ removed, added, previous, next }: Edit): string {
+function exactText({ removed, added, previous, next }: CommandEdit): string {
   const [was, now] = [removed.join(" "), added.join(" ")];
   if (was && now) return `${was} → ${now}`;
   // A wrapper is shown with its program.
@@ -71,7 +71,7 @@ function exactly({ removed, added, previous, next }: Edit): string {
 }
 
 /** The edit without the values that differ from one task to the next. */
-function inGeneral({ removed, added, previous }: Edit): string | undefined {
+function generalText({ removed, added, previous }: CommandEdit): string | undefined {
   const bare = (words: string[]): string => words.join(" ").replace(/["'\\]/g, "");
   const flags = (words: string[]): string => words.flatMap((word) => /^-[^=]*/.exec(word)?.[0] ?? []).join(" ");
   if (removed.length > 0 && bare(removed) === bare(added)) return "quoted it";
@@ -85,7 +85,7 @@ function inGeneral({ removed, added, previous }: Edit): string | undefined {
 }
 
 /** An edit to what runs the program, or to its flags alone. */
-export function cureOf({ removed, added, previous }: Edit): string | undefined {
+export function reusableEditOf({ removed, added, previous }: CommandEdit): string | undefined {
   const isGeneral = previous === undefined || [...removed, ...added].every((word) => /^(?:-|''$|""$)/.test(word));
   return isGeneral ? `${removed.join(" ")} → ${added.join(" ")}` : undefined;
 }

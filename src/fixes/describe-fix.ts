@@ -2,15 +2,15 @@
 
 import type { Call } from "../core/call.js";
 import { targetOf } from "../diagnose/shell/paths.js";
-import { isQuoting } from "../diagnose/shell/programs.js";
+import { printsOthersText } from "../diagnose/shell/programs.js";
 import { stepsOf } from "../diagnose/shell/steps.js";
 import { shorten } from "../text/excerpt.js";
-import { argumentDifferences, changedArguments, tellingChanges } from "./argument-diff.js";
-import { cureOf, editDifference, editsBetween } from "./command-diff.js";
-import type { Action, Fix, Occurrence, Retry } from "./failed-call.js";
+import { argumentDifferences, changedArguments, relevantChanges } from "./argument-diff.js";
+import { editDifference, editsBetween, reusableEditOf } from "./command-diff.js";
+import type { Action, FailedCall, Fix, SuccessfulRetry } from "./failed-call.js";
 import { actionOf } from "./failed-call.js";
-import { shown, wordInFocus } from "./format-call.js";
-import type { Match } from "./match-retry.js";
+import { formatAction, wordInFocus } from "./format-call.js";
+import type { RetryMatch } from "./match-retry.js";
 
 /** With more, the later call is new work, and which of them helped cannot be told. */
 const MAX_DIFFERENCES = 3;
@@ -20,61 +20,66 @@ export interface Difference {
   exact: string | undefined;
   /** Without the values that differ from one task to the next. Undefined if nothing would be left. */
   general: string | undefined;
-  bare: string;
+  withoutValues: string;
   /** The error names it. */
   isNamed?: boolean;
   isAddition?: boolean;
 }
 
 /** `between` holds the calls that worked since the failure. */
-export function retryOf(failure: Occurrence, match: Match, worked: Call, between: Call[]): Retry {
+export function retryOf(failure: FailedCall, match: RetryMatch, worked: Call, between: Call[]): SuccessfulRetry {
   const [{ failed, subject, rule }, { action }] = [failure, match];
   const edits = failed.step && action.step ? editsBetween(failed.step, action.step) : [];
-  const changes = failed.tool === action.tool ? tellingChanges(failure, action) : [];
+  const changes = failed.tool === action.tool ? relevantChanges(failure, action) : [];
   const isOtherPath = rule.retriedBy === "path" && action.path !== undefined && action.path !== subject;
-  const setting = settingOf(failed, action);
+  const environment = environmentChanges(failed, action);
   const differences = isOtherPath
-    ? [plainly(`${subject} → ${action.path}`, "used another path")]
+    ? [difference(`${subject} → ${action.path}`, "used another path")]
     : [
-        ...(failed.tool === action.tool || action.step ? [] : [plainly(`${failed.tool} → ${action.tool}`)]),
+        ...(failed.tool === action.tool || action.step ? [] : [difference(`${failed.tool} → ${action.tool}`)]),
         ...edits.map((edit) => editDifference(edit, failure)),
         ...argumentDifferences(changes, failure),
-        ...setting,
+        ...environment,
       ];
-  const done = differences.length === 0 ? doneFirst(failure, match, worked, between) : [];
+  const done = differences.length === 0 ? stepsBetween(failure, match, worked, between) : [];
   const earlier = done.length > MAX_DIFFERENCES ? [] : done;
   const focus = { keys: changedArguments(changes), word: wordInFocus(failure, action) };
-  const aside = differences.length > 0 ? setting.map(({ exact }) => exact).join(", ") : meanwhile(done);
+  const aside = differences.length > 0 ? environment.map(({ exact }) => exact).join(", ") : describeStepsBetween(done);
   const [removed, added] = [edits.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)];
   const unquoted = (words: string[]): string[] => words.map((word) => word.replace(/["']/g, ""));
   const keysThatWere = (change: string): string[] =>
     changes.filter((one) => one.change === change).map(({ key }) => key);
   return {
     action,
-    failed: shown(failed, focus),
-    worked: shown(action, focus, action.tool !== failed.tool) + (aside && `  (${aside})`),
+    failed: formatAction(failed, focus),
+    worked: formatAction(action, focus, action.tool !== failed.tool) + (aside && `  (${aside})`),
     fixes: earlier.length > 0 ? earlier.flatMap((one) => fixesOf([one])) : fixesOf(differences),
-    cure: differences.length === 1 && edits[0] ? cureOf(edits[0]) : undefined,
+    reusableEdit: differences.length === 1 && edits[0] ? reusableEditOf(edits[0]) : undefined,
     removed: [...unquoted(removed), ...keysThatWere("removed")],
-    added: [...unquoted(added), ...keysThatWere("added"), ...setting.map(({ bare }) => bare)],
+    added: [...unquoted(added), ...keysThatWere("added"), ...environment.map(({ withoutValues }) => withoutValues)],
   };
 }
 
-function plainly(text: string, bare: string = text): Difference {
-  return { exact: text, general: text, bare };
+function difference(text: string, withoutValues: string = text): Difference {
+  return { exact: text, general: text, withoutValues };
 }
 
 /** The directory and the environment that a step ran in, where they differ. */
-function settingOf(failed: Action, worked: Action): Difference[] {
+function environmentChanges(failed: Action, worked: Action): Difference[] {
   if (!failed.step || !worked.step) return [];
-  const { activation, through } = worked.step;
+  const { activation, viaShell } = worked.step;
   return [
     ...(worked.directory === failed.directory
       ? []
-      : [plainly(`in ${worked.directory === "." ? "the project's root" : worked.directory}`, "in another directory")]),
-    ...(through && through !== failed.step.through ? [plainly(`through ${through}`, "in another shell")] : []),
+      : [
+          difference(
+            `in ${worked.directory === "." ? "the project's root" : worked.directory}`,
+            "in another directory",
+          ),
+        ]),
+    ...(viaShell && viaShell !== failed.step.viaShell ? [difference(`through ${viaShell}`, "in another shell")] : []),
     ...(activation && activation !== failed.step.activation
-      ? [plainly(`${activation} first`, "ran another command first")]
+      ? [difference(`${activation} first`, "ran another command first")]
       : []),
   ];
 }
@@ -82,21 +87,21 @@ function settingOf(failed: Action, worked: Action): Difference[] {
 /** A fix is whole. Only beside what the error names is a change of some other value taken for incidental. */
 function fixesOf(differences: Difference[]): Fix[] {
   if (differences.length === 0 || differences.length > MAX_DIFFERENCES) return [];
-  const telling = differences.filter(({ isNamed, isAddition }) => isNamed || isAddition);
-  const choices = telling.some(({ isNamed }) => isNamed) ? [differences, telling] : [differences];
+  const relevant = differences.filter(({ isNamed, isAddition }) => isNamed || isAddition);
+  const choices = relevant.some(({ isNamed }) => isNamed) ? [differences, relevant] : [differences];
   return (["exact", "general"] as const).flatMap((level) =>
     choices
       .filter((parts) => parts.every((part) => part[level]))
       .map((parts) => ({
         text: parts.map((part) => part[level]).join(", "),
         isExact: level === "exact",
-        bare: [...new Set(parts.map(({ bare }) => bare))].join(", "),
+        withoutValues: [...new Set(parts.map(({ withoutValues }) => withoutValues))].join(", "),
       })),
   );
 }
 
 /** Where the same action failed and then worked: what was done between that may have made the difference. */
-function doneFirst({ failed }: Occurrence, { step }: Match, worked: Call, between: Call[]): Difference[] {
+function stepsBetween({ failed }: FailedCall, { step }: RetryMatch, worked: Call, between: Call[]): Difference[] {
   if (!failed.step) {
     const prepared = between.filter(
       (call) =>
@@ -104,22 +109,22 @@ function doneFirst({ failed }: Occurrence, { step }: Match, worked: Call, betwee
         call.tool !== failed.tool &&
         (failed.path ? targetOf(call) === failed.path : between.length === 1),
     );
-    return prepared.map(({ tool }) => plainly(`${tool} first`));
+    return prepared.map(({ tool }) => difference(`${tool} first`));
   }
   const commands = [...between, worked].flatMap((call) => {
     const steps = call.command ? stepsOf(call.command) : [];
     // What feeds a pipe was not done first.
-    const end = step && !step.piped ? Math.max(steps.indexOf(step), 0) : 0;
+    const end = step && !step.readsPipe ? Math.max(steps.indexOf(step), 0) : 0;
     const before = call === worked ? steps.slice(0, end) : steps;
     return before
-      .filter((one) => !isQuoting(one) && one.program !== "git status")
-      .map((one) => shown(actionOf(call, one)));
+      .filter((one) => !printsOthersText(one) && one.program !== "git status")
+      .map((one) => formatAction(actionOf(call, one)));
   });
-  return commands.map((text) => plainly(`${shorten(text, 80)} first`, "ran another command first"));
+  return commands.map((text) => difference(`${shorten(text, 80)} first`, "ran another command first"));
 }
 
 /** Two actions that read the same are told apart by what was done between them. */
-function meanwhile(done: Difference[]): string {
+function describeStepsBetween(done: Difference[]): string {
   if (done.length > MAX_DIFFERENCES) return `after ${done.length} other steps`;
   return done.at(-1)?.exact ?? "unchanged";
 }

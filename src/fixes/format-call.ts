@@ -5,14 +5,14 @@ import { shorten } from "../text/excerpt.js";
 import { isObject } from "../text/json.js";
 import { maskSecrets } from "../text/secrets.js";
 import { outlineOf } from "./argument-diff.js";
-import type { Action, Occurrence } from "./failed-call.js";
+import type { Action, FailedCall } from "./failed-call.js";
 
 export const LEFT_OUT = "…";
 const MAX_SHOWN = 300;
 const MAX_PROSE = 80;
 const FIRST_ARGUMENTS = 4;
 /** On a terminal of 80 columns, a word that starts later than this may be cut off. */
-const IN_SIGHT = 130;
+const VISIBLE_LENGTH = 130;
 
 /** What a reader must see of an action, since it was wrong or was changed. */
 interface Focus {
@@ -23,16 +23,20 @@ interface Focus {
 }
 
 /** A step as it was typed, or a tool's arguments. */
-export function shown({ tool, step, args }: Action, { keys = [], word = 0 }: Focus = {}, namesTool = false): string {
+export function formatAction(
+  { tool, step, args }: Action,
+  { keys = [], word = 0 }: Focus = {},
+  namesTool = false,
+): string {
   const parts = step
-    ? [abridged(step.typed.map(briefly), word).join(" "), listOf(inFocus(args, keys))]
+    ? [abridged(step.typed.map(shortenProse), word).join(" "), listOf(inFocus(args, keys))]
     : [namesTool ? tool : "", toolArguments(args, keys)];
   const text = parts.filter(Boolean).join(step ? "  " : " ");
   return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
 }
 
 /** Where the step that worked first differs from the one that failed, or else where that has its subject. */
-export function wordInFocus({ failed, subject }: Occurrence, worked?: Action): number {
+export function wordInFocus({ failed, subject }: FailedCall, worked?: Action): number {
   const before = failed.step?.typed ?? [];
   const after = worked?.step?.typed ?? before;
   const differing = [...before, undefined].findIndex((word, index) => word !== after[index]);
@@ -63,12 +67,14 @@ function listOf(args: Argument[]): string {
 function abridged(words: string[], focus: number): string[] {
   const startOf = (index: number): number => words.slice(0, index).join(" ").length;
   const lastDropped = focus - 2;
-  if (lastDropped < 1 || startOf(focus) <= IN_SIGHT) return words;
-  const kept = words.slice(0, lastDropped).filter((_, index) => index === 0 || startOf(index + 1) <= IN_SIGHT / 2);
+  if (lastDropped < 1 || startOf(focus) <= VISIBLE_LENGTH) return words;
+  const kept = words
+    .slice(0, lastDropped)
+    .filter((_, index) => index === 0 || startOf(index + 1) <= VISIBLE_LENGTH / 2);
   return [...kept, LEFT_OUT, ...words.slice(lastDropped + 1)];
 }
 
 /** A commit's message or a script is seldom what was wrong, and would push the rest out of sight. */
-function briefly(word: string): string {
+function shortenProse(word: string): string {
   return /\s/.test(word) ? shorten(word, MAX_PROSE) : word;
 }

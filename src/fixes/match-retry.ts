@@ -3,65 +3,65 @@
 import type { Call } from "../core/call.js";
 import type { Step } from "../core/diagnosis.js";
 import { pathsIn } from "../diagnose/advice/what-worked.js";
-import { areNear, resolved } from "../diagnose/shell/paths.js";
-import { nameOf, operandsOf } from "../diagnose/shell/programs.js";
+import { areSimilarPaths, resolveInProject } from "../diagnose/shell/paths.js";
+import { operandsOf, programBaseName } from "../diagnose/shell/programs.js";
 import { isOperator, mainStep, stepsOf, wholeLine } from "../diagnose/shell/steps.js";
-import { areAlike } from "../text/nearest.js";
-import { tellingChanges } from "./argument-diff.js";
-import type { Action, Occurrence } from "./failed-call.js";
+import { differByTypo } from "../text/nearest.js";
+import { relevantChanges } from "./argument-diff.js";
+import type { Action, FailedCall } from "./failed-call.js";
 import { actionOf } from "./failed-call.js";
 
 const MAX_WORDS = 60;
 /** Another value for one of these asks for another thing. */
-const NAMES_THE_THING = /(?:^|[._])(?:url|uri|query|pattern|id)$|[a-z]Id$/;
+const IDENTIFYING_KEY = /(?:^|[._])(?:url|uri|query|pattern|id)$|[a-z]Id$/;
 
 /** A later action, and the step of its call that it is. */
-export interface Match {
+export interface RetryMatch {
   action: Action;
   step?: Step | undefined;
 }
 
 /** `isRetry` is what the retry rule said of the later call. */
-export function likeAction(failure: Occurrence, later: Call, isRetry: boolean): Match | undefined {
+export function matchRetry(failure: FailedCall, later: Call, isRetry: boolean): RetryMatch | undefined {
   const { failed, rule, subject } = failure;
   const near = rule.retriedBy === "path" && subject ? withNearPath(subject, later) : undefined;
   if (near) return near;
-  if (failed.step) return later.command && likeStep(failure, failed.step, later);
+  if (failed.step) return later.command && mostSimilarStep(failure, failed.step, later);
   if (rule.retriedBy === "name" && subject === failed.tool)
-    return areAlikeNames(failed.tool, later.tool) ? { action: actionOf(later, undefined) } : undefined;
+    return areSimilarToolNames(failed.tool, later.tool) ? { action: actionOf(later, undefined) } : undefined;
   if (later.tool !== failed.tool) return undefined;
   const action = actionOf(later, undefined);
-  return isLikeCall(failure, action, isRetry) ? { action } : undefined;
+  return isSimilarCall(failure, action, isRetry) ? { action } : undefined;
 }
 
-function isLikeCall(failure: Occurrence, later: Action, isRetry: boolean): boolean {
+function isSimilarCall(failure: FailedCall, later: Action, isRetry: boolean): boolean {
   const { failed, rule } = failure;
   // Any call that passes validation would look like the fix.
   if (rule.id === "rejected-arguments") return isRetry;
   if (failed.path !== undefined && later.path !== undefined) return failed.path === later.path;
-  const changes = tellingChanges(failure, later);
+  const changes = relevantChanges(failure, later);
   const isAnother = ({ key, was, now }: (typeof changes)[number]): boolean =>
-    NAMES_THE_THING.test(key) && was !== undefined && now !== undefined && !`${now}`.includes(`${was}`);
+    IDENTIFYING_KEY.test(key) && was !== undefined && now !== undefined && !`${now}`.includes(`${was}`);
   const keys = Object.keys(Object(failed.args));
   return !changes.some(isAnother) && (isRetry || (keys.length > 0 && 2 * changes.length <= keys.length));
 }
 
 /** Any tool may go on to use the path that was meant. */
-function withNearPath(missing: string, later: Call): Match | undefined {
+function withNearPath(missing: string, later: Call): RetryMatch | undefined {
   if (!later.command) {
     const action = actionOf(later, undefined);
-    return action.path && areNear(missing, action.path) ? { action } : undefined;
+    return action.path && areSimilarPaths(missing, action.path) ? { action } : undefined;
   }
   for (const step of stepsOf(later.command)) {
     const path = pathsIn(step)
-      .map((one) => resolved(one, later, step.directory))
-      .find((one) => areNear(missing, one));
+      .map((one) => resolveInProject(one, later, step.directory))
+      .find((one) => areSimilarPaths(missing, one));
     if (path) return { action: { ...actionOf(later, step), path }, step };
   }
   return undefined;
 }
 
-function likeStep(failure: Occurrence, failed: Step, later: Call): Match | undefined {
+function mostSimilarStep(failure: FailedCall, failed: Step, later: Call): RetryMatch | undefined {
   const steps = later.command ? stepsOf(later.command) : [];
   const main = mainStep(steps);
   const isWhole = failure.isWholeLine;
@@ -69,27 +69,27 @@ function likeStep(failure: Occurrence, failed: Step, later: Call): Match | undef
     ? main && later.command
       ? [wholeLine(later.command, main)]
       : []
-    : steps.filter((step) => mayBeLike(failed, step));
+    : steps.filter((step) => mayBeSimilar(failed, step));
   const [best] = candidates
     .map((step) => ({ action: actionOf(later, step), step: isWhole ? main : step }))
-    .map((match) => ({ match, share: match.action.step ? likeness(failure, failed, match.action.step) : 0 }))
+    .map((match) => ({ match, share: match.action.step ? similarity(failure, failed, match.action.step) : 0 }))
     .sort((a, b) => b.share - a.share);
   return best && best.share >= (isWhole ? 1 / 3 : 1 / 2) ? best.match : undefined;
 }
 
 /** A quick test, which spares masking most steps: they share the program, or a word that is no flag. */
-function mayBeLike(failed: Step, { base, words }: Step): boolean {
+function mayBeSimilar(failed: Step, { base, words }: Step): boolean {
   return (
     base === failed.base ||
-    areAlike(base, failed.base) ||
+    differByTypo(base, failed.base) ||
     words.some((word) => !word.startsWith("-") && failed.words.includes(word))
   );
 }
 
 /** The share of the failed step's words that the later one has too. */
-function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Step): number {
+function similarity({ isWholeLine, subject }: FailedCall, failed: Step, later: Step): number {
   const [before, after] = [failed, later].map(({ words, start }) => [
-    nameOf(words[start]),
+    programBaseName(words[start]),
     ...words.slice(start + 1, MAX_WORDS).filter((word) => !isOperator(word)),
   ]) as [string[], string[]];
   // Another subcommand of one program does another job, unless the first was no subcommand at all.
@@ -104,8 +104,8 @@ function likeness({ isWholeLine, subject }: Occurrence, failed: Step, later: Ste
 
 function isSameWord(a: string, b: string): boolean {
   const [one = "", other = ""] = [a, b].map((word) => word.replace(/[\\/]/g, ""));
-  const isSlip = !/^\d+$/.test(one) && areAlike(one, other);
-  return one === other || isSlip || (/[./]/.test(a) && (areNear(a, b) || shareAnEnd(a, b)));
+  const isTypo = !/^\d+$/.test(one) && differByTypo(one, other);
+  return one === other || isTypo || (/[./]/.test(a) && (areSimilarPaths(a, b) || shareAnEnd(a, b)));
 }
 
 /** Of two ranges of revisions, such as `main..HEAD` and `master..HEAD`. */
@@ -130,7 +130,7 @@ function asksForAnother(failed: Step, later: Step): boolean {
   );
 }
 
-function areAlikeNames(a: string, b: string): boolean {
+function areSimilarToolNames(a: string, b: string): boolean {
   const [one = "", other = ""] = [a, b].map((name) => name.toLowerCase().replace(/[^a-z\d]/g, ""));
-  return a !== b && (one.includes(other) || other.includes(one) || areAlike(one, other));
+  return a !== b && (one.includes(other) || other.includes(one) || differByTypo(one, other));
 }

@@ -10,21 +10,21 @@ export function merge<Whole extends object>(into: Whole, from: Whole, rules: Mer
   return into;
 }
 
-export const added = (earlier: number, later: number): number => earlier + later;
+export const add = (earlier: number, later: number): number => earlier + later;
 
 /** The earlier part's, if it has one. */
-export const first = <Value>(earlier: Value, later: Value): Value => earlier ?? later;
+export const keepFirst = <Value>(earlier: Value, later: Value): Value => earlier ?? later;
 
-export function addedByKey<Counts extends Partial<Record<string, number>>>(into: Counts, from: Counts): Counts {
+export function addByKey<Counts extends Partial<Record<string, number>>>(into: Counts, from: Counts): Counts {
   for (const key in from) into[key] = ((into[key] ?? 0) + (from[key] ?? 0)) as Counts[typeof key];
   return into;
 }
 
-export function united<Item>(into: Set<Item>, from: Set<Item>): Set<Item> {
+export function union<Item>(into: Set<Item>, from: Set<Item>): Set<Item> {
   for (const item of from) into.add(item);
   return into;
 }
 
-export function earliest<Item>(limit: number): (earlier: Item[], later: Item[]) => Item[] {
+export function keepEarliest<Item>(limit: number): (earlier: Item[], later: Item[]) => Item[] {
   return (earlier, later) => (earlier.length >= limit ? earlier : [...earlier, ...later].slice(0, limit));
 }

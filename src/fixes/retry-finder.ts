@@ -4,10 +4,10 @@ import type { Call } from "../core/call.js";
 import { conversationKey } from "../core/call.js";
 import type { Step } from "../core/diagnosis.js";
 import { stepsThatWorked } from "../diagnose/advice/what-worked.js";
-import { own } from "../text/excerpt.js";
+import { copyString } from "../text/excerpt.js";
 import { retryOf } from "./describe-fix.js";
-import type { Occurrence, Retry } from "./failed-call.js";
-import { likeAction } from "./match-retry.js";
+import type { FailedCall, SuccessfulRetry } from "./failed-call.js";
+import { matchRetry } from "./match-retry.js";
 
 /** A like call that comes later than this is more likely new work. */
 const CALLS_FOLLOWED = 8;
@@ -15,54 +15,54 @@ const MAX_OPEN = 50;
 /** A log does not say when a conversation has ended. Past this many with an open trail, the older half are taken to have. */
 const MAX_CONVERSATIONS = 10_000;
 
-export interface Follow {
+export interface RetryListener {
   /** A like call failed too. The trail goes on. */
   failedAgain?(call: Call): void;
-  worked(retry: Retry, call: Call): void;
+  worked(retry: SuccessfulRetry, call: Call): void;
 }
 
-interface Trail {
+interface PendingFailure {
   call: Call;
-  failure: Occurrence;
-  follow: Follow;
+  failure: FailedCall;
+  listener: RetryListener;
   /** The other calls that have worked since. */
   between: Call[];
-  seen: number;
+  callsSince: number;
 }
 
-export class Trails {
-  private open = new Map<string, Trail[]>();
+export class RetryFinder {
+  private open = new Map<string, PendingFailure[]>();
 
-  start(call: Call, failure: Occurrence, follow: Follow): void {
+  start(call: Call, failure: FailedCall, listener: RetryListener): void {
     if (this.open.size >= MAX_CONVERSATIONS) this.open = new Map([...this.open].slice(MAX_CONVERSATIONS / 2));
     const key = conversationKey(call);
-    const trails = this.open.get(key)?.slice(-MAX_OPEN) ?? [];
-    this.open.set(own(key), [...trails, { call, failure, follow, between: [], seen: 0 }]);
+    const failures = this.open.get(key)?.slice(-MAX_OPEN) ?? [];
+    this.open.set(copyString(key), [...failures, { call, failure, listener, between: [], callsSince: 0 }]);
   }
 
   /** Call it for each call that has an outcome, before `start`. */
   advance(call: Call, isRetry: boolean): void {
     const key = conversationKey(call);
-    const left = this.open.get(key)?.filter((trail) => goesOn(trail, call, isRetry));
+    const left = this.open.get(key)?.filter((pending) => keepsWaiting(pending, call, isRetry));
     if (left?.length) this.open.set(key, left);
     else if (left) this.open.delete(key);
   }
 }
 
-function goesOn(trail: Trail, later: Call, isRetry: boolean): boolean {
-  const { call, failure, between, follow } = trail;
+function keepsWaiting(pending: PendingFailure, later: Call, isRetry: boolean): boolean {
+  const { call, failure, between, listener } = pending;
   // A parallel call had not seen the failure.
   if (later.batch !== undefined && later.batch === call.batch && later.file === call.file) return true;
-  const match = likeAction(failure, later, isRetry);
+  const match = matchRetry(failure, later, isRetry);
   if (match && hasWorked(later, match.step, call)) {
-    follow.worked(retryOf(failure, match, later, between), later);
+    listener.worked(retryOf(failure, match, later, between), later);
     return false;
   }
   // The model has given up on the rejected call, and the next retry will answer another.
   if (!match && later.tool === call.tool && call.result.outcome === "args" && !call.command) return false;
-  if (match) follow.failedAgain?.(later);
+  if (match) listener.failedAgain?.(later);
   else if (!later.diagnosis) between.push(later);
-  return ++trail.seen < CALLS_FOLLOWED;
+  return ++pending.callsSince < CALLS_FOLLOWED;
 }
 
 /** A command that ran as it should has worked, even if its answer is a red test. */

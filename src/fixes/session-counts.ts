@@ -2,11 +2,11 @@
 
 import type { Call } from "../core/call.js";
 import { sessionOf } from "../core/labels.js";
-import { own } from "../text/excerpt.js";
+import { copyString } from "../text/excerpt.js";
 import type { MergeRules } from "./merge.js";
-import { added, united } from "./merge.js";
+import { add, union } from "./merge.js";
 
-export interface Spread {
+export interface SessionCounts {
   count: number;
   conversations: Set<string>;
   sessions: Set<string>;
@@ -14,30 +14,35 @@ export interface Spread {
   unnamed: number;
 }
 
-export const noSpread = (): Spread => ({ count: 0, conversations: new Set(), sessions: new Set(), unnamed: 0 });
+export const emptySessionCounts = (): SessionCounts => ({
+  count: 0,
+  conversations: new Set(),
+  sessions: new Set(),
+  unnamed: 0,
+});
 
-export function spreadTo(spread: Spread, call: Call): void {
+export function countInSession(counts: SessionCounts, call: Call): void {
   const { conversation } = call;
-  spread.count++;
-  if (conversation === undefined) spread.unnamed++;
-  else if (!spread.conversations.has(conversation)) {
-    spread.conversations.add(own(conversation));
-    spread.sessions.add(own(sessionOf(call) ?? conversation));
+  counts.count++;
+  if (conversation === undefined) counts.unnamed++;
+  else if (!counts.conversations.has(conversation)) {
+    counts.conversations.add(copyString(conversation));
+    counts.sessions.add(copyString(sessionOf(call) ?? conversation));
   }
 }
 
-export const SPREAD_RULES: MergeRules<Spread> = {
-  count: added,
-  conversations: united,
-  sessions: united,
-  unnamed: added,
+export const SESSION_MERGE_RULES: MergeRules<SessionCounts> = {
+  count: add,
+  conversations: union,
+  sessions: union,
+  unnamed: add,
 };
 
-export function sessionCount({ sessions, unnamed }: Spread): number {
+export function sessionCount({ sessions, unnamed }: SessionCounts): number {
   return sessions.size + unnamed;
 }
 
 /** In two sessions or, in a log that names none, three times. */
-export function recurs(spread: Spread): boolean {
-  return spread.sessions.size >= 2 || sessionCount(spread) >= 3;
+export function recurs(counts: SessionCounts): boolean {
+  return counts.sessions.size >= 2 || sessionCount(counts) >= 3;
 }

@@ -1,24 +1,24 @@
 // What a format tells of one file: its calls, their results, and what it knows to be neither.
 
-import type { Call, Copy, Labels, Result } from "../core/call.js";
+import type { Call, CallIdentity, CallResult, Labels } from "../core/call.js";
 import { argsOf, NO_RESULT } from "../core/call.js";
-import type { Plan } from "../core/options/plan.js";
-import { isFilled, leavesOf, toName, valueAt } from "../text/json.js";
-import type { Format } from "./format.js";
+import type { ReadOptions } from "../core/options/plan.js";
+import { isNonEmpty, leavesOf, toName, valueAt } from "../text/json.js";
+import type { LogFormat } from "./format.js";
 import { Pairing } from "./helpers/pairing.js";
-import { Processes } from "./helpers/processes.js";
-import { prepare, settled, trimArgs } from "./helpers/settle.js";
+import { BackgroundProcesses } from "./helpers/processes.js";
+import { prepareCall, resultToKeep, trimArgs } from "./helpers/settle.js";
 import { toolsIn } from "./helpers/tool-list.js";
-import type { BlindSpot, Source } from "./summary.js";
+import type { BlindSpot, FileSummary } from "./summary.js";
 import { countUnreadable } from "./summary.js";
 import type { UnreadCalls } from "./unread-calls.js";
 import { signatureOf } from "./unread-calls.js";
 
 /** What a format knows of a call before it has seen the result. */
-export interface Draft
+export interface PendingCall
   extends Omit<
     Call,
-    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "copy" | "own"
+    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "copy" | "projectProgram"
   > {
   /** Checked here. */
   tool: unknown;
@@ -27,13 +27,13 @@ export interface Draft
   /** Ids are matched within this, if not within the whole file. */
   scope?: string;
   /** Set if the log may hold the call more than once. `salt` is whatever else two copies must share. */
-  repeats?: (Omit<Copy, "key"> & { salt?: string | undefined }) | undefined;
+  repeats?: (Omit<CallIdentity, "key"> & { salt?: string | undefined }) | undefined;
 }
 
 /** What the formats of one file share. */
 export interface FileState {
-  source: Source;
-  plan: Plan;
+  source: FileSummary;
+  readOptions: ReadOptions;
   unread: UnreadCalls;
   take(call: Call): void;
   /** Whether some format has been sure of a record. */
@@ -45,21 +45,21 @@ export interface FileState {
 /** Enough to suggest a key for one that was misspelt. */
 const KEYS_SAMPLED_IN = 20;
 
-export class Log {
-  readonly source: Source;
-  readonly plan: Plan;
+export class CallBuilder {
+  readonly source: FileSummary;
+  readonly readOptions: ReadOptions;
   calls = 0;
-  readonly processes = new Processes((call, result) => this.settle(call, result));
+  readonly processes = new BackgroundProcesses((call, result) => this.setResult(call, result));
   private readonly pairing = new Pairing((call) => this.emit(call));
   private readonly schemas = new Map<string, unknown>();
   private sampled = 0;
 
   constructor(
-    private readonly format: Pick<Format, "name" | "shells">,
+    private readonly format: Pick<LogFormat, "name" | "shells">,
     private readonly file: FileState,
   ) {
     this.source = file.source;
-    this.plan = file.plan;
+    this.readOptions = file.readOptions;
   }
 
   get recognised(): boolean {
@@ -67,37 +67,37 @@ export class Log {
   }
 
   /** Tells the record being read from every other in its file. Its line does not: several may share one. */
-  get record(): number {
+  get recordNumber(): number {
     return this.file.records;
   }
 
   /** Takes `node`, a part of the record, as a call. Undefined if it has no name, or is a copy of one long past. */
-  ask(node: unknown, draft: Draft): Call | undefined {
-    const call = this.create(node, draft);
+  addCall(node: unknown, pending: PendingCall): Call | undefined {
+    const call = this.create(node, pending);
     if (!call) return undefined;
-    const key = draft.id === undefined ? undefined : keyOf(draft.id, draft.scope);
-    const { original, early } = this.pairing.add(call, key, !isFilled(draft.args));
+    const key = pending.id === undefined ? undefined : keyOf(pending.id, pending.scope);
+    const { original, early } = this.pairing.add(call, key, !isNonEmpty(pending.args));
     if (original !== call) this.source.repeats++;
-    if (original && early) this.settle(original, early);
+    if (original && early) this.setResult(original, early);
     return original;
   }
 
   /** Takes `node` as the result of the call with this id, which may be still to come. */
-  answer(node: unknown, id: string, result: Result, scope?: string): void {
-    this.know(node);
-    const call = this.pairing.claim(keyOf(id, scope), result);
-    if (call) this.settle(call, result);
+  addResult(node: unknown, id: string, result: CallResult, scope?: string): void {
+    this.markUnderstood(node);
+    const call = this.pairing.callForResult(keyOf(id, scope), result);
+    if (call) this.setResult(call, result);
   }
 
   /** Gives a call its result, in place of any that it had. */
-  settle(call: Call | undefined, result: Result): void {
+  setResult(call: Call | undefined, result: CallResult): void {
     if (!call) return;
     // A log may give a call's first result again, after its process has ended.
     if (result.running !== undefined && call.result.outcome === "useful") return;
-    if (result.running !== undefined) this.processes.follow(result.running, call, result.message ?? "");
-    call.result = settled(call, result, this.plan);
-    trimArgs(call, this.plan);
-    this.pairing.wake(call);
+    if (result.running !== undefined) this.processes.track(result.running, call, result.message ?? "");
+    call.result = resultToKeep(call, result, this.readOptions);
+    trimArgs(call, this.readOptions);
+    this.pairing.requeue(call);
   }
 
   /** Takes back a call that turned out to be none, or to be a copy. */
@@ -106,13 +106,13 @@ export class Log {
   }
 
   /** Says that `node` is understood, with all that it holds, so that nothing in it is counted as unread. */
-  know(node: unknown, id?: string): void {
-    this.file.unread.know(node, id);
+  markUnderstood(node: unknown, id?: string): void {
+    this.file.unread.markUnderstood(node, id);
   }
 
   /** Takes a list of tools, or a page of one. Its schemas hold for the calls that follow. */
-  list(tools: unknown): void {
-    for (const [tool, schema] of this.plan.schemas ? toolsIn(tools) : []) {
+  addToolSchemas(tools: unknown): void {
+    for (const [tool, schema] of this.readOptions.schemas ? toolsIn(tools) : []) {
       this.schemas.set(tool, schema);
       this.source.listedTools.add(tool);
     }
@@ -124,17 +124,17 @@ export class Log {
   }
 
   /** Says that some failures cannot be seen in this log, so that the report can say so. */
-  cannotShow(blindSpot: BlindSpot): void {
+  noteBlindSpot(blindSpot: BlindSpot): void {
     this.source.blindSpots.add(blindSpot);
   }
 
   /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
-  create(node: unknown, draft: Draft): Call | undefined {
-    const { id, repeats, args, line, conversation, parent, turn, batch, directory, cwd, retry, time, labels } = draft;
-    this.know(node, id ?? signatureOf(draft.tool, argsOf(draft)));
-    const tool = typeof draft.tool === "string" ? draft.tool.trim() : "";
+  create(node: unknown, pending: PendingCall): Call | undefined {
+    const { id, repeats, args, line, conversation, parent, turn, batch, directory, cwd, retry, time, labels } = pending;
+    this.markUnderstood(node, id ?? signatureOf(pending.tool, argsOf(pending)));
+    const tool = typeof pending.tool === "string" ? pending.tool.trim() : "";
     if (!tool) {
-      countUnreadable(this.source, draft.line, "a call has no name");
+      countUnreadable(this.source, pending.line, "a call has no name");
       return undefined;
     }
     // Every key is written out: spreading the draft made this the slowest step of reading a transcript.
@@ -153,7 +153,7 @@ export class Log {
       parent,
       turn,
       batch,
-      copy: undefined,
+      identity: undefined,
       directory,
       cwd,
       retry,
@@ -162,15 +162,15 @@ export class Log {
     };
     if (repeats && id !== undefined) {
       const { salt = "", response, family, part } = repeats;
-      call.copy = {
-        key: [this.format.name, salt, id, signatureOf(tool, argsOf(draft))].join(" "),
+      call.identity = {
+        key: [this.format.name, salt, id, signatureOf(tool, argsOf(pending))].join(" "),
         response,
         family,
         part,
       };
     }
     if (id !== undefined) this.file.unread.watch(id, call);
-    prepare(call, this.plan, this.format.shells);
+    prepareCall(call, this.readOptions, this.format.shells);
     return call;
   }
 
@@ -178,19 +178,19 @@ export class Log {
   emit(call: Call): void {
     const { outcome, message } = call.result;
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
-    trimArgs(call, this.plan);
+    trimArgs(call, this.readOptions);
     this.calls++;
     this.file.take(call);
   }
 
   /** The labels that the plan names, from an object whose keys are the user's own. */
   labelsIn(keys: unknown): Labels | undefined {
-    if (this.plan.labels.length === 0) return undefined;
+    if (this.readOptions.labels.length === 0) return undefined;
     if (this.sampled++ < KEYS_SAMPLED_IN) {
       for (const [path, value] of leavesOf(keys, 3)) if (toLabel(value)) this.source.labelKeys.add(path);
     }
     const labels: Labels = {};
-    for (const key of this.plan.labels) {
+    for (const key of this.readOptions.labels) {
       const label = toLabel(valueAt(keys, key));
       if (label === undefined) continue;
       labels[key] = label;

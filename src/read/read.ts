@@ -1,18 +1,18 @@
 // Bytes -> records -> calls. Reading depends on the file and the plan alone, so any thread can do it.
 
 import type { Call } from "../core/call.js";
-import type { Plan } from "../core/options/plan.js";
-import { Router } from "./detect-format.js";
-import type { Store } from "./format.js";
+import type { ReadOptions } from "../core/options/plan.js";
+import { FormatDetector } from "./detect-format.js";
+import type { SessionDatabase } from "./format.js";
 import { nativeHeader } from "./formats/native/mapping.js";
 import type { Bytes } from "./input/bytes.js";
 import { lineBlocks, peek, uncompressed } from "./input/bytes.js";
-import { csvRecords, showsHeader } from "./input/csv.js";
-import type { Found } from "./input/found.js";
+import { csvRecords, isEnoughToFindHeader } from "./input/csv.js";
+import type { ParsedItem } from "./input/found.js";
 import { RecordSplitter } from "./input/records.js";
-import { readStore, StoreError } from "./input/store.js";
-import type { Source } from "./summary.js";
-import { emptySource } from "./summary.js";
+import { DatabaseError, readDatabase } from "./input/store.js";
+import type { FileSummary } from "./summary.js";
+import { emptyFileSummary } from "./summary.js";
 import { damageOf, hasCallWords } from "./why-unrecognised.js";
 
 export interface Taker {
@@ -22,28 +22,28 @@ export interface Taker {
   drain?: (() => Promise<void>) | undefined;
 }
 
-type Runs = AsyncIterable<Iterable<Found>>;
+type Runs = AsyncIterable<Iterable<ParsedItem>>;
 
 export interface Read {
-  source: Source;
+  source: FileSummary;
   lines: number;
   /** Whether the bytes ended between two records. */
   idle: boolean;
 }
 
-export async function readLog(file: string, raw: Bytes, plan: Plan, taker: Taker): Promise<Read> {
-  const { head, bytes } = await peek(await uncompressed(raw), showsHeader);
-  const header = nativeHeader(head, plan);
-  const router = new Router(file, plan, taker.take);
+export async function readLog(file: string, raw: Bytes, readOptions: ReadOptions, taker: Taker): Promise<Read> {
+  const { head, bytes } = await peek(await uncompressed(raw), isEnoughToFindHeader);
+  const header = nativeHeader(head, readOptions);
+  const router = new FormatDetector(file, readOptions, taker.take);
   const splitter = new RecordSplitter();
   let [idle, size, speaksOfCalls] = [false, 0, false];
   async function* jsonRecords(): Runs {
     for await (const block of lineBlocks(bytes)) {
       size += block.length;
       speaksOfCalls ||= !router.isRecognised && hasCallWords(block);
-      yield splitter.split(block, router.skim);
+      yield splitter.split(block, router.fastParser);
     }
-    idle = splitter.idle;
+    idle = splitter.isBetweenRecords;
     yield splitter.end();
   }
   const source = await readAll(header ? csvRecords(bytes, header) : jsonRecords(), router, head, taker);
@@ -55,38 +55,38 @@ export async function readLog(file: string, raw: Bytes, plan: Plan, taker: Taker
 export function readRecords(
   name: string,
   records: Iterable<unknown> | AsyncIterable<unknown>,
-  plan: Plan,
+  readOptions: ReadOptions,
   taker: Taker,
   array: number,
-): Promise<Source> {
+): Promise<FileSummary> {
   async function* numbered(): Runs {
     let line = 0;
     for await (const value of records) yield [{ value, line: ++line, array }];
   }
-  return readAll(numbered(), new Router(name, plan, taker.take), Buffer.alloc(0), taker);
+  return readAll(numbered(), new FormatDetector(name, readOptions, taker.take), Buffer.alloc(0), taker);
 }
 
 export async function readAgentStore(
   path: string,
   from: string,
-  store: Store,
-  plan: Plan,
+  store: SessionDatabase,
+  readOptions: ReadOptions,
   taker: Taker,
-): Promise<Source> {
+): Promise<FileSummary> {
   try {
-    return await readRecords(path, readStore(path, store.recordsIn), { ...plan, from }, taker, 0);
+    return await readRecords(path, readDatabase(path, store.recordsIn), { ...readOptions, from }, taker, 0);
   } catch (error) {
-    if (!(error instanceof StoreError)) throw error;
-    const advice = store.otherwise ? [store.otherwise] : [];
+    if (!(error instanceof DatabaseError)) throw error;
+    const advice = store.alternative ? [store.alternative] : [];
     return {
-      ...emptySource(path),
+      ...emptyFileSummary(path),
       damage: "its calls were not read",
-      refusal: { reason: error.message, advice, isStore: true },
+      unrecognised: { reason: error.message, advice, isDatabase: true },
     };
   }
 }
 
-async function readAll(runs: Runs, router: Router, head: Buffer, taker: Taker): Promise<Source> {
+async function readAll(runs: Runs, router: FormatDetector, head: Buffer, taker: Taker): Promise<FileSummary> {
   for await (const run of runs) {
     for (const found of run) router.read(found);
     await taker.drain?.();

@@ -1,10 +1,10 @@
 // What reading came to, apart from the calls.
 
 import { sum } from "../core/counts.js";
-import { added, earliest, first, merge, united } from "../fixes/merge.js";
+import { add, keepEarliest, keepFirst, merge, union } from "../fixes/merge.js";
 
 /** A record that could not be read. */
-export interface Problem {
+export interface UnreadableRecord {
   line: number;
   reason: string;
   /** It took other records with it, so the loss cannot be counted. */
@@ -22,7 +22,7 @@ export interface UnreadType {
 }
 
 /** The counts that can be summed over the parts of a file, and over files. */
-const SOURCE_COUNTS = [
+const FILE_COUNTS = [
   "calls",
   "bytes",
   "unreadable",
@@ -39,19 +39,19 @@ const SOURCE_COUNTS = [
   /** Native lines whose time could not be read. */
   "badTimes",
 ] as const;
-export type SourceCount = (typeof SOURCE_COUNTS)[number];
+export type FileCount = (typeof FILE_COUNTS)[number];
 
 /** A way in which a log cannot show every failure. */
 export type BlindSpot =
   "codexStream" | "codexScripts" | "sanitized" | "subagents" | "background" | "mcpErrors" | "toolSpans";
 
 /** One file. */
-export interface Source extends Record<SourceCount, number> {
+export interface FileSummary extends Record<FileCount, number> {
   file: string;
   /** Those that found a call or, if none did, the first that knew a record. */
   formats: string[];
   /** The first few of the unreadable records. */
-  problems: Problem[];
+  problems: UnreadableRecord[];
   unread: UnreadType[];
   /** Labels that its calls have: those that the plan names, and a sample of the others. */
   labelKeys: Set<string>;
@@ -67,22 +67,22 @@ export interface Source extends Record<SourceCount, number> {
   /** Why calls were lost from it that cannot be counted. */
   damage: string | undefined;
   /** Set if no format knew the file. */
-  refusal?: Refusal | undefined;
+  unrecognised?: UnrecognisedFile | undefined;
 }
 
-export interface Refusal {
+export interface UnrecognisedFile {
   reason: string;
   advice: string[];
   /** What the file holds, if it is a saved report. A pipe could not be read again for it. */
   savedReport?: unknown;
   /** It is an agent's database, so it is named with its advice even when it is passed over. */
-  isStore?: boolean;
+  isDatabase?: boolean;
 }
 
 /** The files of a run. */
-export interface Ledger {
-  sources: Source[];
-  passedOver: Source[];
+export interface ReadSummary {
+  files: FileSummary[];
+  passedOver: FileSummary[];
   /** Files that the paths named more than once. */
   readTwice: string[];
   /** The CSV and text files of folders in which no log was found. */
@@ -90,29 +90,29 @@ export interface Ledger {
   /** Where `--local` looked, if it found nothing. */
   localMisses: string[];
   /** The paths of `--map ok=PATH==` that no record has. */
-  unfoundPaths: string[];
+  missingMapPaths: string[];
   /** The parts of `--map ok=PATH==VALUE` or `!=`, if the records have several values there and never that one. */
-  unfoundValue?: [path: string, value: string] | undefined;
+  missingMapValue?: [path: string, value: string] | undefined;
   /** Calls without a result that gave way to a copy with one. */
   replaced: number;
   /** Given in place of a log, to a command that takes one. */
   savedReport?: unknown;
 }
 
-export function emptyLedger(): Ledger {
+export function emptyReadSummary(): ReadSummary {
   return {
-    sources: [],
+    files: [],
     passedOver: [],
     readTwice: [],
     notSearched: [],
     localMisses: [],
-    unfoundPaths: [],
+    missingMapPaths: [],
     replaced: 0,
   };
 }
 
-export function emptySource(file: string): Source {
-  const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, 0])) as Record<SourceCount, number>;
+export function emptyFileSummary(file: string): FileSummary {
+  const counts = Object.fromEntries(FILE_COUNTS.map((name) => [name, 0])) as Record<FileCount, number>;
   const names = { labelKeys: new Set<string>(), mappedPaths: new Set<string>(), listedTools: new Set<string>() };
   return {
     ...counts,
@@ -129,39 +129,39 @@ export function emptySource(file: string): Source {
 }
 
 /** `from` is the later part of the same file. */
-export function mergeSources(into: Source, from: Source): Source {
-  const counts = Object.fromEntries(SOURCE_COUNTS.map((name) => [name, added])) as Record<SourceCount, typeof added>;
+export function mergeFileSummaries(into: FileSummary, from: FileSummary): FileSummary {
+  const counts = Object.fromEntries(FILE_COUNTS.map((name) => [name, add])) as Record<FileCount, typeof add>;
   return merge(into, from, {
     ...counts,
-    file: first,
+    file: keepFirst,
     formats: (earlier, later) => [...new Set([...earlier, ...later])],
-    problems: earliest(PROBLEMS_SHOWN),
-    unread: earliest(Infinity),
-    labelKeys: united,
-    mappedPaths: united,
-    okValues: united,
-    listedTools: united,
-    blindSpots: united,
-    badTime: first,
-    damage: first,
-    refusal: first,
+    problems: keepEarliest(PROBLEMS_SHOWN),
+    unread: keepEarliest(Infinity),
+    labelKeys: union,
+    mappedPaths: union,
+    okValues: union,
+    listedTools: union,
+    blindSpots: union,
+    badTime: keepFirst,
+    damage: keepFirst,
+    unrecognised: keepFirst,
   });
 }
 
-export function countUnreadable(source: Source, line: number, reason: string): void {
+export function countUnreadable(source: FileSummary, line: number, reason: string): void {
   source.unreadable++;
   if (source.problems.length < PROBLEMS_SHOWN) source.problems.push({ line, reason });
 }
 
-export function totalOf({ sources }: Ledger, count: SourceCount): number {
-  return sum(sources.map((source) => source[count]));
+export function totalOf({ files }: ReadSummary, count: FileCount): number {
+  return sum(files.map((source) => source[count]));
 }
 
 /** In files that were passed over too. */
-export function unreadIn({ sources, passedOver }: Ledger): (UnreadType & { file: string })[] {
-  return [...sources, ...passedOver].flatMap(({ file, unread }) => unread.map((found) => ({ ...found, file })));
+export function unreadIn({ files, passedOver }: ReadSummary): (UnreadType & { file: string })[] {
+  return [...files, ...passedOver].flatMap(({ file, unread }) => unread.map((found) => ({ ...found, file })));
 }
 
-export function damagedIn({ sources, passedOver }: Ledger): Source[] {
-  return [...sources, ...passedOver].filter(({ damage }) => damage !== undefined);
+export function damagedIn({ files, passedOver }: ReadSummary): FileSummary[] {
+  return [...files, ...passedOver].filter(({ damage }) => damage !== undefined);
 }

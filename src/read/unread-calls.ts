@@ -25,7 +25,7 @@ const CALL_ID_KEYS = [
   "tool_id",
 ];
 
-const CLUES = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
+const CALL_KEYS = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
 
 const CALL_TYPE =
   /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|(^|\.)file_?change$/i;
@@ -34,13 +34,13 @@ const RESULT_TYPE = /result|output|response|return/i;
 const NOTICE_TYPE = /progress|start|begin|delta|chunk|streaming|approval|permission|hook|system/i;
 const HOSTED_TYPE = /(web|file|tool)_?search|code_interpreter|image_generation|server_tool|hosted_tool/i;
 /** What stands under one of these keys is a call. */
-const CALL_HOLDER = /^(tool|function)_?(calls?|uses?|requests|invocations?)$/i;
+const CALL_LIST_KEY = /^(tool|function)_?(calls?|uses?|requests|invocations?)$/i;
 /** What stands under one of these is a tool's definition. */
-const DEFINITIONS = new Set(["tools", "tool_definitions", "dynamic_tools", "functions", "tool_choice"]);
+const DEFINITION_KEYS = new Set(["tools", "tool_definitions", "dynamic_tools", "functions", "tool_choice"]);
 /** A span's attribute that names a tool. */
 const TOOL_ATTRIBUTE = /(^|\.)tool(call)?[._]name$/i;
 
-const meaningOf = memoised((type) => ({
+const classifyType = memoised((type) => ({
   isHosted: HOSTED_TYPE.test(type),
   isNotice: NOTICE_TYPE.test(type),
   isCallType: CALL_TYPE.test(type),
@@ -49,7 +49,7 @@ const meaningOf = memoised((type) => ({
 const MAX_DEPTH = 14;
 const MAX_TYPES = 20;
 
-interface Suspect {
+interface PossibleCall {
   type: string;
   line: number;
   /** It has a call's id, type or outcome. A name and arguments alone may be a test set. */
@@ -65,15 +65,15 @@ export class UnreadCalls {
   private readonly knownParts = new Set<unknown>();
   private readonly knownIds = new Set<string>();
   private readonly unanswered = new Map<string, Call>();
-  private watchedUpTo = 1000;
+  private nextCleanUpAt = 1000;
   private hasExtras = false;
   /** By id. A reader may still take a call with that id, which makes the suspect its echo. */
-  private readonly suspects = new Map<string, Suspect>();
+  private readonly possibleCalls = new Map<string, PossibleCall>();
   /** By id: parts that no reader took, and that name a call which had no result then. */
-  private readonly answers = new Map<string, Suspect & { call: Call }>();
+  private readonly possibleResults = new Map<string, PossibleCall & { call: Call }>();
   private readonly types = new Map<string, UnreadType & { sure: number }>();
 
-  know(part: unknown, id: string | undefined): void {
+  markUnderstood(part: unknown, id: string | undefined): void {
     if (typeof part === "object") this.knownParts.add(part);
     if (id !== undefined) this.knownIds.add(id);
   }
@@ -84,9 +84,9 @@ export class UnreadCalls {
 
   watch(id: string, call: Call): void {
     this.unanswered.set(id, call);
-    if (this.unanswered.size < this.watchedUpTo) return;
+    if (this.unanswered.size < this.nextCleanUpAt) return;
     for (const [key, { result }] of this.unanswered) if (result.outcome !== "noResult") this.unanswered.delete(key);
-    this.watchedUpTo = 2 * this.unanswered.size + 200;
+    this.nextCleanUpAt = 2 * this.unanswered.size + 200;
   }
 
   /** Call it for each record, after its reader. */
@@ -104,8 +104,10 @@ export class UnreadCalls {
 
   /** In a file that is no log, only what is sure to be a call counts. */
   end(isLog: boolean): UnreadType[] {
-    for (const [id, { type, line, sure }] of this.suspects) if (!this.knownIds.has(id)) this.count(type, line, sure);
-    for (const { call, type, line } of this.answers.values()) if (call.result === NO_RESULT) this.count(type, line);
+    for (const [id, { type, line, sure }] of this.possibleCalls)
+      if (!this.knownIds.has(id)) this.count(type, line, sure);
+    for (const { call, type, line } of this.possibleResults.values())
+      if (call.result === NO_RESULT) this.count(type, line);
     const types = [...this.types.values()].map(({ type, line, count, sure }) => ({
       type,
       line,
@@ -121,7 +123,7 @@ export class UnreadCalls {
     } else if (this.mayHoldCalls(part as Record<string, unknown>, key, line)) {
       for (const below in part) {
         const value = (part as Record<string, unknown>)[below];
-        if (typeof value === "object" && !DEFINITIONS.has(below)) this.visit(value, below, line, depth - 1);
+        if (typeof value === "object" && !DEFINITION_KEYS.has(below)) this.visit(value, below, line, depth - 1);
       }
     }
   }
@@ -129,26 +131,28 @@ export class UnreadCalls {
   /** Notes the part if it is a call or a result. If it is either, what it holds is its own business. */
   private mayHoldCalls(part: Record<string, unknown>, key: string, line: number): boolean {
     const type = toName(part.type ?? firstOf(part, ...TYPE_KEYS)) ?? "";
-    const { isHosted, isNotice, isCallType } = meaningOf(type);
+    const { isHosted, isNotice, isCallType } = classifyType(type);
     if (isHosted) return false;
-    if (isNotice || !(isCallType || hasAnyKey(part, CLUES) || CALL_HOLDER.test(key))) return true;
+    if (isNotice || !(isCallType || hasAnyKey(part, CALL_KEYS) || CALL_LIST_KEY.test(key))) return true;
     const callId = toName(firstOf(part, ...CALL_ID_KEYS)) ?? (isCallType ? wrappedIdIn(part) : undefined);
     const id = callId ?? toName(part.id);
     const call = id === undefined ? undefined : this.unanswered.get(id);
     const isCall = looksLikeCall(part, type, key, callId);
-    const suspect = { type: shorten(type || key || "record", 60), line, sure: isCall === "sure" };
+    const possible = { type: shorten(type || key || "record", 60), line, sure: isCall === "sure" };
     // A call's echo carries its id too, and is known by its arguments.
-    const mayAnswer =
+    const mayBeResult =
       callId === undefined
         ? RESULT_TYPE.test(type) || "result" in part
         : firstOf(part, ...ARGS_KEYS, "command") === undefined || "exit_code" in part || RESULT_TYPE.test(type);
-    if (id !== undefined && call?.result === NO_RESULT && mayAnswer) this.answers.set(id, { ...suspect, call });
-    if (!isCall || (this.hasExtras && !suspect.sure)) return callId === undefined || !RESULT_TYPE.test(type);
+    if (id !== undefined && call?.result === NO_RESULT && mayBeResult)
+      this.possibleResults.set(id, { ...possible, call });
+    if (!isCall || (this.hasExtras && !possible.sure)) return callId === undefined || !RESULT_TYPE.test(type);
 
     const named = isObject(part.function) ? part.function : part;
     const signature = signatureOf(firstOf(named, "name", ...TOOL_KEYS), argsOf({ args: firstOf(named, ...ARGS_KEYS) }));
-    if (id === undefined && !this.knownIds.has(signature)) this.count(suspect.type, line, suspect.sure);
-    else if (id !== undefined && !this.knownIds.has(id) && !this.suspects.has(id)) this.suspects.set(id, suspect);
+    if (id === undefined && !this.knownIds.has(signature)) this.count(possible.type, line, possible.sure);
+    else if (id !== undefined && !this.knownIds.has(id) && !this.possibleCalls.has(id))
+      this.possibleCalls.set(id, possible);
     return false;
   }
 }
@@ -163,7 +167,7 @@ function wrappedIdIn(part: Record<string, unknown>): string | undefined {
 /** A list of names or a counter tells of no single call: it has no key of one, and no object with text in it. */
 function isSummary(part: Record<string, unknown>): boolean {
   const holdsText = (value: unknown): boolean => leavesOf(value, 4).some(([, leaf]) => typeof leaf === "string");
-  const ofOneCall = firstOf(part, ...CLUES, ...ARGS_KEYS, "command", "function");
+  const ofOneCall = firstOf(part, ...CALL_KEYS, ...ARGS_KEYS, "command", "function");
   return ofOneCall === undefined && !Object.values(part).some((value) => [value].flat().some(holdsText));
 }
 
@@ -173,7 +177,7 @@ function looksLikeCall(
   key: string,
   callId: string | undefined,
 ): "sure" | "maybe" | undefined {
-  if (CALL_HOLDER.test(key) || (CALL_TYPE.test(type) && !RESULT_TYPE.test(type)))
+  if (CALL_LIST_KEY.test(key) || (CALL_TYPE.test(type) && !RESULT_TYPE.test(type)))
     return isSummary(part) ? undefined : "sure";
   if (typeof part.key === "string" && TOOL_ATTRIBUTE.test(part.key)) return "sure";
   if ("command" in part && firstOf(part, "exit_code", "exitCode") !== undefined && "id" in part) return "sure";

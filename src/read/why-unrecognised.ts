@@ -3,19 +3,19 @@
 import { sum } from "../core/counts.js";
 import { shorten } from "../text/excerpt.js";
 import { isObject } from "../text/json.js";
-import { plural, someOf } from "../text/words.js";
+import { listSome, plural } from "../text/words.js";
 import { NATIVE_EXAMPLE } from "./formats/native/native.js";
-import type { Samples } from "./formats/native/samples.js";
+import type { MappingGuesser } from "./formats/native/samples.js";
 import { headersIn } from "./input/csv.js";
-import type { Refusal, Source } from "./summary.js";
+import type { FileSummary, UnrecognisedFile } from "./summary.js";
 
 const UTF16 = /^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
 const ZSTD = /^\x28\xb5\x2f\xfd/;
-const UTF8 = "Save it as UTF-8, or pipe it in: iconv -f UTF-16 -t UTF-8 FILE | first-try";
+const SAVE_AS_UTF8 = "Save it as UTF-8, or pipe it in: iconv -f UTF-16 -t UTF-8 FILE | first-try";
 
 /** Tested on the file's first bytes, one character a byte. */
-const SIGNS: [sign: RegExp, reason: string, advice: string][] = [
-  [UTF16, "it is UTF-16 text", UTF8],
+const FILE_SIGNATURES: [sign: RegExp, reason: string, advice: string][] = [
+  [UTF16, "it is UTF-16 text", SAVE_AS_UTF8],
   [ZSTD, "it is compressed with zstd", "Pipe it in: zstd -dc FILE | first-try"],
   [
     /^SQLite format/,
@@ -39,31 +39,31 @@ export function isSavedReport(record: unknown): boolean {
 }
 
 /** It never says that the file holds no call: it may hold calls that were not understood. */
-export function whyRefused(source: Source, samples: Samples, head: Buffer): Refusal {
+export function whyUnrecognised(file: FileSummary, samples: MappingGuesser, head: Buffer): UnrecognisedFile {
   if (isSavedReport(samples.first)) {
     const advice = ["Use it as a baseline: first-try compare FILE NEW_LOG"];
     return { reason: "it is a saved report, not a log", advice, savedReport: samples.first };
   }
-  const sign = SIGNS.find(([pattern]) => pattern.test(head.toString("latin1", 0, 1000)));
-  if (sign && !isObject(samples.first)) return { reason: sign[1], advice: [sign[2], EXAMPLE] };
+  const signature = FILE_SIGNATURES.find(([pattern]) => pattern.test(head.toString("latin1", 0, 1000)));
+  if (signature && !isObject(samples.first)) return { reason: signature[1], advice: [signature[2], EXAMPLE] };
 
   const isTable = samples.first === undefined && headersIn(head).length > 0;
-  if (isTable) samples.offerTable(head);
+  if (isTable) samples.addCsvRows(head);
   const options = samples.options();
   const advice = options
     ? [`These options should read it: ${options}`, "Check that they mean what you logged."]
     : [EXAMPLE];
-  const keys = someOf(
+  const keys = listSome(
     samples.keys().map((key) => shorten(key, 30)),
     8,
   );
   if (isTable) return { reason: `it looks like CSV, but has no columns "tool" and "ok" (they are ${keys})`, advice };
 
-  const [problem] = source.problems;
-  const unread = sum(source.unread.map(({ count }) => count));
+  const [problem] = file.problems;
+  const unread = sum(file.unread.map(({ count }) => count));
   const details = [
     ...(unread > 0
-      ? [`${plural(unread, "record looks", "records look")} like a call, first at line ${source.unread[0]?.line}`]
+      ? [`${plural(unread, "record looks", "records look")} like a call, first at line ${file.unread[0]?.line}`]
       : []),
     ...(problem ? [`line ${problem.line}: ${problem.reason}`] : []),
     ...(keys ? [`the keys are ${keys}`] : []),
@@ -84,13 +84,13 @@ export function hasCallWords(block: Buffer): boolean {
 
 /** Why a file that no format knew has lost calls, if it has. A settings file that is cut off or UTF-16 has lost none. */
 export function damageOf(
-  { file, refusal, unreadable }: Source,
+  { file, unrecognised, unreadable }: FileSummary,
   head: Buffer,
-  speaksOfCalls: boolean,
+  mentionsCalls: boolean,
 ): string | undefined {
-  if (!refusal || refusal.savedReport) return undefined;
+  if (!unrecognised || unrecognised.savedReport) return undefined;
   const start = head.toString("latin1", 0, 4);
   if (ZSTD.test(start)) return /\.(?:jsonl|ndjson)\.zst$/i.test(file) ? "it is compressed with zstd" : undefined;
-  if (!speaksOfCalls) return undefined;
+  if (!mentionsCalls) return undefined;
   return UTF16.test(start) ? "it is UTF-16 text" : unreadable > 0 ? "it is cut off, or is not valid JSON" : undefined;
 }

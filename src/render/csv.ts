@@ -4,7 +4,7 @@ import type { ToolChange } from "../commands/compare/types.js";
 import type { Mistake } from "../commands/mistakes/types.js";
 import type { ToolForecast } from "../commands/replay/types.js";
 import { BLAME_NAMES } from "../core/call.js";
-import type { ReportedCause, Row } from "../report/schema.js";
+import type { ReportedCause, ToolRow } from "../report/schema.js";
 import { printable } from "./safe.js";
 
 type Value = string | number | boolean | null | undefined;
@@ -19,7 +19,7 @@ function counted(causes: { pattern: string; count: number }[] = []): string {
   return causes.map(({ pattern, count }) => `${pattern} (${count})`).join(" | ");
 }
 
-export function tableCsv(rows: Row[]): string {
+export function tableCsv(rows: ToolRow[]): string {
   return csv(rows, {
     tool: (row) => row.tool,
     group: (row) => row.group,
@@ -39,14 +39,14 @@ export function tableCsv(rows: Row[]): string {
     finding: (row) => row.finding?.pattern,
     findingCount: (row) => row.finding?.count,
     lead: (row) => row.lead,
-    ...Object.fromEntries(BLAME_NAMES.map((blame) => [blame, (row: Row) => row.blame?.[blame]])),
+    ...Object.fromEntries(BLAME_NAMES.map((blame) => [blame, (row: ToolRow) => row.blame?.[blame]])),
     hidden: (row) => row.hidden,
   });
 }
 
-export function explainCsv(rows: Row[], top: number | undefined): string {
+export function explainCsv(rows: ToolRow[], top: number | undefined): string {
   const causes = rows.flatMap((row) =>
-    row.causes.slice(0, top).map((cause): ReportedCause & { row: Row } => ({ ...cause, row })),
+    row.causes.slice(0, top).map((cause): ReportedCause & { row: ToolRow } => ({ ...cause, row })),
   );
   return csv(causes, {
     tool: ({ row }) => row.tool,

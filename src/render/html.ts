@@ -1,28 +1,28 @@
 // A sheet as one self-contained page, without scripts or outside requests.
 import { htmlText as text } from "./safe.js";
-import type { Block, Cell, Column, Remark, Section, Sheet, SheetRow } from "./sheet.js";
+import type { Block, Cell, Column, Page, PageRow, RowNote, Section } from "./sheet.js";
 import { condensed } from "./sheet.js";
 import { STYLE } from "./style.js";
 import { rateMark, trendLine } from "./svg.js";
 
-export function html(sheet: Sheet): string {
+export function html(page: Page): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${text(sheet.title)}</title>
+<title>${text(page.title)}</title>
 <style>${STYLE}</style>
 </head>
 <body>
-<h1>${text(sheet.title)}</h1>
-${list([...(sheet.verdict ?? []), ...sheet.alerts], "alerts")}
-${trends(sheet)}
-${table(sheet)}
-${sheet.blocks.map(block).join("\n")}
-${findings(sheet)}
-${list([...sheet.notes, ...legend(sheet)], "dim")}
+<h1>${text(page.title)}</h1>
+${list([...(page.verdict ?? []), ...page.alerts], "alerts")}
+${trends(page)}
+${table(page)}
+${page.blocks.map(block).join("\n")}
+${findings(page)}
+${list([...page.footnotes, ...legend(page)], "dim")}
 </body>
 </html>
 `;
@@ -32,21 +32,21 @@ function list(items: string[], kind: string): string {
   return items.length === 0 ? "" : `<ul class="${kind}">${items.map((item) => `<li>${text(item)}</li>`).join("")}</ul>`;
 }
 
-function legend({ sections }: Sheet): string[] {
+function legend({ sections }: Page): string[] {
   const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
   const before = marks.some((mark) => mark.before) ? " The upper, hollow dot is before; the lower is after." : "";
   const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
   return marks.length > 0 ? [`A dot is a rate, from 0 to 100%, and its band is the 95% CI.${before}${threshold}`] : [];
 }
 
-function table({ columns, sections }: Sheet): string {
+function table({ columns, sections }: Page): string {
   if (columns.length === 0) return "";
   const titles = columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${text(title)}</th>`);
   const head = `<thead><tr>${titles.join("")}</tr></thead>`;
   const section = ({ title, rows, fold }: Section): string => {
     const across = (kind: string, content: string): string =>
       `<tbody class="${kind}"><tr><th colspan="${columns.length}">${content}</th></tr></tbody>`;
-    const drawn = (some: SheetRow[]): string => some.map((one) => row(one, columns)).join("\n");
+    const drawn = (some: PageRow[]): string => some.map((one) => row(one, columns)).join("\n");
     const folded =
       fold && `<details><summary>${text(fold.text)}</summary><table>${head}${drawn(fold.rows)}</table></details>`;
     return [title && across("section", text(title)), drawn(rows), folded && across("fold", folded)]
@@ -56,7 +56,7 @@ function table({ columns, sections }: Sheet): string {
   return `<table>\n${head}\n${condensed(sections).map(section).join("\n")}\n</table>`;
 }
 
-function findings({ findings: all, next = [] }: Sheet): string {
+function findings({ findings: all, next = [] }: Page): string {
   if (!all?.items.length) return "";
   const items = all.items.map(({ heading, count, where, example, facts, advice }) => {
     const seen = [count, ...where, ...(example ? [example] : [])].join(" · ");
@@ -70,11 +70,11 @@ function findings({ findings: all, next = [] }: Sheet): string {
   return `${all.title ? `<h2>${text(all.title)}</h2>` : ""}<ol>${items.join("\n")}</ol>${command}`;
 }
 
-function row({ cells, remarks, details = [] }: SheetRow, columns: Column[]): string {
-  const said = remarks.map(remark).join("") || (details.length > 0 ? '<span class="dim">causes</span>' : "");
+function row({ cells, notes, details = [] }: PageRow, columns: Column[]): string {
+  const notesHtml = notes.map(rowNote).join("") || (details.length > 0 ? '<span class="dim">causes</span>' : "");
   const folding =
-    details.length > 0 ? `<details><summary>${said}</summary>${details.map(block).join("")}</details>` : said;
-  const below = said && `<tr class="remarks"><td colspan="${columns.length}">${folding}</td></tr>`;
+    details.length > 0 ? `<details><summary>${notesHtml}</summary>${details.map(block).join("")}</details>` : notesHtml;
+  const below = notesHtml && `<tr class="remarks"><td colspan="${columns.length}">${folding}</td></tr>`;
   return `<tbody><tr>${cells.map((one, index) => cell(one, index, columns[index])).join("")}</tr>${below}</tbody>`;
 }
 
@@ -84,7 +84,7 @@ function cell({ text: content, tone, mark }: Cell, index: number, column: Column
   return `<td class="${[column?.kind, tone].join(" ").trim()}"${title}>${mark ? rateMark(mark) : text(content)}</td>`;
 }
 
-function remark({ label, tone, text: content, lead }: Remark): string {
+function rowNote({ label, tone, text: content, lead }: RowNote): string {
   return `<span class="remark"><b class="${tone}">${text(label)}</b> ${text(content)}${lead ? `<span class="lead">→ ${text(lead)}</span>` : ""}</span>`;
 }
 
@@ -99,7 +99,7 @@ function block({ heading, aside, facts, examples }: Block): string {
   return `<div class="block"><h3>${text(heading)}</h3>${aside && `<p class="dim">${text(aside)}</p>`}${body}</div>`;
 }
 
-function trends({ trends: all }: Sheet): string {
+function trends({ trends: all }: Page): string {
   if (!all) return "";
   const period = `<div class="period"><span>${all.from}</span><span>${all.to}</span></div>`;
   const figures = all.lines.map(

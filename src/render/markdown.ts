@@ -1,27 +1,27 @@
 // A sheet as GitHub-flavoured Markdown, for a job summary or a pull request.
 import { printable, markdownText as text } from "./safe.js";
 import type { FindingView } from "./sheet.js";
-import { type Block, flatten, paragraphs, type Sheet } from "./sheet.js";
+import { type Block, flatten, type Page, paragraphs } from "./sheet.js";
 
-export function markdown(sheet: Sheet): string {
-  const { columns, rows } = flatten(sheet);
-  const line = (cells: string[]): string => `| ${(sheet.remarkTitle ? cells : cells.slice(0, -1)).join(" | ")} |`;
+export function markdown(page: Page): string {
+  const { columns, rows } = flatten(page);
+  const line = (cells: string[]): string => `| ${(page.noteTitle ? cells : cells.slice(0, -1)).join(" | ")} |`;
   const table = [
     line(columns.map(({ title }) => text(title))),
     line(columns.map(({ kind }) => (kind === "figure" ? "---:" : "---"))),
     ...rows.map((cells) => line(cells.map((cell) => text(cell.text)))),
   ];
-  const [headline, ...reasons] = sheet.verdict ?? [];
-  const alerts = sheet.alerts.map((alert) => `> ${item(alert)}`);
+  const [headline, ...reasons] = page.verdict ?? [];
+  const alerts = page.alerts.map((alert) => `> ${item(alert)}`);
   return paragraphs([
-    ...(sheet.adviceLists ?? []).flatMap(adviceLines),
-    [`## ${text(sheet.title)}`],
+    ...(page.adviceLists ?? []).flatMap(adviceLines),
+    [`## ${text(page.title)}`],
     headline ? [`### ${text(headline.replace(/^gate/, "Gate"))}`] : [],
     reasons.map(item),
-    sheet.columns.length > 0 ? table : [],
-    ...sheet.blocks.flatMap(blockLines),
-    ...(sheet.findings?.brief ? [] : (sheet.findings?.items ?? []).flatMap(findingLines)),
-    sheet.notes.map((note) => `${text(note)}  `),
+    page.columns.length > 0 ? table : [],
+    ...page.blocks.flatMap(blockLines),
+    ...(page.findings?.brief ? [] : (page.findings?.items ?? []).flatMap(findingLines)),
+    page.footnotes.map((note) => `${text(note)}  `),
     alerts,
   ]);
 }
@@ -38,7 +38,7 @@ function code(content: string): string {
     : `\`${printable(content)}\``;
 }
 
-function adviceLines({ project, sentences }: NonNullable<Sheet["adviceLists"]>[number]): string[][] {
+function adviceLines({ project, sentences }: NonNullable<Page["adviceLists"]>[number]): string[][] {
   return [
     [project === null ? "## Advice" : `## Advice for ${text(project)}`],
     sentences.map((sentence) => `- ${printable(sentence)}`),

@@ -2,19 +2,19 @@
 import type { Paint } from "./colour.js";
 import { printable } from "./safe.js";
 import type { FindingView } from "./sheet.js";
-import { type Block, type Cell, FACT_LABEL, flatten, LABEL_WIDTH, paragraphs, type Sheet } from "./sheet.js";
+import { type Block, type Cell, FACT_LABEL, flatten, LABEL_WIDTH, type Page, paragraphs } from "./sheet.js";
 
 /** A longer name is written whole, and pushes only its own line out. */
 const MAX_PADDING = 48;
 
-export async function plain(sheet: Sheet, paint: Paint): Promise<string> {
-  const { columns, rows } = flatten(sheet);
+export async function plainText(page: Page, paint: Paint): Promise<string> {
+  const { columns, rows } = flatten(page);
   const lines = [columns.map(({ title }): Cell => ({ text: title })), ...rows].map((cells) =>
     cells.map(({ text, tone }) => ({ text: printable(text), tone })),
   );
   // The last column is not padded.
   const padded = columns.slice(0, -1).map((_, index) => lines.map((cells) => cells[index]?.text ?? ""));
-  const widthOf = await measurer(padded.flat());
+  const widthOf = await widthFunction(padded.flat());
   const widths = padded.map((texts) =>
     Math.min(
       MAX_PADDING,
@@ -29,14 +29,14 @@ export async function plain(sheet: Sheet, paint: Paint): Promise<string> {
   const table = lines.map((cells) => cells.map(written).join("  ").trimEnd());
   return paragraphs([
     rows.length > 0 ? table : [],
-    ...sheet.blocks.map(blockLines),
-    ...(sheet.findings?.items.map(findingLines) ?? []),
-    sheet.notes.map(printable),
+    ...page.blocks.map(blockLines),
+    ...(page.findings?.items.map(findingLines) ?? []),
+    page.footnotes.map(printable),
   ]);
 }
 
 /** Loading string-width's Unicode tables takes as long as the rest of a small run, and ASCII does not need them. */
-async function measurer(texts: string[]): Promise<(text: string) => number> {
+async function widthFunction(texts: string[]): Promise<(text: string) => number> {
   if (texts.every((text) => /^[ -~]*$/.test(text))) return (text) => text.length;
   const { default: stringWidth } = await import("string-width");
   return (text) => stringWidth(text.slice(0, 4 * MAX_PADDING));

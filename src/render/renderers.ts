@@ -3,13 +3,13 @@
 import type { OutputFormat } from "../core/options/table.js";
 import { painter } from "./colour.js";
 import { toJson } from "./safe.js";
-import type { Sheet } from "./sheet.js";
+import type { Page } from "./sheet.js";
 
 /** One result, in the three forms that the renderers draw from. */
 export interface Views {
   json: unknown;
   csv(writers: typeof import("./csv.js")): string;
-  sheet: Sheet;
+  page: Page;
 }
 
 export interface Screen {
@@ -21,10 +21,10 @@ export interface Screen {
 export const RENDERERS: Record<OutputFormat, (views: Views, screen: Screen) => Promise<string>> = {
   json: async ({ json }) => toJson(json, 2),
   csv: async ({ csv }) => csv(await import("./csv.js")),
-  markdown: async ({ sheet }) => (await import("./markdown.js")).markdown(sheet),
-  html: async ({ sheet }) => (await import("./html.js")).html(sheet),
-  table: async ({ sheet }, { columns, colour }) =>
+  markdown: async ({ page }) => (await import("./markdown.js")).markdown(page),
+  html: async ({ page }) => (await import("./html.js")).html(page),
+  table: async ({ page }, { columns, colour }) =>
     columns === undefined
-      ? (await import("./plain.js")).plain(sheet, painter(colour))
-      : (await import("./terminal.js")).terminal(sheet, columns, painter(colour)),
+      ? (await import("./plain.js")).plainText(page, painter(colour))
+      : (await import("./terminal.js")).terminal(page, columns, painter(colour)),
 };

@@ -16,7 +16,7 @@ export function printable(text: string): string {
 }
 
 /** A message as running text: without its colours and line breaks. */
-export function flowing(text: string): string {
+export function asOneLine(text: string): string {
   return stripVTControlCharacters(text).replace(/\s+/g, " ").trim();
 }
 

@@ -15,7 +15,7 @@ export interface Estimate {
   interval: Interval;
 }
 
-export interface Mark extends Estimate {
+export interface RateMark extends Estimate {
   threshold?: number | undefined;
   /** In a comparison, the mark itself is the after. */
   before?: Estimate;
@@ -24,11 +24,11 @@ export interface Mark extends Estimate {
 export interface Cell {
   text: string;
   tone?: Tone | undefined;
-  mark?: Mark | undefined;
+  mark?: RateMark | undefined;
 }
 
 /** The words beside a row's figures. */
-export interface Remark {
+export interface RowNote {
   label: string;
   tone: Tone;
   text: string;
@@ -58,9 +58,9 @@ export interface FindingView {
   advice: string | null;
 }
 
-export interface SheetRow {
+export interface PageRow {
   cells: Cell[];
-  remarks: Remark[];
+  notes: RowNote[];
   /** Stands in for the section's title where there are no sections: `n<10`. */
   flag?: string | undefined;
   /** Shown where they can fold out. */
@@ -69,9 +69,9 @@ export interface SheetRow {
 
 export interface Section {
   title?: string | undefined;
-  rows: SheetRow[];
+  rows: PageRow[];
   /** Where space is short, `text` may stand for these rows. */
-  fold?: { rows: SheetRow[]; text: string } | undefined;
+  fold?: { rows: PageRow[]; text: string } | undefined;
 }
 
 export interface Trend {
@@ -81,15 +81,15 @@ export interface Trend {
   points: (Estimate & { at: number; label: string; ranked: boolean })[];
 }
 
-export interface Sheet {
+export interface Page {
   title: string;
   columns: Column[];
-  remarkTitle: string;
+  noteTitle: string;
   sections: Section[];
   blocks: Block[];
   trends?: { from: string; to: string; lines: Trend[] } | undefined;
   /** They name no tool, so that `grep` finds rows alone. */
-  notes: string[];
+  footnotes: string[];
   /** `brief` ones close a table, for a person: they come after its notes, and leave out where each was seen. */
   findings?: { title?: string; brief?: boolean; items: FindingView[] };
   /** The advice alone, for a page that will be pasted. */
@@ -102,26 +102,26 @@ export interface Sheet {
 }
 
 /** The rows in one list, with the marks left out and the flag and remarks as a last cell: for plain text and Markdown. */
-export function flatten(sheet: Sheet): { columns: Column[]; rows: Cell[][] } {
-  const written = (_: unknown, index: number): boolean => sheet.columns[index]?.kind !== "mark";
-  const rows = sheet.sections
+export function flatten(page: Page): { columns: Column[]; rows: Cell[][] } {
+  const written = (_: unknown, index: number): boolean => page.columns[index]?.kind !== "mark";
+  const rows = page.sections
     .flatMap((section) => section.rows)
-    .map(({ cells, flag, remarks }) => {
-      const said = remarks.map(({ label, text, lead }) => `${label}: ${text}${lead ? ` -> ${lead}` : ""}`).join("; ");
+    .map(({ cells, flag, notes }) => {
+      const said = notes.map(({ label, text, lead }) => `${label}: ${text}${lead ? ` -> ${lead}` : ""}`).join("; ");
       return [...cells.filter(written), { text: [flag, said].filter(Boolean).join("  ") }];
     });
-  const columns: Column[] = [...sheet.columns.filter(written), { title: sheet.remarkTitle, kind: "name" }];
+  const columns: Column[] = [...page.columns.filter(written), { title: page.noteTitle, kind: "name" }];
   return { columns, rows };
 }
 
-export function tableless(title: string): Sheet {
-  return { title, columns: [], remarkTitle: "", sections: [], blocks: [], notes: [], alerts: [] };
+export function pageWithoutTable(title: string): Page {
+  return { title, columns: [], noteTitle: "", sections: [], blocks: [], footnotes: [], alerts: [] };
 }
 
 /** For a person's view: without minor remarks, and with each verdict's lead only where it first comes up. */
 export function condensed(sections: Section[]): Section[] {
   const advised = new Set<string>();
-  const condense = (remark: Remark): Remark => {
+  const condense = (remark: RowNote): RowNote => {
     const advice = remark.lead?.replace(/ of .*/, "") ?? "";
     const isNew = !advised.has(advice);
     advised.add(advice);
@@ -132,7 +132,7 @@ export function condensed(sections: Section[]): Section[] {
     const rows = section.rows.filter((row) => !folded.has(row));
     return {
       ...section,
-      rows: rows.map((row) => ({ ...row, remarks: row.remarks.filter(({ minor }) => !minor).map(condense) })),
+      rows: rows.map((row) => ({ ...row, remarks: row.notes.filter(({ minor }) => !minor).map(condense) })),
     };
   });
 }

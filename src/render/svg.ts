@@ -1,7 +1,7 @@
 // The drawings on the page. Positions are percentages, so they stretch to their box without distorting the dots.
 import { exactPercent, percent, range } from "./figures.js";
 import { htmlText } from "./safe.js";
-import type { Estimate, Mark, Trend } from "./sheet.js";
+import type { Estimate, RateMark, Trend } from "./sheet.js";
 
 const at = (share: number): string => `${(share * 100).toFixed(2)}%`;
 
@@ -18,7 +18,7 @@ function describe({ rate, interval }: Estimate): string {
 }
 
 /** A rate on a scale from 0 to 100%, with its interval and any threshold. A before is drawn above its after. */
-export function rateMark(mark: Mark): string {
+export function rateMark(mark: RateMark): string {
   const { before, threshold } = mark;
   const estimate = (one: Estimate, y: number): string =>
     line("interval", one.interval[0], y, one.interval[1], y) + dot("rate", one.rate, y, describe(one));

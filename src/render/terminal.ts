@@ -6,7 +6,7 @@ import wrapAnsi from "wrap-ansi";
 import { serverOf } from "../core/labels.js";
 import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
-import { type Fit, fit, GAP } from "./fit.js";
+import { type ColumnLayout, fitColumns, GAP } from "./fit.js";
 import { printable } from "./safe.js";
 import type { FindingView, Tone } from "./sheet.js";
 import {
@@ -15,78 +15,78 @@ import {
   condensed,
   FACT_LABEL,
   LABEL_WIDTH,
+  type Page,
   paragraphs,
-  type Remark,
+  type RowNote,
   type Section,
-  type Sheet,
 } from "./sheet.js";
 
 const INDENT = " ".repeat(GAP);
-const REMARK_LABEL = 10;
+const NOTE_LABEL_WIDTH = 10;
 const QUOTED_LINES = 2;
 const MIN_TEXT = 10;
 const MAX_WRAPPED = 4000;
 /** cli-table3 takes time that grows with the square of its rows. */
-const ROWS_A_TABLE = 25;
+const ROWS_PER_TABLE = 25;
 
 const BORDERS =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
 const CHARS = { ...Object.fromEntries(BORDERS.split(" ").map((name) => [name, ""])), middle: INDENT };
 
-interface Layout extends Fit {
+interface Layout extends ColumnLayout {
   width: number;
   paint: Paint;
 }
 
-export function terminal(sheet: Sheet, width: number, paint: Paint): string {
-  const sections = condensed(sheet.sections);
+export function terminal(page: Page, width: number, paint: Paint): string {
+  const sections = condensed(page.sections);
   const rows = sections.flatMap((section) => section.rows);
-  const layout = { ...fit(sheet.columns, rows, width), width, paint };
+  const layout = { ...fitColumns(page.columns, rows, width), width, paint };
   const [first, ...others] = sections.map((section) => sectionLines(section, layout));
-  const { title = "", brief = false, items = [] } = sheet.findings ?? {};
+  const { title = "", brief = false, items = [] } = page.findings ?? {};
   const findings = items.map((finding, index) =>
     findingLines(finding, `${index + 1}`.padEnd(`${items.length}`.length + GAP), brief, layout),
   );
   return paragraphs([
-    first ? [...header(sheet, layout), ...first] : [],
+    first ? [...header(page, layout), ...first] : [],
     ...others,
-    ...sheet.blocks.map((block) => blockLines(block, layout)),
+    ...page.blocks.map((block) => blockLines(block, layout)),
     ...(brief ? [] : findings),
-    sheet.notes.flatMap((note) => wrap(note, width)),
+    page.footnotes.flatMap((note) => wrap(note, width)),
     brief && findings.length > 0 ? [paint(title, "bold"), ...findings.flat()] : [],
     // Left for the terminal to wrap, so that it can be copied whole.
-    (sheet.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
+    (page.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
   ]);
 }
 
 /** One line for each row of texts, lined up in the layout's columns. */
 function aligned(rows: string[][], { columns }: Layout): string[] {
-  return Array.from({ length: Math.ceil(rows.length / ROWS_A_TABLE) }, (_, page) => {
+  return Array.from({ length: Math.ceil(rows.length / ROWS_PER_TABLE) }, (_, page) => {
     const table = new Table({
       chars: CHARS,
       style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
       colWidths: columns.map(({ width }) => width),
       colAligns: columns.map(({ kind }) => (kind === "figure" ? "right" : "left")),
     });
-    table.push(...rows.slice(page * ROWS_A_TABLE, (page + 1) * ROWS_A_TABLE));
+    table.push(...rows.slice(page * ROWS_PER_TABLE, (page + 1) * ROWS_PER_TABLE));
     return table.toString().split("\n");
   }).flat();
 }
 
-function header(sheet: Sheet, layout: Layout): string[] {
-  const { columns, beside, width, paint } = layout;
+function header(page: Page, layout: Layout): string[] {
+  const { columns, noteWidth, width, paint } = layout;
   const [titles = ""] = aligned([columns.map(({ title, width }) => cut(printable(title), width, "end"))], layout);
-  return [paint(beside ? titles + INDENT + sheet.remarkTitle : titles, "bold"), paint("─".repeat(width), "dim")];
+  return [paint(noteWidth ? titles + INDENT + page.noteTitle : titles, "bold"), paint("─".repeat(width), "dim")];
 }
 
 function sectionLines({ title, rows, fold }: Section, layout: Layout): string[] {
-  const { columns, beside, width, paint } = layout;
+  const { columns, noteWidth, width, paint } = layout;
   const texts = rows.map(({ cells }) => columns.map((column) => cellText(cells[column.index], column.width, paint)));
   const lines = aligned(texts, layout).flatMap((line, index) => {
-    const remarks = (rows[index]?.remarks ?? []).flatMap((remark) => remarkLines(remark, beside || width - GAP, paint));
+    const remarks = (rows[index]?.notes ?? []).flatMap((note) => noteLines(note, noteWidth || width - GAP, paint));
     const [first, ...rest] = remarks;
-    if (!beside || first === undefined) return [line.trimEnd(), ...remarks.map((text) => INDENT + text)];
-    return [line + INDENT + first, ...rest.map((text) => " ".repeat(width - beside) + text)];
+    if (!noteWidth || first === undefined) return [line.trimEnd(), ...remarks.map((text) => INDENT + text)];
+    return [line + INDENT + first, ...rest.map((text) => " ".repeat(width - noteWidth) + text)];
   });
   const aside = (text = ""): string[] => (text ? wrap(text, width).map((line) => paint(line, "dim")) : []);
   return [...aside(title), ...lines, ...aside(fold?.text)];
@@ -102,15 +102,15 @@ function cellText(cell: Cell | undefined, width: number, paint: Paint): string {
   return paint("█".repeat(filled), cell.tone) + paint("░".repeat(width - filled), "dim");
 }
 
-function remarkLines({ label, tone, text, lead }: Remark, width: number, paint: Paint): string[] {
-  const room = Math.max(width - REMARK_LABEL, MIN_TEXT);
-  const margin = " ".repeat(REMARK_LABEL);
+function noteLines({ label, tone, text, lead }: RowNote, width: number, paint: Paint): string[] {
+  const room = Math.max(width - NOTE_LABEL_WIDTH, MIN_TEXT);
+  const margin = " ".repeat(NOTE_LABEL_WIDTH);
   // A finding with a lead is worth a second line.
   const [first = "", ...rest] = clamp(text, room, lead ? 2 : 1).map((line) =>
     paint(line, tone === "dim" ? tone : undefined),
   );
   const leads = lead ? wrap(lead, room - 2).map((line, index) => paint(`${index ? " " : "→"} ${line}`, "dim")) : [];
-  return [paint(label.padEnd(REMARK_LABEL), tone) + first, ...[...rest, ...leads].map((line) => margin + line)];
+  return [paint(label.padEnd(NOTE_LABEL_WIDTH), tone) + first, ...[...rest, ...leads].map((line) => margin + line)];
 }
 
 function blockLines({ heading, aside, facts, examples }: Block, { width, paint }: Layout): string[] {

@@ -2,12 +2,12 @@
 // that arrives late, one failure at a time.
 
 import type { Cause, Diagnosis } from "../core/diagnosis.js";
-import { shared } from "../diagnose/causes/cause.js";
+import { sharedCause } from "../diagnose/causes/cause.js";
 import type { MergeRules } from "../fixes/merge.js";
-import { added, addedByKey, earliest, first, merge, united } from "../fixes/merge.js";
+import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../fixes/merge.js";
 import { alphabetical } from "../text/words.js";
-import type { Fills } from "./common-values.js";
-import { countFills, mergeFills } from "./common-values.js";
+import type { PlaceholderValues } from "./common-values.js";
+import { countPlaceholderValues, mergePlaceholderValues } from "./common-values.js";
 import type { ArgumentProblem, Example } from "./schema.js";
 
 export const MAX_CAUSES = 1000;
@@ -17,9 +17,9 @@ export interface CauseCount {
   count: number;
   /** The earliest. */
   examples: Example[];
-  fills: Fills;
+  placeholderValues: PlaceholderValues;
   /** Argument values in its pattern, which `--examples 0` hides. */
-  echoes: Set<string>;
+  repeatedValues: Set<string>;
 }
 
 export interface CauseCounts {
@@ -31,19 +31,20 @@ export interface CauseCounts {
   byProblem: Partial<Record<ArgumentProblem, number>>;
 }
 
-export function noCauses(): CauseCounts {
+export function emptyCauseCounts(): CauseCounts {
   return { byKey: new Map(), shortBy: 0, explained: 0, byProblem: {} };
 }
 
 /** Counts one failure, and returns the entry that its example belongs to. A failure without a message has none. */
-export function countCause(counts: CauseCounts, { cause, message, echoes }: Diagnosis): CauseCount | undefined {
+export function countCause(counts: CauseCounts, { cause, message, repeatedValues }: Diagnosis): CauseCount | undefined {
   if (!cause) return undefined;
   if (cause.kind !== "useful") counts.explained++;
   if (cause.kind === "args")
     for (const problem of cause.problems) counts.byProblem[problem] = (counts.byProblem[problem] ?? 0) + 1;
-  const entry = add(counts, cause, 1);
-  if (echoes) for (const echo of echoes.filter((one) => cause.pattern.includes(one))) entry.echoes.add(echo);
-  else if (cause.issues.length === 0) countFills(entry.fills, cause.pattern, message);
+  const entry = addCause(counts, cause, 1);
+  if (repeatedValues)
+    for (const value of repeatedValues.filter((one) => cause.pattern.includes(one))) entry.repeatedValues.add(value);
+  else if (cause.issues.length === 0) countPlaceholderValues(entry.placeholderValues, cause.pattern, message);
   return entry;
 }
 
@@ -51,18 +52,18 @@ export function countCause(counts: CauseCounts, { cause, message, echoes }: Diag
 export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): CauseCounts {
   // `add` has merged the cause and its count.
   const entryRules: MergeRules<CauseCount> = {
-    cause: first,
-    count: first,
-    examples: earliest(maxExamples),
-    fills: mergeFills,
-    echoes: united,
+    cause: keepFirst,
+    count: keepFirst,
+    examples: keepEarliest(maxExamples),
+    placeholderValues: mergePlaceholderValues,
+    repeatedValues: union,
   };
   return merge(into, from, {
-    shortBy: added,
-    explained: added,
-    byProblem: addedByKey,
+    shortBy: add,
+    explained: add,
+    byProblem: addByKey,
     byKey(byKey, later) {
-      for (const entry of later.values()) merge(add(into, entry.cause, entry.count), entry, entryRules);
+      for (const entry of later.values()) merge(addCause(into, entry.cause, entry.count), entry, entryRules);
       return byKey;
     },
   });
@@ -75,14 +76,14 @@ export function largestFirst({ byKey }: CauseCounts): CauseCount[] {
   );
 }
 
-function add(counts: CauseCounts, cause: Cause, count: number): CauseCount {
+function addCause(counts: CauseCounts, cause: Cause, count: number): CauseCount {
   const known = counts.byKey.get(cause.key);
   if (known) {
     known.count += count;
-    known.cause = shared(known.cause, cause);
+    known.cause = sharedCause(known.cause, cause);
     return known;
   }
-  const entry = { cause, count, examples: [], fills: [], echoes: new Set<string>() };
+  const entry = { cause, count, examples: [], placeholderValues: [], repeatedValues: new Set<string>() };
   counts.byKey.set(cause.key, entry);
   if (counts.byKey.size > MAX_CAUSES) dropSmallest(counts);
   return entry;

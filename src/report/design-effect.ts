@@ -5,17 +5,17 @@ import { sum } from "../core/counts.js";
 /** Past this many conversations they are pooled into as many groups. Groups are independent if conversations are. */
 const MAX_GROUPS = 1024;
 
-export interface Conversations {
+export interface ConversationCounts {
   /** By the hash of a conversation's name or, once `pooled`, by that hash modulo `MAX_GROUPS`. */
   groups: Map<number, Counts>;
   pooled: boolean;
 }
 
-export function noConversations(): Conversations {
+export function emptyConversationCounts(): ConversationCounts {
   return { groups: new Map(), pooled: false };
 }
 
-export function addToConversation(into: Conversations, hash: number, firstTries: number, successes: number): void {
+export function addToConversation(into: ConversationCounts, hash: number, firstTries: number, successes: number): void {
   const key = into.pooled ? hash % MAX_GROUPS : hash;
   const counts = into.groups.get(key);
   if (counts) {
@@ -25,13 +25,13 @@ export function addToConversation(into: Conversations, hash: number, firstTries:
   if (into.groups.size > MAX_GROUPS) pool(into);
 }
 
-export function mergeConversations(into: Conversations, from: Conversations): Conversations {
+export function mergeConversations(into: ConversationCounts, from: ConversationCounts): ConversationCounts {
   if (from.pooled && !into.pooled) pool(into);
   for (const [hash, { firstTries, successes }] of from.groups) addToConversation(into, hash, firstTries, successes);
   return into;
 }
 
-function pool(conversations: Conversations): void {
+function pool(conversations: ConversationCounts): void {
   const { groups } = conversations;
   conversations.groups = new Map();
   conversations.pooled = true;
@@ -39,7 +39,7 @@ function pool(conversations: Conversations): void {
 }
 
 /** How many times larger the rate's variance is than if calls were independent (Kish 1965). At least 1. */
-export function designEffect({ groups }: Conversations): number {
+export function designEffect({ groups }: ConversationCounts): number {
   // Sorted, so that the floating-point sum does not depend on the order of the log.
   const all = [...groups].sort(([a], [b]) => a - b).map(([, counts]) => counts);
   const n = sum(all.map(({ firstTries }) => firstTries));

@@ -1,12 +1,12 @@
 // A gate's verdict, in words.
 
-import type { Sides } from "../commands/compare/result.js";
+import type { ComparedReports } from "../commands/compare/result.js";
 import type { Comparison } from "../commands/compare/types.js";
 import type { Forecast } from "../commands/replay/types.js";
 import { breaks } from "../commands/replay/types.js";
 import { sum } from "../core/counts.js";
 import { exactPercent, fraction, percent, points, pValue, range } from "../render/figures.js";
-import { number, plural, someOf } from "../text/words.js";
+import { formatCount, listSome, plural } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
 import type { GateCheck, Report } from "./schema.js";
 import { failedCalls } from "./schema.js";
@@ -16,7 +16,7 @@ function shortfall(check: GateCheck, { tools }: Report): string {
   if ((check.dead && check.status === "fail") || rate === null || interval === null) {
     const rows = tools.filter((row) => row.tool === tool);
     const calls = sum(rows.map((row) => row.firstTries + row.retries));
-    return `${tool} is dead: ${number(sum(rows.map(failedCalls)))} of its ${plural(calls, "call")} failed, retries included (first tries: ${fraction(check)}; threshold ${exactPercent(threshold)})`;
+    return `${tool} is dead: ${formatCount(sum(rows.map(failedCalls)))} of its ${plural(calls, "call")} failed, retries included (first tries: ${fraction(check)}; threshold ${exactPercent(threshold)})`;
   }
   const margin = (threshold - rate) * 100;
   const noise = interval[1] >= threshold ? `, within noise (95% interval ${range(interval)})` : "";
@@ -25,7 +25,7 @@ function shortfall(check: GateCheck, { tools }: Report): string {
 }
 
 /** What a gate could not see. */
-function unseen(report: Report, side = ""): string[] {
+function unreadLines(report: Report, side = ""): string[] {
   const { totals, withoutOk, failedWithoutRetry } = report;
   const lines = [
     report.damaged > 0 &&
@@ -60,20 +60,24 @@ export function gateLines(report: Report): string[] {
     ...(noisy ? ["  With --confident, a shortfall within noise does not fail."] : []),
     ...(few.length > 0
       ? [
-          `  Below the threshold, with too few calls to judge: ${someOf(
+          `  Below the threshold, with too few calls to judge: ${listSome(
             few.map((one) => `${one.tool} (${fraction(one)})`),
             20,
           )}.`,
         ]
       : []),
-    ...unseen(report),
+    ...unreadLines(report),
     ...gate.unmatched.map(
       (glob) => `  No tool to judge${glob === "*" ? "" : ` matches "${glob}". Check the name`}. ${need}`,
     ),
   ];
 }
 
-export function regressionLines({ gate, tools }: Comparison, { before, after }: Sides, minSamples: number): string[] {
+export function regressionLines(
+  { gate, tools }: Comparison,
+  { before, after }: ComparedReports,
+  minSamples: number,
+): string[] {
   if (!gate) return [];
   const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
   const worse = tools.filter(({ change }) => change === "worse");
@@ -94,10 +98,10 @@ export function regressionLines({ gate, tools }: Comparison, { before, after }: 
         : `  ${tool} moved by ${points(delta ?? 0)} points (adjusted p ${pValue(adjustedP ?? 1)}).`,
     ),
     ...(gate.lapsed.length > 0
-      ? [`  Judged before, but now absent or with too few calls: ${someOf(gate.lapsed, 20)}.`]
+      ? [`  Judged before, but now absent or with too few calls: ${listSome(gate.lapsed, 20)}.`]
       : []),
-    ...unseen(before, "Before: "),
-    ...unseen(after, "After: "),
+    ...unreadLines(before, "Before: "),
+    ...unreadLines(after, "After: "),
   ];
 }
 
@@ -114,13 +118,13 @@ export function replayGateLines({ gate, tools, notInSchema }: Forecast, report: 
       const losses = [
         broken > 0 && `${plural(broken, "call")} broken`,
         brokenRetries > 0 && `${plural(brokenRetries, "retry", "retries")} broken`,
-        dropped.length > 0 && `${someOf(dropped.map(({ key }) => key))} dropped`,
+        dropped.length > 0 && `${listSome(dropped.map(({ key }) => key))} dropped`,
       ];
       return `  ${tool}: ${losses.filter(Boolean).join("; ")}.`;
     }),
     ...notInSchema.flatMap(({ tool, succeeded }) =>
       succeeded ? [`  ${tool} worked, and is not in the schemas.`] : [],
     ),
-    ...unseen(report),
+    ...unreadLines(report),
   ];
 }

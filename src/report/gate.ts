@@ -9,7 +9,7 @@ import type { ToolTotal } from "./tool-totals.js";
 import { isDead, isJudged, totalsByTool } from "./tool-totals.js";
 
 /** Null without a threshold. */
-export function gate(report: Report, { minRate, confident }: Pick<Options, "minRate" | "confident">): Gate | null {
+export function checkGate(report: Report, { minRate, confident }: Pick<Options, "minRate" | "confident">): Gate | null {
   if (minRate.length === 0) return null;
   const { minSamples } = report.rule;
   const totals = [...totalsByTool(report.tools)];
@@ -22,11 +22,11 @@ export function gate(report: Report, { minRate, confident }: Pick<Options, "minR
   const tools = totals.flatMap(([tool, total]) => {
     const matching = thresholds.filter(({ matches }) => matches(tool));
     const threshold = matching.findLast(({ glob }) => glob !== undefined) ?? matching.at(-1);
-    return (threshold && check(tool, total, threshold, minSamples, confident)) ?? [];
+    return (threshold && checkTool(tool, total, threshold, minSamples, confident)) ?? [];
   });
   const unmatched = thresholds.filter(({ matches }) => !judged.some(matches)).map(({ glob }) => glob ?? "*");
   const failed = tools.some(({ status }) => status === "fail");
-  const blind = isBlind(report);
+  const blind = isPartlyUnread(report);
   return {
     status: failed ? "fail" : unmatched.length > 0 || blind ? "undecided" : "pass",
     confident,
@@ -46,11 +46,11 @@ export function lostTooMany(report: Report): boolean {
   return notRead(report) >= 2 && 20 * notRead(report) > report.totals.calls;
 }
 
-export function isBlind(report: Report): boolean {
+export function isPartlyUnread(report: Report): boolean {
   return report.damaged > 0 || lostTooMany(report);
 }
 
-function check(
+function checkTool(
   tool: string,
   total: ToolTotal,
   { numerator, denominator }: Threshold,

@@ -4,7 +4,7 @@ import type { AppliedRule, Exclusion } from "../core/call.js";
 import { sum } from "../core/counts.js";
 import { percent } from "../render/figures.js";
 import { localDay } from "../text/time.js";
-import { number, plural } from "../text/words.js";
+import { formatCount, plural } from "../text/words.js";
 import type { Report } from "./schema.js";
 
 const RULES: Record<AppliedRule, string> = {
@@ -32,7 +32,7 @@ export function periodNote({ totals: { from, to } }: Report): string[] {
 export function totalsNote(report: Report): string {
   const { firstTries, successes, retries } = report.totals;
   const rate = firstTries > 0 ? ` (${percent(successes / firstTries)})` : "";
-  return `${number(successes)} of ${plural(firstTries, "first try", "first tries")} succeeded${rate}, with ${plural(retries, "retry", "retries")}.`;
+  return `${formatCount(successes)} of ${plural(firstTries, "first try", "first tries")} succeeded${rate}, with ${plural(retries, "retry", "retries")}.`;
 }
 
 export function ruleNote({ sources, rule, tools }: Report): string[] {
@@ -65,7 +65,7 @@ export function exclusions({ excluded }: Report, omit?: Exclusion): string[] {
   const kinds = Object.keys(EXCLUSIONS) as Exclusion[];
   return kinds
     .filter((kind) => excluded[kind] > 0 && kind !== omit)
-    .map((kind) => `${number(excluded[kind])} ${EXCLUSIONS[kind]}`);
+    .map((kind) => `${formatCount(excluded[kind])} ${EXCLUSIONS[kind]}`);
 }
 
 /** `omit` is no exclusion for this command: `mistakes` counts the lines without "retry", and `explain` is about one tool. */
@@ -83,7 +83,7 @@ export function leftOutNote(report: Report, omit?: "noRetry" | "filtered"): stri
   const counted = totals.firstTries + totals.retries + (omit === "noRetry" ? excluded.noRetry : 0);
   const all = totals.calls + unread - (omit === "filtered" ? excluded.filtered : 0);
   const coverage =
-    counted < all ? ` ${number(counted)} of ${plural(all, "call")} counted (${percent(counted / all)}).` : "";
+    counted < all ? ` ${formatCount(counted)} of ${plural(all, "call")} counted (${percent(counted / all)}).` : "";
   return [`Left out: ${parts.join(", ")}.${coverage}`];
 }
 

@@ -4,23 +4,23 @@ import type { FollowUp } from "../commands/explain/collect.js";
 import { appliedRule } from "../core/call.js";
 import { sum } from "../core/counts.js";
 import type { Options } from "../core/options/options.js";
-import { ruleOf } from "../core/options/options.js";
+import { countingOptionsOf } from "../core/options/options.js";
 import type { Sort } from "../core/options/table.js";
 import { wilson } from "../core/stats.js";
 import { CAUSE_RULES } from "../diagnose/causes/cause.js";
-import { withoutEchoes } from "../diagnose/causes/repeated-values.js";
-import type { Ledger } from "../read/summary.js";
+import { withoutRepeatedValues } from "../diagnose/causes/repeated-values.js";
+import type { ReadSummary } from "../read/summary.js";
 import { damagedIn, totalOf, unreadIn } from "../read/summary.js";
 import { digestOf } from "../text/hash.js";
 import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
 import type { CauseCount } from "./cause-counts.js";
 import { largestFirst } from "./cause-counts.js";
-import { filled } from "./common-values.js";
+import { withCommonValues } from "./common-values.js";
 import { designEffect } from "./design-effect.js";
-import { gate } from "./gate.js";
-import type { Report, ReportedCause, Row } from "./schema.js";
-import { failedCalls, VERSION } from "./schema.js";
+import { checkGate } from "./gate.js";
+import type { Report, ReportedCause, ToolRow } from "./schema.js";
+import { failedCalls, REPORT_VERSION } from "./schema.js";
 import type { RowTally, Tally } from "./tally.js";
 import { verdictOf } from "./verdict.js";
 
@@ -29,7 +29,7 @@ export type FollowUpOf = (cause: CauseCount) => FollowUp;
 /** `follow` adds to each cause what `explain` found out about it. */
 export function toReport(
   tally: Tally,
-  ledger: Ledger,
+  summary: ReadSummary,
   options: Options,
   warnings: string[],
   follow?: FollowUpOf,
@@ -40,10 +40,10 @@ export function toReport(
   const total = (key: "firstTries" | "successes" | "retries"): number => sum(tools.map((row) => row[key]));
   const hasTimes = tally.from <= tally.to;
   const report: Report = {
-    version: VERSION,
+    version: REPORT_VERSION,
     causeRules: CAUSE_RULES,
-    rule: ruleOf(options),
-    sources: ledger.sources.flatMap(({ file, formats }) =>
+    rule: countingOptionsOf(options),
+    sources: summary.files.flatMap(({ file, formats }) =>
       formats.map((format) => ({ file, format, retries: appliedRule(options.retries, format) })),
     ),
     totals: {
@@ -55,22 +55,22 @@ export function toReport(
       to: hasTimes ? isoTime(tally.to) : null,
     },
     excluded: tally.excluded,
-    unreadable: totalOf(ledger, "unreadable"),
-    withoutOk: totalOf(ledger, "withoutOk"),
-    unread: sum(unreadIn(ledger).map(({ count }) => count)),
-    damaged: damagedIn(ledger).length,
-    otherEvents: totalOf(ledger, "otherEvents"),
-    repeats: tally.noted.repeats + totalOf(ledger, "repeats") + ledger.replaced,
+    unreadable: totalOf(summary, "unreadable"),
+    withoutOk: totalOf(summary, "withoutOk"),
+    unread: sum(unreadIn(summary).map(({ count }) => count)),
+    damaged: damagedIn(summary).length,
+    otherEvents: totalOf(summary, "otherEvents"),
+    repeats: tally.noted.repeats + totalOf(summary, "repeats") + summary.replaced,
     failedWithoutRetry: tally.noted.failedWithoutRetry,
-    passedOver: ledger.passedOver.length,
+    passedOver: summary.passedOver.length,
     tools,
     gate: null,
     warnings,
   };
-  return { ...report, gate: gate(report, options) };
+  return { ...report, gate: checkGate(report, options) };
 }
 
-function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined): Row {
+function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined): ToolRow {
   const { tool, group, firstTries, successes, retries, failedRetries, failures, blame, hidden, mistakenExits } = row;
   const effect = designEffect(row.conversations);
   const causes = largestFirst(row.causes).map((entry) => ({ ...reported(entry), ...follow?.(entry) }));
@@ -99,14 +99,14 @@ function reported({
   cause: { key, pattern, kind, issues },
   count,
   examples,
-  fills,
-  echoes,
+  placeholderValues,
+  repeatedValues,
 }: CauseCount): ReportedCause {
-  const common = filled(pattern, fills, count);
-  const hide = (text: string | null): string | null => text && withoutEchoes(text, echoes);
+  const common = withCommonValues(pattern, placeholderValues, count);
+  const hide = (text: string | null): string | null => text && withoutRepeatedValues(text, repeatedValues);
   return {
     id: digestOf(key),
-    pattern: common?.pattern ?? withoutEchoes(pattern, echoes),
+    pattern: common?.pattern ?? withoutRepeatedValues(pattern, repeatedValues),
     ...(common && { mostly: { masked: pattern, count: common.count } }),
     kind,
     count,
@@ -116,16 +116,16 @@ function reported({
 }
 
 /** Lower comes first. */
-const SORT_KEYS: Record<Sort, (row: Row) => number> = {
+const SORT_KEYS: Record<Sort, (row: ToolRow) => number> = {
   calls: (row) => -row.firstTries,
   rate: (row) => row.rate ?? 1,
   failures: (row) => row.successes - row.firstTries,
   name: () => 0,
 };
 
-function rowOrder(sort: Sort = "calls"): (a: Row, b: Row) => number {
+function rowOrder(sort: Sort = "calls"): (a: ToolRow, b: ToolRow) => number {
   // A rate from a few calls is no order to read in, but the calls that were wasted are.
-  const key = (row: Row): number => (row.ranked || sort === "name" ? SORT_KEYS[sort](row) : -failedCalls(row));
+  const key = (row: ToolRow): number => (row.ranked || sort === "name" ? SORT_KEYS[sort](row) : -failedCalls(row));
   return (a, b) =>
     Number(b.ranked) - Number(a.ranked) ||
     key(a) - key(b) ||

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { FAILURES, RETRY_RULES } from "../core/call.js";
 import { RULE_SHAPE } from "../core/options/options.js";
 
-export const VERSION = 1;
+export const REPORT_VERSION = 1;
 
 /** What a validator can find wrong with an argument. */
 const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
@@ -102,7 +102,7 @@ const gate = z.object({
 });
 
 export const reportSchema = z.object({
-  version: z.literal(VERSION),
+  version: z.literal(REPORT_VERSION),
   causeRules: z.int().optional().describe("The edition of the rules that grouped its causes."),
   rule: z.object(RULE_SHAPE).describe("The options that decided the counts."),
   sources: z.array(
@@ -135,8 +135,8 @@ export const reportSchema = z.object({
 });
 
 export type Report = z.output<typeof reportSchema>;
-export type Row = z.output<typeof row>;
-export type Verdict = NonNullable<Row["verdict"]>;
+export type ToolRow = z.output<typeof row>;
+export type Verdict = NonNullable<ToolRow["verdict"]>;
 export type ReportedCause = z.output<typeof cause>;
 export type StatedFix = z.output<typeof fix>;
 export type Example = z.output<typeof example>;
@@ -144,6 +144,6 @@ export type Gate = z.output<typeof gate>;
 export type GateCheck = z.output<typeof check>;
 
 /** Retries included. */
-export function failedCalls(row: Pick<Row, "firstTries" | "successes" | "failedRetries">): number {
+export function failedCalls(row: Pick<ToolRow, "firstTries" | "successes" | "failedRetries">): number {
   return row.firstTries - row.successes + row.failedRetries;
 }

@@ -1,21 +1,21 @@
 // Counts calls by row. A tally is plain data and holds only counts, so two can be merged and one can cross threads.
 
 import type { Blame, Call, Exclusion, Failure, Role } from "../core/call.js";
-import { argsOf, countedFailure, noBlames } from "../core/call.js";
+import { argsOf, countedFailure, zeroBlames } from "../core/call.js";
 import { isPeriod, labelOf } from "../core/labels.js";
 import type { Options } from "../core/options/options.js";
 import { UserError } from "../core/user-error.js";
 import type { MergeRules } from "../fixes/merge.js";
-import { added, addedByKey, first, merge } from "../fixes/merge.js";
-import { own, shorten } from "../text/excerpt.js";
+import { add, addByKey, keepFirst, merge } from "../fixes/merge.js";
+import { copyString, shorten } from "../text/excerpt.js";
 import { hashOf } from "../text/hash.js";
-import { asText, shallow } from "../text/json.js";
+import { asText, limitDepth } from "../text/json.js";
 import { maskValue } from "../text/secrets.js";
 import { localDay, localWeek } from "../text/time.js";
-import { number } from "../text/words.js";
-import { type CauseCounts, countCause, MAX_CAUSES, mergeCauses, noCauses } from "./cause-counts.js";
-import type { Conversations } from "./design-effect.js";
-import { addToConversation, mergeConversations, noConversations } from "./design-effect.js";
+import { formatCount } from "../text/words.js";
+import { type CauseCounts, countCause, emptyCauseCounts, MAX_CAUSES, mergeCauses } from "./cause-counts.js";
+import type { ConversationCounts } from "./design-effect.js";
+import { addToConversation, emptyConversationCounts, mergeConversations } from "./design-effect.js";
 import type { Example } from "./schema.js";
 
 export const MAX_ROWS = 100_000;
@@ -37,7 +37,7 @@ export interface RowTally {
   /** Non-zero exits that were mistakes, which `--lenient` forgives. */
   mistakenExits: number;
   causes: CauseCounts;
-  conversations: Conversations;
+  conversations: ConversationCounts;
 }
 
 export interface Tally {
@@ -117,24 +117,24 @@ export function mergesExactly(into: Tally, from: Tally): boolean {
 /** `from` must be the later part of the log. */
 export function mergeTallies(into: Tally, from: Tally, { examples }: Pick<Options, "examples">): Tally {
   const rowRules: MergeRules<RowTally> = {
-    tool: first,
-    group: first,
-    firstTries: added,
-    successes: added,
-    retries: added,
-    failedRetries: added,
-    looksFailed: added,
-    failures: addedByKey,
-    blame: addedByKey,
-    hidden: added,
-    mistakenExits: added,
+    tool: keepFirst,
+    group: keepFirst,
+    firstTries: add,
+    successes: add,
+    retries: add,
+    failedRetries: add,
+    looksFailed: add,
+    failures: addByKey,
+    blame: addByKey,
+    hidden: add,
+    mistakenExits: add,
     causes: (earlier, later) => mergeCauses(earlier, later, examples),
     conversations: mergeConversations,
   };
   return merge(into, from, {
-    showsArgs: first,
-    excluded: addedByKey,
-    noted: addedByKey,
+    showsArgs: keepFirst,
+    excluded: addByKey,
+    noted: addByKey,
     from: Math.min,
     to: Math.max,
     rows(rows, later) {
@@ -165,12 +165,12 @@ export function exampleOf(call: Call, showsArgs: boolean): Example {
   const example = {
     file: call.file,
     line: call.line,
-    message: own(shorten(call.diagnosis?.message ?? "", MAX_EXAMPLE)),
+    message: copyString(shorten(call.diagnosis?.message ?? "", MAX_EXAMPLE)),
   };
-  const args = showsArgs ? maskValue(shallow(argsOf(call))) : undefined;
+  const args = showsArgs ? maskValue(limitDepth(argsOf(call))) : undefined;
   if (args === undefined) return example;
   const text = asText(args);
-  return { ...example, args: text.length > MAX_EXAMPLE ? own(shorten(text, MAX_EXAMPLE)) : args };
+  return { ...example, args: text.length > MAX_EXAMPLE ? copyString(shorten(text, MAX_EXAMPLE)) : args };
 }
 
 function rowFor({ rows }: Tally, tool: string, group: string | null): RowTally {
@@ -178,24 +178,24 @@ function rowFor({ rows }: Tally, tool: string, group: string | null): RowTally {
   if (known) return known;
   if (rows.size >= MAX_ROWS) {
     throw new UserError(
-      `the log has more than ${number(MAX_ROWS)} rows, such as "${shorten(tool, 60)}".`,
+      `the log has more than ${formatCount(MAX_ROWS)} rows, such as "${shorten(tool, 60)}".`,
       `Does "tool" hold ids? It should hold the tool's name alone. --tool selects fewer tools, and --by multiplies the rows.`,
     );
   }
   const row: RowTally = {
-    tool: own(tool),
-    group: group && own(group),
+    tool: copyString(tool),
+    group: group && copyString(group),
     firstTries: 0,
     successes: 0,
     retries: 0,
     failedRetries: 0,
     looksFailed: 0,
     failures: { args: 0, error: 0, useful: 0 },
-    blame: noBlames(),
+    blame: zeroBlames(),
     hidden: 0,
     mistakenExits: 0,
-    causes: noCauses(),
-    conversations: noConversations(),
+    causes: emptyCauseCounts(),
+    conversations: emptyConversationCounts(),
   };
   rows.set(rowKey(row.tool, row.group), row);
   return row;

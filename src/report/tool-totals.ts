@@ -1,7 +1,7 @@
 // A tool as gates and comparisons see it: its groups summed.
 
 import type { Counts } from "../core/counts.js";
-import type { ReportedCause, Row } from "./schema.js";
+import type { ReportedCause, ToolRow } from "./schema.js";
 import { failedCalls } from "./schema.js";
 
 export interface ToolTotal extends Counts {
@@ -12,7 +12,7 @@ export interface ToolTotal extends Counts {
   causes: ReportedCause[];
 }
 
-export function totalsByTool(rows: Row[]): Map<string, ToolTotal> {
+export function totalsByTool(rows: ToolRow[]): Map<string, ToolTotal> {
   const totals = new Map<string, ToolTotal>();
   for (const row of rows) {
     const total = totals.get(row.tool) ?? {

@@ -3,8 +3,8 @@
 import { wilson } from "../core/stats.js";
 import { PROBLEM_NAMES } from "../diagnose/causes/issues.js";
 import { unknownNameIn } from "../diagnose/rules/unknown-tool.js";
-import { alphabetical, number, someOf } from "../text/words.js";
-import type { ArgumentProblem, ReportedCause, Row, Verdict } from "./schema.js";
+import { alphabetical, formatCount, listSome } from "../text/words.js";
+import type { ArgumentProblem, ReportedCause, ToolRow, Verdict } from "./schema.js";
 import type { RowTally } from "./tally.js";
 
 const LEADS: Record<Verdict, string | null> = {
@@ -20,31 +20,31 @@ const MIN_DOMINANT = 5;
 const MIN_SCATTERED = 10;
 
 /** Failures that have something in common. */
-interface Share {
+interface CauseShare {
   pattern: string;
   count: number;
   /** The fields at fault, where they are known. */
   fields: string[];
 }
 
-function dominates({ count }: Share, failures: number): boolean {
+function dominates({ count }: CauseShare, failures: number): boolean {
   return (
     count >= MIN_DOMINANT && 2 * count >= failures && wilson({ successes: count, firstTries: failures })[0] > 1 / 3
   );
 }
 
 /** `causes` are the row's, largest first. */
-export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<Row, "verdict" | "finding" | "lead"> {
+export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<ToolRow, "verdict" | "finding" | "lead"> {
   const failures = row.firstTries - row.successes;
   if (failures === 0) return { verdict: null, finding: null, lead: null };
   const notUseful = failures - row.failures.useful;
-  const conclude = (verdict: Verdict, share: Share | undefined, of: number): ReturnType<typeof verdictOf> => ({
+  const conclude = (verdict: Verdict, share: CauseShare | undefined, of: number): ReturnType<typeof verdictOf> => ({
     verdict,
     finding: share ? { pattern: share.pattern, count: share.count, of } : null,
     lead: isInvented(row)
       ? INVENTED
       : verdict === "schema" && share?.fields.length
-        ? `${LEADS.schema} of ${someOf(share.fields)}`
+        ? `${LEADS.schema} of ${listSome(share.fields)}`
         : LEADS[verdict],
   });
 
@@ -73,12 +73,12 @@ function isInvented({ successes, retries, failedRetries, causes }: RowTally): bo
   );
 }
 
-function ofCause({ pattern, count, issues, mostly }: ReportedCause): Share {
-  const shown = mostly && mostly.count < count ? `${pattern} (this value in ${number(mostly.count)})` : pattern;
+function ofCause({ pattern, count, issues, mostly }: ReportedCause): CauseShare {
+  const shown = mostly && mostly.count < count ? `${pattern} (this value in ${formatCount(mostly.count)})` : pattern;
   return { pattern: shown, count, fields: issues.flatMap(({ field }) => field ?? []) };
 }
 
-function byField(causes: ReportedCause[]): Share[] {
+function byField(causes: ReportedCause[]): CauseShare[] {
   const found = new Map<string, { count: number; problems: Set<string> }>();
   for (const { issues, count } of causes) {
     for (const { field, problem } of issues) {
@@ -96,17 +96,17 @@ function byField(causes: ReportedCause[]): Share[] {
     .sort(byCount);
 }
 
-function byProblem(row: RowTally, causes: ReportedCause[]): Share[] {
+function byProblem(row: RowTally, causes: ReportedCause[]): CauseShare[] {
   const issues = causes.flatMap((cause) => cause.issues);
   return Object.entries(row.causes.byProblem)
     .map(([problem, count]) => {
       const fields = [...new Set(issues.flatMap((issue) => (issue.problem === problem && issue.field) || []))];
       const name = PROBLEM_NAMES[problem as ArgumentProblem];
-      return { pattern: fields.length > 0 ? `${name}, such as ${someOf(fields)}` : name, count, fields };
+      return { pattern: fields.length > 0 ? `${name}, such as ${listSome(fields)}` : name, count, fields };
     })
     .sort(byCount);
 }
 
-function byCount(a: Share, b: Share): number {
+function byCount(a: CauseShare, b: CauseShare): number {
   return b.count - a.count || alphabetical(a.pattern, b.pattern);
 }

@@ -1,6 +1,6 @@
 // A warning in words: what was seen and what helps, in one line.
 
-import { number, plural, someOf } from "../text/words.js";
+import { formatCount, listSome, plural } from "../text/words.js";
 import { MAX_CAUSES } from "./cause-counts.js";
 import type { Warning, WarningKind } from "./warnings.js";
 
@@ -45,28 +45,28 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     `${place}: ${plural(count, "unread call")}: "${type}" looks like a tool call or its result, but was not understood, so the rates may be wrong.`,
   moreUnread: ({ count }) => `and ${plural(count, "more unread call")}`,
   notSearched: ({ about }) =>
-    `a folder is not searched for CSV or text files. To read them, name them: ${someOf(about)}`,
+    `a folder is not searched for CSV or text files. To read them, name them: ${listSome(about)}`,
   localMisses: ({ about }) =>
     `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
   lone: ({ count }) =>
-    `each of ${number(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
+    `each of ${formatCount(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
   passedOver: ({ count, about }) =>
     `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,
   noCalls: ({ count, about }) =>
-    `no tool call in ${plural(count, "file")}: ${someOf(about)}. If the format is wrong, set --from.`,
+    `no tool call in ${plural(count, "file")}: ${listSome(about)}. If the format is wrong, set --from.`,
   orphans: ({ count }) =>
     `left out ${plural(count, "result")} whose call is not in the same file. Is the start of the log missing?`,
-  readTwice: ({ about }) => `read more than once, since the paths overlap: ${someOf(about)}. Name each file once.`,
+  readTwice: ({ about }) => `read more than once, since the paths overlap: ${listSome(about)}. Name each file once.`,
   byText: ({ count }) =>
     `${plural(count, "result")} had no failure flag and ${count === 1 ? "was" : "were"} judged by text alone. If your tools word their errors otherwise, add --error-pattern REGEX.`,
   looksFailed: ({ about }) =>
-    `some successes look like errors: ${someOf(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
+    `some successes look like errors: ${listSome(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
   causesCapped: ({ about }) =>
-    `more than ${number(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${someOf(about)}.`,
+    `more than ${formatCount(MAX_CAUSES)} causes, so their counts are lower bounds, short by at most: ${listSome(about)}.`,
   findingsCapped: ({ count }) =>
-    `too many kinds of failure to keep: ${number(count)} of the rarest were forgotten, so counts are lower bounds.`,
+    `too many kinds of failure to keep: ${formatCount(count)} of the rarest were forgotten, so counts are lower bounds.`,
   garbledNames: ({ about }) =>
-    `some tool names are not UTF-8, and may have been merged: ${someOf(about)}. Save the log as UTF-8.`,
+    `some tool names are not UTF-8, and may have been merged: ${listSome(about)}. Save the log as UTF-8.`,
   noConversation: ({ count }) =>
     `${had(count, '"conversation"')}, so each file was taken as one. If it holds several, the inferred retries are wrong.`,
   noTurn: ({ count }) => `${had(count, "turn")}, so --retries turn saw no turn end there.`,
@@ -74,6 +74,6 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   ungrouped: ({ count, about }) => `${had(count, `${about[0]}`)}: grouped under "(none)".`,
 };
 
-export function inWords(warning: Warning): string {
+export function warningText(warning: Warning): string {
   return WORDS[warning.kind](warning);
 }

@@ -3,9 +3,9 @@
 import { sum } from "../core/counts.js";
 import { isPeriod } from "../core/labels.js";
 import type { Options } from "../core/options/options.js";
-import type { BlindSpot, Ledger } from "../read/summary.js";
+import type { BlindSpot, ReadSummary } from "../read/summary.js";
 import { damagedIn, PROBLEMS_SHOWN, totalOf, unreadIn } from "../read/summary.js";
-import { alphabetical, number } from "../text/words.js";
+import { alphabetical, formatCount } from "../text/words.js";
 import type { RowTally, Tally } from "./tally.js";
 
 export type WarningKind =
@@ -43,108 +43,108 @@ export interface Warning {
   about: string[];
 }
 
-function when(kind: WarningKind, count: number, about: string[] = []): Warning[] {
+function warnIfAny(kind: WarningKind, count: number, about: string[] = []): Warning[] {
   return count > 0 ? [{ kind, count, about }] : [];
 }
 
-const naming = (kind: WarningKind, about: string[]): Warning[] => when(kind, about.length, about);
+const warnAbout = (kind: WarningKind, about: string[]): Warning[] => warnIfAny(kind, about.length, about);
 
 /** The first unreadable records and the commonest unread calls, and how many follow. */
-export function lostRecords(ledger: Ledger): Warning[] {
+export function lostRecords(summary: ReadSummary): Warning[] {
   const byType = new Map<string, Warning>();
-  for (const { type, count, file, line } of unreadIn(ledger)) {
+  for (const { type, count, file, line } of unreadIn(summary)) {
     const known = byType.get(type) ?? { kind: "unread", count: 0, about: [`${file}:${line}`, type] };
     byType.set(type, { ...known, count: known.count + count });
   }
   const unread = [...byType.values()].sort((a, b) => b.count - a.count);
   const more = sum(unread.slice(PROBLEMS_SHOWN).map(({ count }) => count));
-  const damaged = damagedIn(ledger).map(({ file, damage }) => `${file}: ${damage}`);
+  const damaged = damagedIn(summary).map(({ file, damage }) => `${file}: ${damage}`);
   return [
-    ...naming("damaged", damaged),
-    ...unreadableLines(ledger),
+    ...warnAbout("damaged", damaged),
+    ...unreadableLines(summary),
     ...unread.slice(0, PROBLEMS_SHOWN),
-    ...when("moreUnread", more),
+    ...warnIfAny("moreUnread", more),
   ];
 }
 
-function unreadableLines({ sources }: Ledger): Warning[] {
-  const first = sources.flatMap(({ file, problems }) =>
-    problems.flatMap(({ line, reason }) => when("unreadable", 1, [`${file}:${line}`, reason])),
+function unreadableLines({ files }: ReadSummary): Warning[] {
+  const first = files.flatMap(({ file, problems }) =>
+    problems.flatMap(({ line, reason }) => warnIfAny("unreadable", 1, [`${file}:${line}`, reason])),
   );
-  const more = sum(sources.map(({ unreadable }) => unreadable)) - PROBLEMS_SHOWN;
-  return [...first.slice(0, PROBLEMS_SHOWN), ...when("moreUnreadable", more)];
+  const more = sum(files.map(({ unreadable }) => unreadable)) - PROBLEMS_SHOWN;
+  return [...first.slice(0, PROBLEMS_SHOWN), ...warnIfAny("moreUnreadable", more)];
 }
 
-export function warningsOf(tally: Tally, ledger: Ledger, options: Options): Warning[] {
-  return [...aboutFiles(ledger), ...aboutResults(tally), ...aboutFields(tally, options)];
+export function warningsOf(tally: Tally, summary: ReadSummary, options: Options): Warning[] {
+  return [...aboutFiles(summary), ...aboutResults(tally), ...aboutFields(tally, options)];
 }
 
-function aboutFiles(ledger: Ledger): Warning[] {
-  const { sources, passedOver, readTwice } = ledger;
-  const productive = new Set(sources.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
-  const blindSpots = new Set(sources.flatMap((source) => [...source.blindSpots]));
-  const empty = sources
+function aboutFiles(summary: ReadSummary): Warning[] {
+  const { files, passedOver, readTwice } = summary;
+  const productive = new Set(files.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
+  const blindSpots = new Set(files.flatMap((source) => [...source.blindSpots]));
+  const empty = files
     .filter(
       ({ calls, unread, formats }) =>
         calls === 0 && unread.length === 0 && !formats.some((name) => name !== "native" && productive.has(name)),
     )
     .map(({ file, formats }) => `${file} (${formats})`);
   return [
-    ...lostRecords(ledger),
-    ...naming("notSearched", ledger.notSearched),
-    ...naming("localMisses", ledger.localMisses),
-    ...naming("unfoundPath", ledger.unfoundPaths),
-    ...naming("unfoundValue", ledger.unfoundValue ?? []),
-    ...when(
+    ...lostRecords(summary),
+    ...warnAbout("notSearched", summary.notSearched),
+    ...warnAbout("localMisses", summary.localMisses),
+    ...warnAbout("unfoundPath", summary.missingMapPaths),
+    ...warnAbout("unfoundValue", summary.missingMapValue ?? []),
+    ...warnIfAny(
       "badTimes",
-      totalOf(ledger, "badTimes"),
-      sources.flatMap(({ badTime }) => badTime ?? []),
+      totalOf(summary, "badTimes"),
+      files.flatMap(({ badTime }) => badTime ?? []),
     ),
-    ...when("lone", isStateless(ledger) ? totalOf(ledger, "lone") : 0),
+    ...warnIfAny("lone", isStateless(summary) ? totalOf(summary, "lone") : 0),
     ...[...blindSpots].flatMap((kind) =>
-      naming(
+      warnAbout(
         kind,
-        sources.filter((source) => source.blindSpots.has(kind)).map(({ file }) => file),
+        files.filter((source) => source.blindSpots.has(kind)).map(({ file }) => file),
       ),
     ),
-    ...passedOver.flatMap(({ file, refusal }) =>
-      refusal?.isStore ? when("storeSkipped", 1, [file, refusal.reason, ...refusal.advice]) : [],
+    ...passedOver.flatMap(({ file, unrecognised }) =>
+      unrecognised?.isDatabase ? warnIfAny("storeSkipped", 1, [file, unrecognised.reason, ...unrecognised.advice]) : [],
     ),
-    ...naming(
+    ...warnAbout(
       "passedOver",
-      passedOver.flatMap(({ file, refusal, damage }) =>
-        refusal?.isStore || damage ? [] : `${file}: ${refusal?.reason}`,
+      passedOver.flatMap(({ file, unrecognised, damage }) =>
+        unrecognised?.isDatabase || damage ? [] : `${file}: ${unrecognised?.reason}`,
       ),
     ),
     // A coding agent leaves many sessions without a call, which is no news beside those that have one.
-    ...naming("noCalls", empty),
-    ...when("orphans", totalOf(ledger, "orphans")),
-    ...naming("readTwice", readTwice),
+    ...warnAbout("noCalls", empty),
+    ...warnIfAny("orphans", totalOf(summary, "orphans")),
+    ...warnAbout("readTwice", readTwice),
   ];
 }
 
 /** A log of this many MCP conversations, each with one call, is probably a stateless server's. */
 const MIN_LONE = 5;
 
-function isStateless(ledger: Ledger): boolean {
-  const lone = totalOf(ledger, "lone");
-  return lone >= MIN_LONE && lone === totalOf(ledger, "connections");
+function isStateless(summary: ReadSummary): boolean {
+  const lone = totalOf(summary, "lone");
+  return lone >= MIN_LONE && lone === totalOf(summary, "connections");
 }
 
 function aboutResults({ rows, noted }: Tally): Warning[] {
   const all = [...rows.values()];
   const garbled = new Set(all.map(({ tool }) => tool).filter((tool) => tool.includes("\ufffd")));
   return [
-    ...when("byText", noted.byText),
-    ...naming(
+    ...warnIfAny("byText", noted.byText),
+    ...warnAbout(
       "looksFailed",
       countByTool(all, (row) => row.looksFailed),
     ),
-    ...naming(
+    ...warnAbout(
       "causesCapped",
       countByTool(all, (row) => row.causes.shortBy),
     ),
-    ...naming("garbledNames", [...garbled].sort()),
+    ...warnAbout("garbledNames", [...garbled].sort()),
   ];
 }
 
@@ -153,10 +153,10 @@ function aboutFields({ noted }: Tally, options: Options): Warning[] {
   const inferred = retries !== "auto" && retries !== "none";
   const timed = options.since !== undefined || options.until !== undefined || options.at !== undefined;
   return [
-    ...when("noConversation", inferred ? noted.noConversation : 0),
-    ...when("noTurn", retries === "turn" ? noted.noTurn : 0),
-    ...when("noTime", timed ? noted.noTime : 0),
-    ...when("ungrouped", by ? noted.noGroup : 0, [isPeriod(by) ? "time" : `${by}`]),
+    ...warnIfAny("noConversation", inferred ? noted.noConversation : 0),
+    ...warnIfAny("noTurn", retries === "turn" ? noted.noTurn : 0),
+    ...warnIfAny("noTime", timed ? noted.noTime : 0),
+    ...warnIfAny("ungrouped", by ? noted.noGroup : 0, [isPeriod(by) ? "time" : `${by}`]),
   ];
 }
 
@@ -166,5 +166,5 @@ function countByTool(rows: RowTally[], countOf: (row: RowTally) => number): stri
   for (const row of rows) if (countOf(row) > 0) counts.set(row.tool, (counts.get(row.tool) ?? 0) + countOf(row));
   return [...counts]
     .sort((a, b) => b[1] - a[1] || alphabetical(a[0], b[0]))
-    .map(([tool, count]) => `${tool} (${number(count)})`);
+    .map(([tool, count]) => `${tool} (${formatCount(count)})`);
 }

@@ -2,12 +2,12 @@
 
 import type { Attempt, Call, Role } from "../core/call.js";
 import type { Options } from "../core/options/options.js";
-import type { Needs } from "../core/options/plan.js";
+import type { FieldsNeeded } from "../core/options/plan.js";
 import type { Tally } from "../report/tally.js";
 import { addToTally, emptyTally } from "../report/tally.js";
 
 export interface Collector {
-  needs?: Needs;
+  needs?: FieldsNeeded;
   /** Takes each call in order. `attempt` is what the retry rule said, before repeats and filters were set aside. */
   add(call: Call, role: Role, attempt: Attempt | undefined): void;
   /** Awaited after each block of the log, so that a slow collector holds the reader back. */

@@ -1,45 +1,49 @@
 // The step between reading a call and counting it. It depends on one file and the plan alone, so any thread can do it.
 
-import type { Call, Command } from "../core/call.js";
+import type { Call, ShellCommand } from "../core/call.js";
 import { argsOf, conversationKey, isFailure, OK } from "../core/call.js";
-import type { Plan } from "../core/options/plan.js";
+import type { ReadOptions } from "../core/options/plan.js";
 import { usesOf } from "../diagnose/advice/what-worked.js";
-import { echoesIn } from "../diagnose/causes/repeated-values.js";
+import { repeatedValuesIn } from "../diagnose/causes/repeated-values.js";
 import { diagnose } from "../diagnose/diagnose.js";
-import { enteredBy } from "../diagnose/shell/set-up.js";
+import { cdTarget } from "../diagnose/shell/set-up.js";
 import { mainStep, stepsOf } from "../diagnose/shell/steps.js";
-import { own } from "../text/excerpt.js";
+import { copyString } from "../text/excerpt.js";
 import { maskSecrets } from "../text/secrets.js";
 
 /** Diagnoses each call of one file, drops what is no longer needed of it, and hands it to `take`. */
-export function examining(plan: Plan, take: (call: Call) => void): (call: Call) => void {
+export function examining(readOptions: ReadOptions, take: (call: Call) => void): (call: Call) => void {
   /** By conversation: the directory that its last `cd` named. */
   const entered = new Map<string, string>();
   return (call) => {
     const { result, command } = call;
-    if (mayHaveFailed(call, plan)) {
-      const setting = { entered: command && entered.get(conversationKey(call)), findsSubject: plan.follows };
+    if (mayHaveFailed(call, readOptions)) {
+      const setting = {
+        entered: command && entered.get(conversationKey(call)),
+        findsSubject: readOptions.findsRetries,
+      };
       call.diagnosis = diagnose(call, setting);
     }
     const { diagnosis } = call;
     const hasWorked = result.outcome === "ok" && !diagnosis;
-    if (diagnosis && plan.hidesValues)
-      diagnosis.echoes = echoesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
+    if (diagnosis && readOptions.hidesValues)
+      diagnosis.repeatedValues = repeatedValuesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
     if (command && result.outcome === "ok") call.result = withoutOutput(call);
-    if (plan.findings && (hasWorked || (command && diagnosis && result.outcome !== "denied"))) call.uses = usesOf(call);
+    if (readOptions.listsFindings && (hasWorked || (command && diagnosis && result.outcome !== "denied")))
+      call.uses = usesOf(call);
     if (command) {
-      const directory = plan.follows && hasWorked ? firstEntered(command) : undefined;
-      if (directory) entered.set(own(conversationKey(call)), own(directory));
-      if (plan.programs) nameByProgram(call, command);
-      if (!plan.follows) call.command = { ...command, line: "" };
+      const directory = readOptions.findsRetries && hasWorked ? firstEntered(command) : undefined;
+      if (directory) entered.set(copyString(conversationKey(call)), copyString(directory));
+      if (readOptions.programs) nameByProgram(call, command);
+      if (!readOptions.findsRetries) call.command = { ...command, line: "" };
     }
     take(call);
   };
 }
 
-function mayHaveFailed({ result: { outcome, hidden }, command }: Call, { findings }: Plan): boolean {
+function mayHaveFailed({ result: { outcome, hidden }, command }: Call, { listsFindings }: ReadOptions): boolean {
   if (outcome === "ok") return command !== undefined || hidden === true;
-  return isFailure(outcome) || (outcome === "denied" && findings);
+  return isFailure(outcome) || (outcome === "denied" && listsFindings);
 }
 
 /** Of a hidden failure, the line that shows it stays. */
@@ -51,12 +55,12 @@ function withoutOutput({ result, diagnosis }: Call): Call["result"] {
 }
 
 /** Most commands do not start with `cd`, and are not parsed for it. */
-function firstEntered(command: Command): string | undefined {
+function firstEntered(command: ShellCommand): string | undefined {
   const [first] = /^\s*cd [^/]/.test(`${command.line}`) ? stepsOf(command) : [];
-  return first && enteredBy(first);
+  return first && cdTarget(first);
 }
 
-function nameByProgram(call: Call, command: Command): void {
+function nameByProgram(call: Call, command: ShellCommand): void {
   const program = call.diagnosis?.step?.program ?? mainStep(stepsOf(command))?.program;
   // An exported line may have its program in its name already.
   if (program && !call.tool.includes(":")) call.tool = `${call.tool}:${maskSecrets(program)}`;

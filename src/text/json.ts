@@ -54,27 +54,27 @@ export function hasAnyKey(value: object, keys: { has(key: string): boolean }): b
 }
 
 /** A JSON value without the depth that would overflow the stack of whatever walks it. */
-export function shallow(value: unknown, depth: number = MAX_DEPTH): unknown {
+export function limitDepth(value: unknown, depth: number = MAX_DEPTH): unknown {
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return value;
   if (depth === 0) return "…";
-  if (Array.isArray(value)) return value.map((item) => shallow(item, depth - 1));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shallow(item, depth - 1)]));
+  if (Array.isArray(value)) return value.map((item) => limitDepth(item, depth - 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, limitDepth(item, depth - 1)]));
 }
 
 /** A string as it is, nothing for null, and any other value as JSON. */
 export function asText(value: unknown): string {
   if (value === undefined || value === null) return "";
-  return typeof value === "string" ? value : (JSON.stringify(shallow(value)) ?? "");
+  return typeof value === "string" ? value : (JSON.stringify(limitDepth(value)) ?? "");
 }
 
 /** The value at a path such as `a.b`. A key may hold dots itself, and a path may lead into JSON that is held as text. */
 export function valueAt(value: unknown, path: string): unknown {
-  const holder = typeof value === "string" ? parseJson(value) : value;
-  if (typeof holder !== "object" || holder === null) return undefined;
-  if (Object.hasOwn(holder, path)) return dig(holder, path);
+  const parent = typeof value === "string" ? parseJson(value) : value;
+  if (typeof parent !== "object" || parent === null) return undefined;
+  if (Object.hasOwn(parent, path)) return dig(parent, path);
   for (let dot = path.indexOf("."); dot >= 0; dot = path.indexOf(".", dot + 1)) {
-    const found = valueAt(dig(holder, path.slice(0, dot)), path.slice(dot + 1));
+    const found = valueAt(dig(parent, path.slice(0, dot)), path.slice(dot + 1));
     if (found !== undefined) return found;
   }
   return undefined;
@@ -87,11 +87,11 @@ export function leavesOf(value: unknown, depth: number, prefix = ""): [path: str
   );
 }
 
-export function isFilled(value: unknown): boolean {
+export function isNonEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
 /** In JSON Schema's words. */
-export function typeOf(value: unknown): string {
+export function jsonTypeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }

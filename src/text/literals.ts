@@ -1,7 +1,7 @@
 // String literals of JSON, Python and JavaScript. Texts are often cut, so these are matched and not parsed.
 
 /** It may be cut off. */
-export const STRING = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
+export const STRING_LITERAL = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 

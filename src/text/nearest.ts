@@ -1,23 +1,23 @@
 import { distance } from "fastest-levenshtein";
 import { alphabetical } from "./words.js";
 
-const SUGGESTED = 3;
+const MAX_SUGGESTED = 3;
 const MAX_COMPARED = 200;
 
 /** The names most like what was typed. One that holds it comes first: MCP tools carry a long prefix. */
-export function nearest(typed: string, names: Iterable<string>): string[] {
+export function nearestNames(typed: string, names: Iterable<string>): string[] {
   const wanted = typed.toLowerCase();
-  const far = (name: string): number =>
+  const score = (name: string): number =>
     name.includes(wanted) ? -1 / name.length : distance(wanted, name.slice(0, MAX_COMPARED));
   return [...names]
-    .map((name) => ({ name, far: far(name.toLowerCase()) }))
+    .map((name) => ({ name, far: score(name.toLowerCase()) }))
     .sort((a, b) => a.far - b.far || alphabetical(a.name, b.name))
-    .slice(0, SUGGESTED)
+    .slice(0, MAX_SUGGESTED)
     .map(({ name }) => name);
 }
 
 /** Whether one could be a slip for the other. */
-export function areAlike(a: string, b: string): boolean {
+export function differByTypo(a: string, b: string): boolean {
   const length = Math.min(a.length, b.length);
   return (
     length >= 4 &&
@@ -28,7 +28,7 @@ export function areAlike(a: string, b: string): boolean {
 }
 
 /** Whether they are one name, apart from case, separators and a plural. A slip is not enough: `lint` is not `list`. */
-export function areSpellings(a: string, b: string): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_:. ]|s$/g, "");
-  return plain(a) === plain(b);
+export function areSameName(a: string, b: string): boolean {
+  const normalised = (name: string): string => name.toLowerCase().replace(/[-_:. ]|s$/g, "");
+  return normalised(a) === normalised(b);
 }

@@ -3,7 +3,7 @@
 const MAX_DEPTH = 100;
 
 /** As JSON would have it, except that an Error keeps its message, and that a cycle or a BigInt is no obstacle. */
-export function plainValue(root: unknown): unknown {
+export function toJsonValue(root: unknown): unknown {
   /** Undefined while a value is being copied, which is what ends a cycle. */
   const copies = new Map<object, unknown>();
 
@@ -20,11 +20,11 @@ export function plainValue(root: unknown): unknown {
 
   function copyObject(value: object, depth: number): unknown {
     if (Array.isArray(value)) return value.map((item) => copy(item, depth));
-    const written =
+    const replacement =
       "toJSON" in value && typeof value.toJSON === "function" && !(value instanceof Error) ? value.toJSON() : value;
-    if (written !== value) return copy(written, depth);
-    const said = value instanceof Error ? { name: value.name, message: value.message } : {};
-    const entries = Object.entries({ ...value, ...said }).map(([key, item]) => [key, copy(item, depth)]);
+    if (replacement !== value) return copy(replacement, depth);
+    const errorFields = value instanceof Error ? { name: value.name, message: value.message } : {};
+    const entries = Object.entries({ ...value, ...errorFields }).map(([key, item]) => [key, copy(item, depth)]);
     return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
   }
 

@@ -14,13 +14,13 @@ export function anyWord(words: string): RegExp {
 }
 
 /** Applies each replacement in turn. Most do not match, and a search finds that out faster than a replacement. */
-export function rewrite(text: string, rules: readonly (readonly [RegExp, string])[]): string {
+export function applyRewrites(text: string, rules: readonly (readonly [RegExp, string])[]): string {
   let result = text;
   for (const rule of rules) if (result.search(rule[0]) >= 0) result = result.replace(rule[0], rule[1]);
   return result;
 }
 
 /** The source of a regular expression that matches this text. */
-export function literally(text: string): string {
+export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -1,6 +1,6 @@
 // Masks whatever looks like a secret in a text.
 import { isObject } from "./json.js";
-import { regex, rewrite } from "./regex.js";
+import { applyRewrites, regex } from "./regex.js";
 
 const MASK = "<secret>";
 
@@ -34,7 +34,7 @@ const TOKENS: [RegExp, string][] = [
 ];
 
 /** Values that are known by what stands before them. The first group of each pattern is kept. */
-export const SECRETS: RegExp[] = [
+export const SECRET_PATTERNS: RegExp[] = [
   // A password in a URL may hold `@` or `/`. A port is none.
   /(:\/\/)(?:[^\s/@:]{0,100}:(?!\d+\/)[^\s"']{1,300}|[^\s/@"']{1,300})(?=@)/g,
   /([?&](?:key|sig|signature|auth|code)=)[^\s"'&]{8,}/gi,
@@ -53,7 +53,7 @@ export const SECRETS: RegExp[] = [
 ];
 
 /** Every value above, and every token, has one of these. Most texts have none, and they find that out several times as fast. */
-const TELLING = /pass|pwd|secr|toke|cred|auth|cook|key|bear|basi|iden|[@?&]| -[-pausbw]/i;
+const MAY_HOLD_SECRET = /pass|pwd|secr|toke|cred|auth|cook|key|bear|basi|iden|[@?&]| -[-pausbw]/i;
 const TOKEN_START = /eyJ|A[IKS][zI]|[a-z1][_-][\w.-]{8}|ya29|SG\.|-BEGIN/;
 
 /** A shorter password, such as `root`, is likelier to be a word of the message. */
@@ -86,19 +86,19 @@ function maskRun(run: string): string {
 }
 
 export function maskTokens(text: string): string {
-  return TOKEN_START.test(text) ? rewrite(text, TOKENS) : text;
+  return TOKEN_START.test(text) ? applyRewrites(text, TOKENS) : text;
 }
 
 /** Give it a text whole: a piece of a secret no longer looks like one. Masking twice changes nothing more. */
 export function maskSecrets(text: string): string {
   let masked = maskTokens(text);
-  if (TELLING.test(masked)) for (const secret of SECRETS) masked = masked.replace(secret, `$1${MASK}`);
+  if (MAY_HOLD_SECRET.test(masked)) for (const secret of SECRET_PATTERNS) masked = masked.replace(secret, `$1${MASK}`);
   return masked.search(LONG_RUN) < 0 ? masked : masked.replace(LONG_RUN, maskRun);
 }
 
 /** A mask for what a command printed, which may repeat the command's password with nothing to show that it is one. */
-export function maskAfter(command: string): (text: string) => string {
-  const given = TELLING.test(command) ? SECRETS.flatMap((secret) => [...command.matchAll(secret)]) : [];
+export function maskerForOutputOf(command: string): (text: string) => string {
+  const given = MAY_HOLD_SECRET.test(command) ? SECRET_PATTERNS.flatMap((secret) => [...command.matchAll(secret)]) : [];
   const values = given.map(([whole, before = ""]) => whole.slice(before.length).replace(/^["']|["']$/g, ""));
   const known = values.filter(({ length }) => length >= MIN_REPEATED).slice(0, MAX_REPEATED);
   return (text) => known.reduce((rest, value) => rest.replaceAll(value, MASK), maskSecrets(text));

@@ -54,7 +54,7 @@ function twoDigits(text: string, at: number): number {
 }
 
 /** A time as a person types it: also an age such as `14d`. A bare date gives that edge of its local day. */
-export function parseBound(text: string, edge: "start" | "end"): number | undefined {
+export function parseTimeOption(text: string, edge: "start" | "end"): number | undefined {
   const [, amount, unit = ""] = AGE.exec(text) ?? [];
   if (amount) return Date.now() - Number(amount) * (HOURS_IN[unit] ?? 0) * 3_600_000;
   const time = parseTime(text);

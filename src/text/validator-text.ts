@@ -1,5 +1,5 @@
 // Whether a failure's message came from argument validation, where the log does not say.
-import { bothEnds } from "./excerpt.js";
+import { keepBothEnds } from "./excerpt.js";
 import { regex } from "./regex.js";
 
 /** The server's own fault, though a validator words it. */
@@ -35,5 +35,5 @@ function holdsValidatorText(message: string): boolean {
 /** Also knows a validator's bare message, as a logger would copy it. */
 export function readsLikeValidator(message: string): boolean {
   if (/^\W*(exit code|command failed)/i.test(message) || OUTPUT_CHECK.test(message)) return false;
-  return holdsValidatorText(message) || WORDING.test(bothEnds(message));
+  return holdsValidatorText(message) || WORDING.test(keepBothEnds(message));
 }

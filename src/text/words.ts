@@ -1,17 +1,17 @@
 // The few bits of English that messages in every layer need.
 
-export function number(count: number): string {
+export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function plural(count: number, one: string, many: string = `${one}s`): string {
-  return `${number(count)} ${count === 1 ? one : many}`;
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 /** The first few items, and how many more there are. */
-export function someOf(items: string[], shown: number = 3): string {
+export function listSome(items: string[], shown: number = 3): string {
   const head = items.slice(0, shown).join(", ");
-  return items.length > shown ? `${head} and ${number(items.length - shown)} more` : head;
+  return items.length > shown ? `${head} and ${formatCount(items.length - shown)} more` : head;
 }
 
 /** By code unit, so that the order does not depend on the locale. */
@@ -25,12 +25,12 @@ export function flagName(option: string): string {
 }
 
 /** As it must be typed in a shell. */
-export function shellWord(word: string): string {
+export function shellQuote(word: string): string {
   return /^[\p{L}\d_./:=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** `a, b or c`. */
-export function inList(items: string[], word: "and" | "or"): string {
+export function joinWords(items: string[], word: "and" | "or"): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}` : items.join("");
 }
 

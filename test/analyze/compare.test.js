@@ -139,7 +139,7 @@ describe("simulated traffic: 20 tools, 20 conversations of 25 calls, correlation
         }
       }
     }
-    return toReport(tally, { sources: [], passedOver: [], replaced: 0 }, options, []);
+    return toReport(tally, { files: [], passedOver: [], replaced: 0 }, options, []);
   }
 
   test("no change seldom raises an alarm, and a drop from 80% to 50% is caught", () => {

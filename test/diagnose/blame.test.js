@@ -55,28 +55,28 @@ function alternativesOf(source) {
 const rulesWith = (key) =>
   RULES.filter((rule) => rule[key] && RULES.findLast((one) => one[key] === rule[key]) === rule);
 
-test.each(rulesWith("wording"))("each alternative of the wording of $id has a message that needs it", (rule) => {
+test.each(rulesWith("messagePattern"))("each alternative of the wording of $id has a message that needs it", (rule) => {
   const patterns = MESSAGES.map(({ message }) => diagnose({ tool: "a", result: { outcome: "error", message } }))
     .filter((diagnosis) => diagnosis.rule === rule.id)
     .map(({ cause }) => cause.pattern);
-  const alternatives = alternativesOf(rule.wording.source);
+  const alternatives = alternativesOf(rule.messagePattern.source);
   const idle = alternatives.filter((_, index) => {
-    const without = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), rule.wording.flags);
+    const without = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), rule.messagePattern.flags);
     return patterns.every((pattern) => without.test(pattern));
   });
   expect(idle).toEqual([]);
 });
 
-test.each(rulesWith("sign"))("each alternative of the sign of $id has a command that needs it", (rule) => {
-  const { sign } = rule;
+test.each(rulesWith("outputPattern"))("each alternative of the sign of $id has a command that needs it", (rule) => {
+  const { outputPattern } = rule;
   const samples = COMMANDS.filter((sample) => verdictOf(sample).rule === rule.id);
   const verdicts = () => samples.map((sample) => verdictOf(sample).said).join("\n");
-  const [whole, alternatives] = [verdicts(), alternativesOf(sign.source)];
+  const [whole, alternatives] = [verdicts(), alternativesOf(outputPattern.source)];
   const idle = alternatives.filter((_, index) => {
-    rule.sign = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), sign.flags);
+    rule.outputPattern = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), outputPattern.flags);
     return verdicts() === whole;
   });
-  rule.sign = sign;
+  rule.outputPattern = outputPattern;
   expect(idle).toEqual([]);
 });
 

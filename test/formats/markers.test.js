@@ -7,7 +7,7 @@ import { GEMINI_MARKERS } from "../../src/read/formats/gemini.ts";
 import { OPENCODE_MARKERS } from "../../src/read/formats/opencode.ts";
 import { PI_MARKERS } from "../../src/read/formats/pi.ts";
 import { QWEN_MARKERS } from "../../src/read/formats/qwen.ts";
-import { FRAMEWORK_MARKERS, marked } from "../../src/read/helpers/results.ts";
+import { FRAMEWORK_MARKERS, resultByMarkers } from "../../src/read/helpers/results.ts";
 
 test.each([
   [
@@ -151,7 +151,7 @@ test.each([
   ],
 ])("%s", (_, markers, samples) => {
   const all = Object.entries(samples).flatMap(([outcome, texts]) => texts.map((text) => [text, outcome]));
-  const judge = (list) => all.map(([text]) => [text, `${marked(list, text)?.outcome}`]);
+  const judge = (list) => all.map(([text]) => [text, `${resultByMarkers(list, text)?.outcome}`]);
   expect(judge(markers)).toEqual(all);
   for (const index of markers.keys()) expect(judge(markers.toSpliced(index, 1))).not.toEqual(all);
 });

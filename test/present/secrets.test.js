@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze } from "../../src/index.ts";
-import { maskSecrets, SECRETS } from "../../src/text/secrets.ts";
+import { maskSecrets, SECRET_PATTERNS } from "../../src/text/secrets.ts";
 import { cli, failed, failing, file, json, jsonl, seeded, sessions, times, transcript } from "../support.js";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -195,10 +195,10 @@ const MASKED = [
 
 test.each(MASKED)("%j reads %j", (text, masked) => expect(maskSecrets(text)).toBe(masked));
 
-test.each([...SECRETS.keys()])("rule %i is needed by one of those", (index) => {
-  const [rule] = SECRETS.splice(index, 1);
+test.each([...SECRET_PATTERNS.keys()])("rule %i is needed by one of those", (index) => {
+  const [rule] = SECRET_PATTERNS.splice(index, 1);
   const changed = MASKED.filter(([text, masked]) => maskSecrets(text) !== masked);
-  SECRETS.splice(index, 0, rule);
+  SECRET_PATTERNS.splice(index, 0, rule);
   expect(changed).not.toEqual([]);
 });
 

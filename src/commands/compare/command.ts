@@ -6,13 +6,13 @@ import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
-import { type Context, reading, show } from "../shared/context.js";
+import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
-import { compare as compareReports } from "./result.js";
+import { compareReports } from "./result.js";
 import { loadSide, splitLogs } from "./run.js";
-import { compareSheet } from "./view.js";
+import { comparePage } from "./view.js";
 
-export async function compare(context: Context, paths: string[]): Promise<ExitCode> {
+export async function compare(context: CommandContext, paths: string[]): Promise<ExitCode> {
   const { options } = context;
   const [before, after] = await readSides(context, paths);
   const named = [
@@ -20,14 +20,14 @@ export async function compare(context: Context, paths: string[]): Promise<ExitCo
     ["after", after],
   ] as const;
   const result = compareReports(before, after, options);
-  await show(context, { result, before, after }, ({ result, ...sides }) => ({
+  await printResult(context, { result, before, after }, ({ result, ...sides }) => ({
     json: result,
     csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)),
-    sheet: compareSheet(result, sides, options),
+    page: comparePage(result, sides, options),
   }));
 
   const empty = named.filter(([, report]) => report.totals.firstTries === 0);
-  await context.output.say(empty.map(([side, report]) => `${side}: ${whySideIsEmpty(side, report, options)}`));
+  await context.output.warn(empty.map(([side, report]) => `${side}: ${whySideIsEmpty(side, report, options)}`));
   return exitCode(result.gate, empty.length === 0 && result.tools.length > 0);
 }
 
@@ -39,7 +39,7 @@ function whySideIsEmpty(side: "before" | "after", report: Report, options: Optio
   return `no first tries with ${key}=${values.split(",")[side === "before" ? 0 : 1]}. To see the values: first-try --by ${key} LOG`;
 }
 
-function readSides(context: Context, paths: string[]): Promise<[Report, Report]> {
+function readSides(context: CommandContext, paths: string[]): Promise<[Report, Report]> {
   const { options } = context;
   const { at, split } = options;
   if (options.by)
@@ -48,7 +48,7 @@ function readSides(context: Context, paths: string[]): Promise<[Report, Report]>
       `For a trend, use the table: first-try --by ${options.by} LOG`,
     );
   if (at !== undefined && split) throw new UserError("--at and --split each make the two sides. Give one.");
-  if (at !== undefined || split) return reading(context, paths, (input) => splitLogs(input, options));
+  if (at !== undefined || split) return withInput(context, paths, (input) => splitLogs(input, options));
   const [before, after, extra] = paths;
   if (before === undefined || after === undefined || extra !== undefined || options.local) {
     throw new UserError(
@@ -60,7 +60,7 @@ function readSides(context: Context, paths: string[]): Promise<[Report, Report]>
   }
   if (before === STDIN && after === STDIN)
     throw new UserError("stdin can be only one side.", "Give the other as a file.");
-  return reading(context, paths, async (input) => [
+  return withInput(context, paths, async (input) => [
     await loadSide(before, input, options),
     await loadSide(after, input, options),
   ]);

@@ -1,13 +1,13 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
 
 import type { Counts } from "../../core/counts.js";
-import type { Rule } from "../../core/options/options.js";
-import { optionsThat } from "../../core/options/options.js";
+import type { CountingOptions } from "../../core/options/options.js";
+import { optionsWithEffect } from "../../core/options/options.js";
 import { fisher, holm, newcombe } from "../../core/stats.js";
 import { UserError } from "../../core/user-error.js";
-import { isBlind } from "../../report/gate.js";
+import { isPartlyUnread } from "../../report/gate.js";
 import type { Report, ReportedCause } from "../../report/schema.js";
-import { VERSION } from "../../report/schema.js";
+import { REPORT_VERSION } from "../../report/schema.js";
 import type { ToolTotal } from "../../report/tool-totals.js";
 import { isDead, isJudged, totalsByTool } from "../../report/tool-totals.js";
 import { globMatcher } from "../../text/glob.js";
@@ -18,25 +18,25 @@ import { CHANGES } from "./types.js";
 
 const SIGNIFICANCE = 0.05;
 
-export interface Sides {
+export interface ComparedReports {
   before: Report;
   after: Report;
 }
 
-export interface CompareOptions {
+export interface ComparisonOptions {
   minSamples: number;
   tool: string[];
   failOnRegression: boolean;
 }
 
-export function compare(before: Report, after: Report, options: CompareOptions): Comparison {
+export function compareReports(before: Report, after: Report, options: ComparisonOptions): Comparison {
   requireSameRule(before.rule, after.rule);
   const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
   const selected = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
   const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
   const hasSameRules = before.causeRules !== undefined && before.causeRules === after.causeRules;
   const tools = names.map((tool) => ({
-    ...measure(tool, was.get(tool), now.get(tool), options.minSamples),
+    ...compareTool(tool, was.get(tool), now.get(tool), options.minSamples),
     vanished: onlyIn(was.get(tool), now.get(tool), hasSameRules),
     appeared: onlyIn(now.get(tool), was.get(tool), hasSameRules),
   }));
@@ -48,7 +48,7 @@ export function compare(before: Report, after: Report, options: CompareOptions):
   const rank = ({ change }: ToolChange): number => CHANGES.indexOf(change);
   const size = ({ before, after }: ToolChange): number => (before?.firstTries ?? 0) + (after?.firstTries ?? 0);
   tools.sort((a, b) => rank(a) - rank(b) || size(b) - size(a) || alphabetical(a.tool, b.tool));
-  const blind = (["before", "after"] as const).filter((side) => isBlind({ before, after }[side]));
+  const blind = (["before", "after"] as const).filter((side) => isPartlyUnread({ before, after }[side]));
   const isJudgedIn = (side: typeof was, tool: string): boolean => {
     const total = side.get(tool);
     return total !== undefined && isJudged(total, options.minSamples);
@@ -61,10 +61,15 @@ export function compare(before: Report, after: Report, options: CompareOptions):
     ...after.warnings.map((warning) => `after: ${warning}`),
     ...caveats(before, after, options),
   ];
-  return { version: VERSION, tools, gate: options.failOnRegression ? { status, blind, lapsed } : null, warnings };
+  return {
+    version: REPORT_VERSION,
+    tools,
+    gate: options.failOnRegression ? { status, blind, lapsed } : null,
+    warnings,
+  };
 }
 
-function measure(
+function compareTool(
   tool: string,
   before: ToolTotal | undefined,
   after: ToolTotal | undefined,
@@ -134,12 +139,12 @@ function surelyLacks({ successes, firstTries, causes }: ToolTotal, { kind, patte
   return successes === firstTries || (field !== undefined && !causes.some(mayBeAbout));
 }
 
-export function differs(a: Rule, b: Rule, option: keyof Rule): boolean {
-  const canonical = (rule: Rule): string => asText([rule[option]].flat().sort());
+export function differs(a: CountingOptions, b: CountingOptions, option: keyof CountingOptions): boolean {
+  const canonical = (rule: CountingOptions): string => asText([rule[option]].flat().sort());
   return canonical(a) !== canonical(b);
 }
 
-export function describeOption(rule: Rule, option: keyof Rule): string {
+export function describeOption(rule: CountingOptions, option: keyof CountingOptions): string {
   const value = rule[option];
   if (!value) return `without ${flagName(option)}`;
   return `with ${[value]
@@ -148,14 +153,14 @@ export function describeOption(rule: Rule, option: keyof Rule): string {
     .join(" ")}`;
 }
 
-function requireSameRule(before: Rule, after: Rule): void {
+function requireSameRule(before: CountingOptions, after: CountingOptions): void {
   if (before.by || after.by) {
     throw new UserError(
       "a report made with --by cannot be compared: its rows are groups, not tools.",
       "Save it again without --by.",
     );
   }
-  const option = optionsThat("defines").find((name) => differs(before, after, name));
+  const option = optionsWithEffect("defines").find((name) => differs(before, after, name));
   if (!option) return;
   throw new UserError(
     `BEFORE was counted ${describeOption(before, option)} and AFTER ${describeOption(after, option)}, so their rates do not compare.`,
@@ -163,7 +168,7 @@ function requireSameRule(before: Rule, after: Rule): void {
   );
 }
 
-function caveats(before: Report, after: Report, options: CompareOptions): string[] {
+function caveats(before: Report, after: Report, options: ComparisonOptions): string[] {
   const found: string[] = [];
   const rules = (report: Report): string =>
     [...new Set(report.sources.map(({ retries }) => retries))].sort().join(" and ");

@@ -3,15 +3,15 @@
 import type { Call } from "../../core/call.js";
 import { hasLabel } from "../../core/filters.js";
 import { keyAndValue } from "../../core/labels.js";
-import type { Options, Rule } from "../../core/options/options.js";
-import { optionsThat, parseOptions, ruleOf } from "../../core/options/options.js";
+import type { CountingOptions, Options } from "../../core/options/options.js";
+import { countingOptionsOf, optionsWithEffect, parseOptions } from "../../core/options/options.js";
 import { UserError } from "../../core/user-error.js";
-import { emptyLedger } from "../../read/summary.js";
+import { emptyReadSummary } from "../../read/summary.js";
 import type { Report } from "../../report/schema.js";
-import { reportSchema, VERSION } from "../../report/schema.js";
+import { REPORT_VERSION, reportSchema } from "../../report/schema.js";
 import { addToTally, emptyTally } from "../../report/tally.js";
 import { tallying } from "../../scan/collector.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { scan } from "../../scan/scan.js";
 import { withoutSecrets } from "../shared/mask-result.js";
 import { finish } from "../table/run.js";
@@ -25,7 +25,7 @@ export function readReport(value: unknown, name: string): Report {
   const where = error?.issues[0]?.path.join(".") ?? "successes";
   if (where === "version") {
     throw new UserError(
-      `${name}: this release reads reports of version ${VERSION} only.`,
+      `${name}: this release reads reports of version ${REPORT_VERSION} only.`,
       "Upgrade first-try, or save the report again.",
     );
   }
@@ -36,20 +36,20 @@ export function readReport(value: unknown, name: string): Report {
 }
 
 /** One side: a log, a folder or a saved report. */
-export async function loadSide(path: string, input: Input, options: Options): Promise<Report> {
+export async function loadSide(path: string, input: LogInput, options: Options): Promise<Report> {
   const collector = tallying(options);
-  const ledger = await scan({ ...input, paths: [path], takesReports: true }, options, collector);
+  const summary = await scan({ ...input, paths: [path], takesReports: true }, options, collector);
   // A saved report is masked, and a name must read the same on both sides.
-  if (!ledger.savedReport) return withoutSecrets(finish(collector.tally, ledger, options));
-  const report = withoutSecrets(readReport(ledger.savedReport, path));
-  requireSavedWith(withoutSecrets(ruleOf(options)), report.rule, path);
+  if (!summary.savedReport) return withoutSecrets(finish(collector.tally, summary, options));
+  const report = withoutSecrets(readReport(summary.savedReport, path));
+  requireSavedWith(withoutSecrets(countingOptionsOf(options)), report.rule, path);
   return report;
 }
 
 /** A saved report cannot be counted again, so an option that would change its counts is refused, not ignored. */
-function requireSavedWith(asked: Rule, saved: Rule, path: string): void {
-  const defaults = ruleOf(parseOptions({}));
-  const option = optionsThat("defines", "selects").find(
+function requireSavedWith(asked: CountingOptions, saved: CountingOptions, path: string): void {
+  const defaults = countingOptionsOf(parseOptions({}));
+  const option = optionsWithEffect("defines", "selects").find(
     (name) => differs(asked, defaults, name) && differs(asked, saved, name),
   );
   if (!option) return;
@@ -60,7 +60,7 @@ function requireSavedWith(asked: Rule, saved: Rule, path: string): void {
 }
 
 /** Which side of `--at` or `--split` a call is on, if either. A call at exactly `--at` is after it. */
-function sider({ at, split }: Options): (call: Call) => "before" | "after" | undefined {
+function sideChooser({ at, split }: Options): (call: Call) => "before" | "after" | undefined {
   if (at !== undefined) return ({ time }) => (time === undefined ? undefined : time < at ? "before" : "after");
   const [key, values] = keyAndValue(split ?? "");
   const [isBefore, isAfter] = values.split(",").map((value) => hasLabel(key, value));
@@ -68,16 +68,16 @@ function sider({ at, split }: Options): (call: Call) => "before" | "after" | und
 }
 
 /** Both sides from the same logs, in one pass. */
-export async function splitLogs(input: Input, options: Options): Promise<[Report, Report]> {
+export async function splitLogs(input: LogInput, options: Options): Promise<[Report, Report]> {
   const [before, after] = [emptyTally(), emptyTally()];
-  const sideOf = sider(options);
-  const ledger = await scan(input, options, {
+  const sideOf = sideChooser(options);
+  const summary = await scan(input, options, {
     add(call, role) {
       const side = sideOf(call);
       addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
     },
   });
   // What was wrong with the files holds for both sides, but is said once.
-  const { warnings } = finish(after, emptyLedger(), options);
-  return [finish(before, ledger, options), { ...finish(after, ledger, options), warnings }];
+  const { warnings } = finish(after, emptyReadSummary(), options);
+  return [finish(before, summary, options), { ...finish(after, summary, options), warnings }];
 }

@@ -1,7 +1,7 @@
 // What `compare --json` prints. Keys may be added, never changed.
 
 import type { Counts, Interval } from "../../core/counts.js";
-import type { VERSION } from "../../report/schema.js";
+import type { REPORT_VERSION } from "../../report/schema.js";
 
 /** In the order that they are listed. */
 export const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
@@ -25,7 +25,7 @@ export interface ToolChange {
 }
 
 export interface Comparison {
-  version: typeof VERSION;
+  version: typeof REPORT_VERSION;
   tools: ToolChange[];
   /** Null without `--fail-on-regression`. */
   gate: {

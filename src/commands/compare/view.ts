@@ -9,17 +9,17 @@ import {
   bareBlock,
   type Cell,
   type Estimate,
-  type Remark,
-  type Sheet,
-  type SheetRow,
+  type Page,
+  type PageRow,
+  type RowNote,
   type Tone,
 } from "../../render/sheet.js";
 import { regressionLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
 import { totalsByTool } from "../../report/tool-totals.js";
-import { number, plural } from "../../text/words.js";
-import type { Sides } from "./result.js";
+import { formatCount, plural } from "../../text/words.js";
+import type { ComparedReports } from "./result.js";
 import type { Change, Comparison, ToolChange } from "./types.js";
 
 const TONES: Record<Change, Tone> = {
@@ -31,11 +31,11 @@ const TONES: Record<Change, Tone> = {
   removed: "dim",
 };
 
-export function compareSheet(
+export function comparePage(
   comparison: Comparison,
-  { before, after }: Sides,
+  { before, after }: ComparedReports,
   view: Pick<Options, "top" | "minSamples" | "split">,
-): Sheet {
+): Page {
   const { tools } = comparison;
   const shown = tools.slice(0, view.top);
   const totals = [totalsByTool(before.tools), totalsByTool(after.tools)];
@@ -59,10 +59,10 @@ export function compareSheet(
       { title: "p", kind: "figure" },
       { title: "change", kind: "figure" },
     ],
-    remarkTitle: "causes",
-    sections: [{ rows: shown.map((tool) => sheetRow(tool, effectOf(tool.tool))) }],
+    noteTitle: "causes",
+    sections: [{ rows: shown.map((tool) => pageRow(tool, effectOf(tool.tool))) }],
     blocks: [],
-    notes: [
+    footnotes: [
       `${count("better")} better, ${count("worse")} worse, ${count("unclear")} unclear (~): too little evidence, which is not "unchanged".`,
       ...(count("few") > 0 ? [`few: under ${view.minSamples} first tries, and as few failed calls, on one side.`] : []),
       "p is Fisher's, adjusted for the number of tools judged.",
@@ -76,7 +76,7 @@ export function compareSheet(
   };
 }
 
-function sheetRow(tool: ToolChange, designEffect: number): SheetRow {
+function pageRow(tool: ToolChange, designEffect: number): PageRow {
   const { before, after, delta, interval, adjustedP, change } = tool;
   const side = (counts: Counts | null): Cell => ({
     text: counts?.firstTries
@@ -106,9 +106,9 @@ function sheetRow(tool: ToolChange, designEffect: number): SheetRow {
       { text: adjustedP === null ? "-" : pValue(adjustedP), tone: "dim" },
       { text: change === "unclear" ? "~" : change, tone },
     ],
-    remarks: lists.flatMap(([label, tone, [top, ...rest]]): Remark[] => {
+    notes: lists.flatMap(([label, tone, [top, ...rest]]): RowNote[] => {
       const more = rest.length > 0 ? `, and ${rest.length} more` : "";
-      return top ? [{ label, tone, text: `${top.pattern} (${number(top.count)})${more}` }] : [];
+      return top ? [{ label, tone, text: `${top.pattern} (${formatCount(top.count)})${more}` }] : [];
     }),
     details: lists.flatMap(([label, , causes]) =>
       causes.map(({ pattern, count }) => bareBlock(pattern, `${label}: ${plural(count, "failure")}`)),

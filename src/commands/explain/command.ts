@@ -3,14 +3,14 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../../core/user-error.js";
 import { whyEmpty } from "../../report/notes.js";
-import { nearest } from "../../text/nearest.js";
-import { shellWord } from "../../text/words.js";
-import { type Context, reading, show } from "../shared/context.js";
+import { nearestNames } from "../../text/nearest.js";
+import { shellQuote } from "../../text/words.js";
+import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { EXIT, type ExitCode, exitCode } from "../shared/host.js";
 import { explainTool } from "./run.js";
-import { explainSheet } from "./view.js";
+import { explainPage } from "./view.js";
 
-export async function explain(context: Context, tool: string, paths: string[]): Promise<ExitCode> {
+export async function explain(context: CommandContext, tool: string, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
   const isLog = existsSync(tool);
   if (
@@ -18,20 +18,20 @@ export async function explain(context: Context, tool: string, paths: string[]): 
     (/\.(jsonl?|ndjson|traj|gz)$/.test(tool) || (paths.length === 0 && !options.local && context.host.stdin.isTTY))
   )
     throw toolForgotten(tool, paths);
-  const { report, names, hasArgs } = await reading(context, paths, (input) => explainTool(tool, input, options));
+  const { report, names, hasArgs } = await withInput(context, paths, (input) => explainTool(tool, input, options));
   if (isLog && names.size === 0 && paths.length === 0 && !options.local) throw toolForgotten(tool, paths);
   if (!names.has(tool)) {
-    const missing = `"${tool}" is not in the log. The nearest names are: ${nearest(tool, names).join(", ")}`;
-    await output.say([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
+    const missing = `"${tool}" is not in the log. The nearest names are: ${nearestNames(tool, names).join(", ")}`;
+    await output.warn([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
     return EXIT.notEnoughData;
   }
-  await show(context, { report, tool }, ({ report, tool }) => ({
+  await printResult(context, { report, tool }, ({ report, tool }) => ({
     json: report,
     csv: ({ explainCsv }) => explainCsv(report.tools, options.top),
-    sheet: explainSheet(tool, report, { top: options.top, hasArgs }),
+    page: explainPage(tool, report, { top: options.top, hasArgs }),
   }));
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.say([whyEmpty(report)]);
+  if (!hasData) await output.warn([whyEmpty(report)]);
   return exitCode(report.gate, hasData);
 }
 
@@ -39,6 +39,6 @@ function toolForgotten(path: string, others: string[]): UserError {
   const tool = others.find((word) => !existsSync(word)) ?? "TOOL";
   return new UserError(
     `"${path}" is a log, but the tool's name comes first.`,
-    `Try: first-try explain ${shellWord(tool)} ${shellWord(path)}`,
+    `Try: first-try explain ${shellQuote(tool)} ${shellQuote(path)}`,
   );
 }

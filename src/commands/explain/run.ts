@@ -2,10 +2,10 @@
 
 import type { Options } from "../../core/options/options.js";
 import type { Report } from "../../report/schema.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { scan } from "../../scan/scan.js";
 import { finish } from "../table/run.js";
-import { Follower } from "./collect.js";
+import { ExplainCollector } from "./collect.js";
 
 export interface Explanation {
   report: Report;
@@ -15,9 +15,9 @@ export interface Explanation {
   hasArgs: boolean;
 }
 
-export async function explainTool(tool: string, input: Input, options: Options): Promise<Explanation> {
-  const follower = new Follower(tool, options);
-  const ledger = await scan(input, options, follower);
-  const report = finish(follower.counts, ledger, { ...options, tool: [tool] }, (cause) => follower.followUp(cause));
+export async function explainTool(tool: string, input: LogInput, options: Options): Promise<Explanation> {
+  const follower = new ExplainCollector(tool, options);
+  const summary = await scan(input, options, follower);
+  const report = finish(follower.tally, summary, { ...options, tool: [tool] }, (cause) => follower.followUp(cause));
   return { report, names: follower.names, hasArgs: follower.hasArgs };
 }

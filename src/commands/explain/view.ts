@@ -1,26 +1,26 @@
 // One tool's report as a sheet: its row, then each cause and what became of it.
 
-import { optionsThat } from "../../core/options/options.js";
-import type { Sheet } from "../../render/sheet.js";
+import { optionsWithEffect } from "../../core/options/options.js";
+import type { Page } from "../../render/sheet.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { leftOutNote, ruleNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
-import { tableSheet } from "../table/view.js";
+import { tablePage } from "../table/view.js";
 
-export function explainSheet(tool: string, report: Report, view: { top: number | undefined; hasArgs: boolean }): Sheet {
-  const table = tableSheet(report, {});
+export function explainPage(tool: string, report: Report, view: { top: number | undefined; hasArgs: boolean }): Page {
+  const table = tablePage(report, {});
   const blocks = report.tools.flatMap((row) =>
     causeBlocks(row, view.top).map((block) =>
       row.group === null ? block : { ...block, aside: `${row.group}: ${block.aside}` },
     ),
   );
-  const filtersCalls = optionsThat("selects").some((name) => report.rule[name] !== undefined);
+  const filtersCalls = optionsWithEffect("selects").some((name) => report.rule[name] !== undefined);
   return {
     ...table,
     title: `Why ${tool} fails at the first try`,
     sections: table.sections.map(({ title, rows }) => ({ title, rows: rows.map((row) => ({ ...row, details: [] })) })),
     blocks,
-    notes: [
+    footnotes: [
       ...(blocks.length === 0 && report.totals.firstTries > 0
         ? ["No first try failed, so there is nothing to explain."]
         : []),

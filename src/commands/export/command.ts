@@ -2,29 +2,29 @@
 
 import { toJson } from "../../render/safe.js";
 import { exclusions, whyEmpty } from "../../report/notes.js";
-import { type Context, reading } from "../shared/context.js";
+import { type CommandContext, withInput } from "../shared/context.js";
 import { EXIT, type ExitCode, exitCode } from "../shared/host.js";
 import { exportCalls } from "./run.js";
 
-const LINES_A_WRITE = 1000;
+const LINES_PER_WRITE = 1000;
 
 class ReaderGone extends Error {}
 
-export async function exportLines(context: Context, paths: string[]): Promise<ExitCode> {
+export async function exportLines(context: CommandContext, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
   const write = async (lines: object[]): Promise<void> => {
-    for (let at = 0; at < lines.length; at += LINES_A_WRITE) {
-      const texts = lines.slice(at, at + LINES_A_WRITE).map((line) => toJson(line));
+    for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
+      const texts = lines.slice(at, at + LINES_PER_WRITE).map((line) => toJson(line));
       await output.print(texts.join(""));
     }
     // `export | head` need not read the rest, unless --strict could still change the exit code.
     if (output.closed && !options.strict) throw new ReaderGone();
   };
   try {
-    const report = await reading(context, paths, (input) => exportCalls(input, options, write));
+    const report = await withInput(context, paths, (input) => exportCalls(input, options, write));
     const unwritten = exclusions(report, "noRetry");
     const hasData = report.totals.firstTries > 0;
-    await output.say([
+    await output.warn([
       ...report.warnings,
       ...(unwritten.length > 0 ? [`not written, since they count in no row: ${unwritten.join(", ")}.`] : []),
       ...(hasData ? [] : [whyEmpty(report)]),

@@ -6,7 +6,7 @@ import type { Options } from "../../core/options/options.js";
 import { toNativeLine } from "../../read/formats/native/keys.js";
 import type { Report } from "../../report/schema.js";
 import { tallying } from "../../scan/collector.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { scan } from "../../scan/scan.js";
 import { finish } from "../table/run.js";
 
@@ -14,20 +14,20 @@ import { finish } from "../table/run.js";
 const WRITTEN: Role[] = ["first", "retry", "noRetry"];
 
 export async function exportCalls(
-  input: Input,
+  input: LogInput,
   options: Options,
   write: (lines: object[]) => Promise<void>,
 ): Promise<Report> {
   const counter = tallying(options);
   const lines: object[] = [];
   const drain = (): Promise<void> => write(lines.splice(0));
-  const ledger = await scan(input, options, {
-    needs: { args: "all", turns: true, labels: BUILT_IN_LABELS, ownKeys: true },
+  const summary = await scan(input, options, {
+    needs: { args: "all", turns: true, labels: BUILT_IN_LABELS, keepsExtraKeys: true },
     add(call, role, attempt) {
       counter.add(call, role, attempt);
       if (WRITTEN.includes(role)) lines.push(toNativeLine(call, role));
     },
     drain,
   });
-  return finish(counter.tally, ledger, options);
+  return finish(counter.tally, summary, options);
 }

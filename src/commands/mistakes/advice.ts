@@ -1,25 +1,29 @@
 // A finding -> its advice in each project. Its rule writes the sentence, from that project's failures and what worked there.
 
-import { byValue, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/thresholds.js";
-import { USE } from "../../diagnose/advice/what-worked.js";
-import type { Occurrence } from "../../fixes/failed-call.js";
+import { groupFailures, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/thresholds.js";
+import { SUCCESS_KEY } from "../../diagnose/advice/what-worked.js";
+import type { FailedCall } from "../../fixes/failed-call.js";
 import type { Finding } from "./finding.js";
-import type { Uses } from "./success-counts.js";
+import type { SuccessCounts } from "./success-counts.js";
 import type { ProjectAdvice } from "./types.js";
 
 /** The project with the most sessions comes first. */
-export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, showsValues: boolean): ProjectAdvice[] {
+export function adviceByProject(
+  { rule, kept, isRoutine }: Finding,
+  successes: SuccessCounts,
+  showsValues: boolean,
+): ProjectAdvice[] {
   if (isRoutine || !rule.advise) return [];
-  return byValue(kept, ({ project }) => project).flatMap(({ value: project, failures: ofProject }) => {
+  return groupFailures(kept, ({ project }) => project).flatMap(({ value: project, failures: ofProject }) => {
     const failures = (rule.isAboutShell ? kept : ofProject).filter(isLocalMistake);
     if (sessionsIn(failures) < MIN_SESSIONS) return [];
     // A success without its arguments may have used anything. Only a validator's own words need no such test.
-    const [{ failed, issues }] = failures as [Occurrence];
-    const unlogged = uses.sessionsThatWorked(USE.unlogged(failed.tool), project, -Infinity);
+    const [{ failed, issues }] = failures as [FailedCall];
+    const unlogged = successes.sessionsThatWorked(SUCCESS_KEY.unlogged(failed.tool), project, -Infinity);
     const mayHaveWorked = issues.length > 0 ? 0 : unlogged;
     const advice = rule.advise?.({
       failures,
-      sessionsThatWorked: (use, since) => uses.sessionsThatWorked(use, project, since) + mayHaveWorked,
+      sessionsThatWorked: (use, since) => successes.sessionsThatWorked(use, project, since) + mayHaveWorked,
     });
     if (!advice || (advice.quotes && !showsValues)) return [];
     return { project: project || null, advice: advice.text, tested: unlogged > 0 ? null : (advice.tested ?? null) };
@@ -27,6 +31,6 @@ export function adviceByProject({ rule, kept, isRoutine }: Finding, uses: Uses, 
 }
 
 /** A log may give a failure another blame than its rule would. */
-function isLocalMistake({ blame, failed }: Occurrence): boolean {
+function isLocalMistake({ blame, failed }: FailedCall): boolean {
   return blame === "mistake" && !failed.step?.isRemote;
 }

@@ -1,47 +1,47 @@
 // The collector of `mistakes`: the failures and refusals that are worth listing, by finding, and what worked beside them.
 
 import type { Call } from "../../core/call.js";
-import { noBlames } from "../../core/call.js";
+import { zeroBlames } from "../../core/call.js";
 import type { Diagnosis } from "../../core/diagnosis.js";
-import { labelOf, PARENT } from "../../core/labels.js";
+import { labelOf, PARENT_LABEL } from "../../core/labels.js";
 import type { Options } from "../../core/options/options.js";
-import type { Needs } from "../../core/options/plan.js";
-import { ruleOf } from "../../diagnose/rules/index.js";
-import type { Heading, Occurrence } from "../../fixes/failed-call.js";
-import { headingOf, occurrenceOf } from "../../fixes/failed-call.js";
-import { Trails } from "../../fixes/retry-finder.js";
-import { spreadTo } from "../../fixes/session-counts.js";
+import type { FieldsNeeded } from "../../core/options/plan.js";
+import { ruleWithId } from "../../diagnose/rules/index.js";
+import type { FailedCall, FindingKey } from "../../fixes/failed-call.js";
+import { findingKeyOf, toFailedCall } from "../../fixes/failed-call.js";
+import { RetryFinder } from "../../fixes/retry-finder.js";
+import { countInSession } from "../../fixes/session-counts.js";
 import { exampleOf } from "../../report/tally.js";
 import type { Collector } from "../../scan/collector.js";
-import { own } from "../../text/excerpt.js";
+import { copyString } from "../../text/excerpt.js";
 import type { Finding } from "./finding.js";
-import { emptyFinding, MAX_KEPT, mergeFindings, routineOf } from "./finding.js";
-import { Uses } from "./success-counts.js";
+import { emptyFinding, MAX_KEPT_FAILURES, mergeFindings, routineOf } from "./finding.js";
+import { SuccessCounts } from "./success-counts.js";
 
 /** Past this many, the rarer half are forgotten, or become routine. */
 const MAX_FINDINGS = 20_000;
 /** Failures that are kept whole. Past this many, a finding keeps only its first. */
 const MAX_KEPT_IN_ALL = 50_000;
 /** One stuck session must leave room for the others. */
-const KEPT_OF_A_SESSION = 4;
+const MAX_KEPT_PER_SESSION = 4;
 
 /** What `--at` needs to know of a conversation. */
-export interface Visit {
+export interface ConversationInfo {
   began: number;
   project: string;
   tools: Set<string>;
 }
 
-export class Findings implements Collector {
-  readonly needs: Needs = { follows: true, findings: true, labels: ["project", PARENT] };
+export class MistakesCollector implements Collector {
+  readonly needs: FieldsNeeded = { findsRetries: true, listsFindings: true, labels: ["project", PARENT_LABEL] };
   readonly byKey = new Map<string, Finding>();
   /** What became routine to make room. */
   readonly routines = new Map<string, Finding>();
-  readonly conversations = new Map<string, Visit>();
-  readonly totals = { calls: 0, ...noBlames(), hidden: 0 };
-  readonly uses = new Uses();
+  readonly conversations = new Map<string, ConversationInfo>();
+  readonly totals = { calls: 0, ...zeroBlames(), hidden: 0 };
+  readonly successes = new SuccessCounts();
   forgotten = 0;
-  private readonly trails = new Trails();
+  private readonly retryFinder = new RetryFinder();
   private seen = 0;
   private kept = 0;
 
@@ -56,12 +56,12 @@ export class Findings implements Collector {
       this.totals.calls++;
       if (diagnosis) this.totals[diagnosis.blame]++;
       if (call.result.hidden) this.totals.hidden++;
-      this.trails.advance(call, role !== "first");
-      this.uses.add(call, this.seen);
+      this.retryFinder.advance(call, role !== "first");
+      this.successes.add(call, this.seen);
     }
     // A git hook's "no" is expected, and listed all the same.
     const isListed =
-      diagnosis && (diagnosis.blame !== "expected" || (role !== "denied" && ruleOf(diagnosis.rule).isRefusal));
+      diagnosis && (diagnosis.blame !== "expected" || (role !== "denied" && ruleWithId(diagnosis.rule).isRefusal));
     if (isListed) this.addFailure(call, diagnosis);
   };
 
@@ -69,18 +69,18 @@ export class Findings implements Collector {
     if (call.conversation === undefined) return;
     let visit = this.conversations.get(call.conversation);
     if (!visit) {
-      visit = { began: Infinity, project: own(labelOf(call, "project") ?? ""), tools: new Set() };
-      this.conversations.set(own(call.conversation), visit);
+      visit = { began: Infinity, project: copyString(labelOf(call, "project") ?? ""), tools: new Set() };
+      this.conversations.set(copyString(call.conversation), visit);
     }
     if (this.options.at === undefined) return;
     visit.began = Math.min(visit.began, call.time ?? Infinity);
-    if (!visit.tools.has(call.tool)) visit.tools.add(own(call.tool));
+    if (!visit.tools.has(call.tool)) visit.tools.add(copyString(call.tool));
   }
 
   private addFailure(call: Call, diagnosis: Diagnosis): void {
-    const failure = occurrenceOf(call, diagnosis, this.seen);
-    const finding = this.findingOf(failure, headingOf(failure));
-    spreadTo(finding, call);
+    const failure = toFailedCall(call, diagnosis, this.seen);
+    const finding = this.findingOf(failure, findingKeyOf(failure));
+    countInSession(finding, call);
     finding.blames[diagnosis.blame]++;
     if (call.result.hidden) finding.hidden++;
     finding.tools.add(failure.failed.tool);
@@ -89,7 +89,7 @@ export class Findings implements Collector {
     finding.to = Math.max(finding.to, call.time ?? -Infinity);
     if (finding.examples.length < this.options.examples) finding.examples.push(exampleOf(call, false));
     this.keep(finding, failure);
-    this.trails.start(call, failure, {
+    this.retryFinder.start(call, failure, {
       worked(retry) {
         failure.retry = retry;
         finding.fixes.add(retry.fixes, call);
@@ -97,19 +97,19 @@ export class Findings implements Collector {
     });
   }
 
-  private keep({ kept }: Finding, failure: Occurrence): void {
-    const hasRoom = kept.length === 0 || (kept.length < MAX_KEPT && this.kept < MAX_KEPT_IN_ALL);
-    if (!hasRoom || kept.at(-KEPT_OF_A_SESSION)?.session === failure.session) return;
+  private keep({ kept }: Finding, failure: FailedCall): void {
+    const hasRoom = kept.length === 0 || (kept.length < MAX_KEPT_FAILURES && this.kept < MAX_KEPT_IN_ALL);
+    if (!hasRoom || kept.at(-MAX_KEPT_PER_SESSION)?.session === failure.session) return;
     kept.push(failure);
     this.kept++;
   }
 
-  private findingOf({ rule }: Occurrence, heading: Heading): Finding {
+  private findingOf({ rule }: FailedCall, heading: FindingKey): Finding {
     const known = this.byKey.get(heading.key);
     if (known) return known;
     if (this.byKey.size >= MAX_FINDINGS) this.makeRoom();
     const finding = emptyFinding(rule, heading);
-    this.byKey.set(own(heading.key), finding);
+    this.byKey.set(copyString(heading.key), finding);
     return finding;
   }
 

@@ -1,101 +1,101 @@
 // A finding -> what is shown of it: its pattern, one call that failed, and the one that then worked.
 
-import type { Share } from "../../diagnose/advice/thresholds.js";
-import { byValue, sessionsIn } from "../../diagnose/advice/thresholds.js";
+import type { FailureGroup } from "../../diagnose/advice/thresholds.js";
+import { groupFailures, sessionsIn } from "../../diagnose/advice/thresholds.js";
 import { describeIssues, sharedIssues } from "../../diagnose/causes/issues.js";
-import { withoutEchoes } from "../../diagnose/causes/repeated-values.js";
-import { argumentHolding } from "../../fixes/argument-diff.js";
-import type { Occurrence } from "../../fixes/failed-call.js";
-import { headingOf } from "../../fixes/failed-call.js";
-import { LEFT_OUT, shown, wordInFocus } from "../../fixes/format-call.js";
-import type { Fills } from "../../report/common-values.js";
-import { countFills, filled } from "../../report/common-values.js";
+import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
+import { topLevelArgument } from "../../fixes/argument-diff.js";
+import type { FailedCall } from "../../fixes/failed-call.js";
+import { findingKeyOf } from "../../fixes/failed-call.js";
+import { formatAction, LEFT_OUT, wordInFocus } from "../../fixes/format-call.js";
+import type { PlaceholderValues } from "../../report/common-values.js";
+import { countPlaceholderValues, withCommonValues } from "../../report/common-values.js";
 import { shorten } from "../../text/excerpt.js";
-import { someOf } from "../../text/words.js";
+import { listSome } from "../../text/words.js";
 import type { Finding } from "./finding.js";
 import type { Mistake } from "./types.js";
 
 const MAX_PATTERN = 200;
 const LABEL = /^(?:│ )?(?:error|fatal): +/i;
 
-type Calls = Pick<Mistake, "failed" | "failedAt" | "worked">;
-export type Shown = Pick<Mistake, "pattern" | "programs"> & Calls;
+type ExampleCalls = Pick<Mistake, "failed" | "failedAt" | "worked">;
+export type FindingEvidence = Pick<Mistake, "pattern" | "programs"> & ExampleCalls;
 
-const NO_CALLS: Calls = { failed: null, failedAt: null, worked: null };
+const NO_CALLS: ExampleCalls = { failed: null, failedAt: null, worked: null };
 
 /** `fix` is the one that is stated. The calls that are shown have it, if any do. */
-export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): Shown {
-  const { kept, heading } = finding;
-  const { value: masked, failures } = patternToShow(finding, fix);
+export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): FindingEvidence {
+  const { kept, findingKey } = finding;
+  const { value: general, failures } = patternToShow(finding, fix);
   // A refusal's heading quotes a person or a hook word for word.
-  const unquoted = (finding.rule.isRefusal ? failures[0]?.pattern : undefined) ?? masked;
+  const unquoted = (finding.rule.isRefusal ? failures[0]?.pattern : undefined) ?? general;
   const line = showsValues
-    ? withCommonValues(masked, failures, kept)
-    : withoutEchoes(unquoted, valuesIn(kept, unquoted));
-  const programs = byValue(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
-  const pattern = shorten(heading.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
+    ? patternWithValues(general, failures, kept)
+    : withoutRepeatedValues(unquoted, valuesIn(kept, unquoted));
+  const programs = groupFailures(kept, ({ failed }) => failed.step?.program).map(({ value }) => value);
+  const pattern = shorten(findingKey.namesProgram ? withPrograms(line, programs) : line, MAX_PATTERN);
   const example = clearest(withBestRetry(failures, fix), line);
   return { pattern, programs, ...(showsValues && example ? callsOf(example) : NO_CALLS) };
 }
 
-function callsOf(failure: Occurrence): Calls {
+function callsOf(failure: FailedCall): ExampleCalls {
   const { issues, place, retry } = failure;
-  const fields = issues.flatMap(({ field }) => (field ? argumentHolding(field) : []));
+  const fields = issues.flatMap(({ field }) => (field ? topLevelArgument(field) : []));
   const keys = fields.filter((key) => key in Object(failure.failed.args));
-  const failed = retry?.failed ?? shown(failure.failed, { keys, word: wordInFocus(failure) });
+  const failed = retry?.failed ?? formatAction(failure.failed, { keys, word: wordInFocus(failure) });
   // A call has nothing to show if the log lacks its arguments, or if they are one long text.
   if (failed === LEFT_OUT) return NO_CALLS;
   return { failed, failedAt: place, worked: retry && !retry.worked.startsWith(LEFT_OUT) ? retry.worked : null };
 }
 
 /** A finding may have several patterns. The commonest of those with a retry to show is taken, with the failures that met it. */
-function patternToShow({ kept, heading, isRoutine }: Finding, fix: string | undefined): Share {
-  const telling = kept.filter((failure) => !headingOf(failure).isVague);
-  const patterns = byValue(telling, (failure) => (isRoutine ? heading : headingOf(failure)).pattern);
+function patternToShow({ kept, findingKey, isRoutine }: Finding, fix: string | undefined): FailureGroup {
+  const specific = kept.filter((failure) => !findingKeyOf(failure).isVague);
+  const patterns = groupFailures(specific, (failure) => (isRoutine ? findingKey : findingKeyOf(failure)).pattern);
   // A rare pattern heads its finding only to show the stated fix.
   const most = sessionsIn(patterns[0]?.failures ?? []);
   const fit = patterns.filter(({ failures }) => fix !== undefined || 2 * sessionsIn(failures) >= most);
   const candidates = fit.flatMap(({ failures }) => failures);
   const best = new Set(withBestRetry(candidates, fix));
   const found = fit.find(({ failures }) => failures.some((failure) => best.has(failure)));
-  return found ?? { value: heading.pattern, failures: kept };
+  return found ?? { value: findingKey.pattern, failures: kept };
 }
 
 /** The failures that pass the test, or all if none does. */
-function preferring(failures: Occurrence[], test: (failure: Occurrence) => unknown): Occurrence[] {
+function preferring(failures: FailedCall[], test: (failure: FailedCall) => unknown): FailedCall[] {
   return failures.some(test) ? failures.filter(test) : failures;
 }
 
-function withBestRetry(failures: Occurrence[], fix: string | undefined): Occurrence[] {
+function withBestRetry(failures: FailedCall[], fix: string | undefined): FailedCall[] {
   const retried = preferring(failures, ({ retry }) => retry);
   return preferring(retried, ({ retry }) => retry?.fixes.some(({ text }) => text === fix));
 }
 
 /** One that printed the line which is shown, and whose retry changed the least. */
-function clearest(failures: Occurrence[], line: string): Occurrence | undefined {
+function clearest(failures: FailedCall[], line: string): FailedCall | undefined {
   const printed = preferring(failures, ({ text }) => text.endsWith(line));
   const best = preferring(printed, ({ retry }) => retry?.fixes.length);
-  const changed = ({ retry }: Occurrence): number => (retry ? retry.removed.length + retry.added.length : 0);
+  const changed = ({ retry }: FailedCall): number => (retry ? retry.removed.length + retry.added.length : 0);
   return best.toSorted((a, b) => changed(a) - changed(b))[0];
 }
 
 /** Of a validator's messages, what all agree on. Of any other, the line that most have, or the values that most have in it. */
-function withCommonValues(pattern: string, failures: Occurrence[], all: Occurrence[]): string {
+function patternWithValues(pattern: string, failures: FailedCall[], all: FailedCall[]): string {
   const issues = all.map((failure) => failure.issues).reduce(sharedIssues, all[0]?.issues ?? []);
   if (issues.length > 0 && pattern === failures[0]?.pattern) return describeIssues(issues);
-  const [line] = byValue(failures, (failure) =>
+  const [line] = groupFailures(failures, (failure) =>
     failure.pattern === pattern && failure.isLine ? failure.text : undefined,
   );
   if (line && 2 * line.failures.length > failures.length) return line.value.replace(LABEL, "");
-  const fills: Fills = [];
-  for (const { text } of failures) countFills(fills, pattern, text);
-  return filled(pattern, fills, failures.length)?.pattern ?? pattern;
+  const fills: PlaceholderValues = [];
+  for (const { text } of failures) countPlaceholderValues(fills, pattern, text);
+  return withCommonValues(pattern, fills, failures.length)?.pattern ?? pattern;
 }
 
 /** A program's or a tool's name is no value. */
-function valuesIn(kept: Occurrence[], pattern: string): Set<string> {
-  const values = kept.flatMap(({ echoes, subject = "", failed: { tool, step, path = "" } }) =>
-    [...echoes, subject, path].filter((value) => value !== "" && value !== tool && value !== step?.base),
+function valuesIn(kept: FailedCall[], pattern: string): Set<string> {
+  const values = kept.flatMap(({ repeatedValues, subject = "", failed: { tool, step, path = "" } }) =>
+    [...repeatedValues, subject, path].filter((value) => value !== "" && value !== tool && value !== step?.base),
   );
   return new Set(values.filter((value) => pattern.includes(value)));
 }
@@ -103,5 +103,5 @@ function valuesIn(kept: Occurrence[], pattern: string): Set<string> {
 function withPrograms(line: string, programs: string[]): string {
   const [base = ""] = programs[0]?.split(" ") ?? [];
   if (programs.length === 0) return line;
-  return `${someOf(programs, 2)}: ${line.startsWith(`${base}: `) ? line.slice(base.length + 2) : line}`;
+  return `${listSome(programs, 2)}: ${line.startsWith(`${base}: `) ? line.slice(base.length + 2) : line}`;
 }

@@ -1,20 +1,20 @@
 // The failures of one finding: exact counts of all of them, and the earliest of them whole.
 
 import type { Blame } from "../../core/call.js";
-import { noBlames } from "../../core/call.js";
+import { zeroBlames } from "../../core/call.js";
 import type { Rule } from "../../diagnose/rule.js";
-import type { Heading, Occurrence } from "../../fixes/failed-call.js";
+import type { FailedCall, FindingKey } from "../../fixes/failed-call.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
-import { added, addedByKey, earliest, first, merge, united } from "../../fixes/merge.js";
-import type { Spread } from "../../fixes/session-counts.js";
-import { noSpread, SPREAD_RULES } from "../../fixes/session-counts.js";
+import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../../fixes/merge.js";
+import type { SessionCounts } from "../../fixes/session-counts.js";
+import { emptySessionCounts, SESSION_MERGE_RULES } from "../../fixes/session-counts.js";
 import type { Example } from "../../report/schema.js";
 
-export const MAX_KEPT = 500;
+export const MAX_KEPT_FAILURES = 500;
 
-export interface Finding extends Spread {
+export interface Finding extends SessionCounts {
   rule: Rule;
-  heading: Heading;
+  findingKey: FindingKey;
   isRoutine: boolean;
   blames: Record<Blame, number>;
   hidden: number;
@@ -26,15 +26,15 @@ export interface Finding extends Spread {
   examples: Example[];
   fixes: FixCounts;
   /** Its pattern, its evidence and its advice rest on these. */
-  kept: Occurrence[];
+  kept: FailedCall[];
 }
 
-export function emptyFinding(rule: Rule, heading: Heading): Finding {
+export function emptyFinding(rule: Rule, findingKey: FindingKey): Finding {
   return {
     rule,
-    heading,
+    findingKey,
     isRoutine: false,
-    blames: noBlames(),
+    blames: zeroBlames(),
     hidden: 0,
     tools: new Set(),
     projects: new Set(),
@@ -43,31 +43,31 @@ export function emptyFinding(rule: Rule, heading: Heading): Finding {
     examples: [],
     fixes: new FixCounts(),
     kept: [],
-    ...noSpread(),
+    ...emptySessionCounts(),
   };
 }
 
 export function mergeFindings(into: Finding, from: Finding, maxExamples: number): void {
   merge(into, from, {
-    ...SPREAD_RULES,
-    rule: first,
-    heading: first,
-    isRoutine: first,
-    blames: addedByKey,
-    hidden: added,
-    tools: united,
-    projects: united,
+    ...SESSION_MERGE_RULES,
+    rule: keepFirst,
+    findingKey: keepFirst,
+    isRoutine: keepFirst,
+    blames: addByKey,
+    hidden: add,
+    tools: union,
+    projects: union,
     from: Math.min,
     to: Math.max,
-    examples: earliest(maxExamples),
+    examples: keepEarliest(maxExamples),
     fixes: (fixes, others) => fixes.merge(others),
-    kept: earliest(MAX_KEPT),
+    kept: keepEarliest(MAX_KEPT_FAILURES),
   });
 }
 
 /** The routine finding that this one would join, by the key of its heading. `routines` gains it if it is new. */
 export function routineOf(
-  { rule, heading: { routine } }: Finding,
+  { rule, findingKey: { routine } }: Finding,
   routines: Map<string, Finding>,
 ): Finding | undefined {
   if (!routine) return undefined;

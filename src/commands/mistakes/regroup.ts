@@ -1,16 +1,16 @@
 // Findings that can be told to be one only when the whole log is known.
 
-import { byValue } from "../../diagnose/advice/thresholds.js";
+import { groupFailures } from "../../diagnose/advice/thresholds.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
-import type { Findings } from "./collect.js";
+import type { MistakesCollector } from "./collect.js";
 import type { Finding } from "./finding.js";
 import { mergeFindings, routineOf } from "./finding.js";
 
-export function regrouped({ byKey, routines }: Findings, maxExamples: number): Finding[] {
+export function regrouped({ byKey, routines }: MistakesCollector, maxExamples: number): Finding[] {
   const all = [...byKey.values()];
-  const aboutFiles = all.filter(({ heading }) => heading.routine);
-  const others = all.filter(({ heading }) => !heading.routine);
-  return [...joinedByCure(others, maxExamples), ...withRoutines(aboutFiles, routines, maxExamples)];
+  const aboutFiles = all.filter(({ findingKey }) => findingKey.routine);
+  const others = all.filter(({ findingKey }) => !findingKey.routine);
+  return [...joinedByEdit(others, maxExamples), ...withRoutines(aboutFiles, routines, maxExamples)];
 }
 
 /** A file is a finding of its own if enough sessions stumble on it, or if most failures of its kind are about it. */
@@ -23,7 +23,7 @@ function withRoutines(aboutFiles: Finding[], routines: Map<string, Finding>, max
   const alone: Finding[] = [];
   for (const finding of aboutFiles) {
     const routine = routineOf(finding, routines);
-    const { file, standsAloneAt = Infinity } = finding.heading.routine ?? {};
+    const { file, standsAloneAt = Infinity } = finding.findingKey.routine ?? {};
     const isMost = recurs(finding) && 2 * finding.count > (totals.get(routine) ?? 0);
     if (file !== undefined && (isMost || sessionCount(finding) >= standsAloneAt)) alone.push(finding);
     else if (routine) mergeFindings(routine, finding, maxExamples);
@@ -32,16 +32,16 @@ function withRoutines(aboutFiles: Finding[], routines: Map<string, Finding>, max
 }
 
 /** One mistake may have many messages, as when `sed` takes each file's name for a script. The same edit cures them all. */
-function joinedByCure(findings: Finding[], maxExamples: number): Finding[] {
-  const byCure = new Map<string, Finding>();
+function joinedByEdit(findings: Finding[], maxExamples: number): Finding[] {
+  const byEdit = new Map<string, Finding>();
   return findings.filter((finding) => {
-    const [commonest] = byValue(finding.kept, ({ retry }) => retry?.cure);
-    const isCured = commonest && 2 * commonest.failures.length > finding.kept.filter(({ retry }) => retry).length;
-    if (!isCured || finding.blames.mistake === 0 || finding.rule.isRefusal) return true;
+    const [commonest] = groupFailures(finding.kept, ({ retry }) => retry?.reusableEdit);
+    const isUsualFix = commonest && 2 * commonest.failures.length > finding.kept.filter(({ retry }) => retry).length;
+    if (!isUsualFix || finding.blames.mistake === 0 || finding.rule.isRefusal) return true;
     const key = `${finding.rule.id} ${finding.kept[0]?.failed.step?.base} ${commonest.value}`;
-    const first = byCure.get(key);
+    const first = byEdit.get(key);
     if (first) mergeFindings(first, finding, maxExamples);
-    else byCure.set(key, finding);
+    else byEdit.set(key, finding);
     return !first;
   });
 }

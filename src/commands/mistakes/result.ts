@@ -3,28 +3,28 @@
 import { BLAME_NAMES } from "../../core/call.js";
 import type { Options } from "../../core/options/options.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
-import { VERSION } from "../../report/schema.js";
+import { REPORT_VERSION } from "../../report/schema.js";
 import { isoTime } from "../../text/time.js";
 import { alphabetical } from "../../text/words.js";
 import { adviceByProject } from "./advice.js";
 import { beforeAndAfter } from "./before-after.js";
-import type { Findings } from "./collect.js";
+import type { MistakesCollector } from "./collect.js";
 import { evidenceOf } from "./evidence.js";
 import type { Finding } from "./finding.js";
 import { regrouped } from "./regroup.js";
-import type { Uses } from "./success-counts.js";
+import type { SuccessCounts } from "./success-counts.js";
 import type { Mistake, MistakeList } from "./types.js";
 
-export function listMistakes(found: Findings, { examples, at }: Options, warnings: string[]): MistakeList {
-  const findings = regrouped(found, examples).filter(recurs);
-  const changes = at === undefined ? [] : beforeAndAfter(findings, found.conversations, at);
+export function listMistakes(collector: MistakesCollector, { examples, at }: Options, warnings: string[]): MistakeList {
+  const findings = regrouped(collector, examples).filter(recurs);
+  const changes = at === undefined ? [] : beforeAndAfter(findings, collector.conversations, at);
   const mistakes = findings.map((finding, index) => ({
-    ...toMistake(finding, found.uses, examples > 0),
+    ...toMistake(finding, collector.successes, examples > 0),
     ...changes[index],
   }));
   return {
-    version: VERSION,
-    totals: { conversations: found.conversations.size, ...found.totals },
+    version: REPORT_VERSION,
+    totals: { conversations: collector.conversations.size, ...collector.totals },
     mistakes: mistakes.sort(
       (a, b) =>
         Number(a.kind === "routine") - Number(b.kind === "routine") ||
@@ -36,11 +36,11 @@ export function listMistakes(found: Findings, { examples, at }: Options, warning
   };
 }
 
-function toMistake(finding: Finding, uses: Uses, showsValues: boolean): Mistake {
+function toMistake(finding: Finding, successes: SuccessCounts, showsValues: boolean): Mistake {
   const { count, hidden, blames, examples } = finding;
-  const fix = finding.fixes.stated(showsValues);
+  const fix = finding.fixes.commonFix(showsValues);
   const { pattern, programs, failed, failedAt, worked } = evidenceOf(finding, fix?.text, showsValues);
-  const advised = adviceByProject(finding, uses, showsValues);
+  const advised = adviceByProject(finding, successes, showsValues);
   const hasTimes = finding.from <= finding.to;
   return {
     pattern,

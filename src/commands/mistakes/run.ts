@@ -2,22 +2,23 @@
 
 import type { Options } from "../../core/options/options.js";
 import type { Report } from "../../report/schema.js";
-import { inWords } from "../../report/warning-text.js";
+import { warningText } from "../../report/warning-text.js";
 import type { Collector } from "../../scan/collector.js";
 import { tallying, together } from "../../scan/collector.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { scan } from "../../scan/scan.js";
 import { isLargeNative } from "../../scan/threads/ranges.js";
 import { finish } from "../table/run.js";
-import { Findings } from "./collect.js";
+import { MistakesCollector } from "./collect.js";
 import { listMistakes } from "./result.js";
 import type { Mistake, MistakeList } from "./types.js";
 
-export async function findMistakes(input: Input, options: Options): Promise<{ list: MistakeList; report: Report }> {
-  const [counter, found] = [tallying(options), new Findings(options)];
-  const ledger = await scan(input, options, together(counter, found));
-  const report = finish(counter.tally, ledger, options);
-  const forgotten = found.forgotten > 0 ? [inWords({ kind: "findingsCapped", count: found.forgotten, about: [] })] : [];
+export async function findMistakes(input: LogInput, options: Options): Promise<{ list: MistakeList; report: Report }> {
+  const [counter, found] = [tallying(options), new MistakesCollector(options)];
+  const summary = await scan(input, options, together(counter, found));
+  const report = finish(counter.tally, summary, options);
+  const forgotten =
+    found.forgotten > 0 ? [warningText({ kind: "findingsCapped", count: found.forgotten, about: [] })] : [];
   return { list: listMistakes(found, options, [...report.warnings, ...forgotten]), report };
 }
 
@@ -26,10 +27,10 @@ const MAX_NATIVE_CALLS = 100_000;
 
 /** The report, the mistakes that its table ends with (null if the log is too large), and the tools whose rejected arguments are in the log. */
 export async function analyzeWithMistakes(
-  input: Input,
+  input: LogInput,
   options: Options,
 ): Promise<{ report: Report; mistakes: Mistake[] | null; replayable: string[] }> {
-  const [counter, found] = [tallying(options), new Findings(options)];
+  const [counter, found] = [tallying(options), new MistakesCollector(options)];
   const replayable = new Set<string>();
   let nativeCalls = 0;
   const follower: Collector = {
@@ -40,9 +41,9 @@ export async function analyzeWithMistakes(
     },
   };
   // A file that is counted in ranges passes the follower by.
-  const ledger = await scan(input, options, { ...together(counter, follower), tally: counter.tally });
-  const report = finish(counter.tally, ledger, options);
-  const isLarge = nativeCalls > MAX_NATIVE_CALLS || ledger.sources.some((source) => isLargeNative(source));
+  const summary = await scan(input, options, { ...together(counter, follower), tally: counter.tally });
+  const report = finish(counter.tally, summary, options);
+  const isLarge = nativeCalls > MAX_NATIVE_CALLS || summary.files.some((source) => isLargeNative(source));
   const mistakes = isLarge ? null : listMistakes(found, options, []).mistakes;
   return { report, mistakes, replayable: [...replayable] };
 }

@@ -15,7 +15,7 @@ interface Use {
   lastTime: number;
 }
 
-export class Uses {
+export class SuccessCounts {
   private readonly byHash = new Map<number, Use>();
 
   /** `number` tells apart the calls of a log that names no conversation. */

@@ -1,7 +1,7 @@
 // What `mistakes --json` prints. Keys may be added, never changed.
 
 import type { Blame } from "../../core/call.js";
-import type { Example, StatedFix, VERSION } from "../../report/schema.js";
+import type { Example, REPORT_VERSION, StatedFix } from "../../report/schema.js";
 
 /** A finding, as it is listed. It has the keys of `BeforeAfter` only under `--at`. */
 export interface Mistake extends Partial<BeforeAfter> {
@@ -21,7 +21,7 @@ export interface Mistake extends Partial<BeforeAfter> {
   to: string | null;
   failed: string | null;
   /** Where the call in `failed` is logged. */
-  failedAt: Place | null;
+  failedAt: LogPosition | null;
   worked: string | null;
   fix: StatedFix | null;
   /** The first of `adviceByProject`. */
@@ -30,10 +30,10 @@ export interface Mistake extends Partial<BeforeAfter> {
   examples: Example[];
 }
 
-export type Place = Pick<Example, "file" | "line">;
+export type LogPosition = Pick<Example, "file" | "line">;
 
 export interface MistakeList {
-  version: typeof VERSION;
+  version: typeof REPORT_VERSION;
   totals: { conversations: number; calls: number; hidden: number } & Record<Blame, number>;
   mistakes: Mistake[];
   warnings: string[];
@@ -47,14 +47,14 @@ export interface ProjectAdvice {
   tested: { failed: number; sessions: number } | null;
 }
 
-export interface Side {
+export interface AffectedConversations {
   affected: number;
   conversations: number;
 }
 
 export interface BeforeAfter {
-  before: Side;
-  after: Side;
+  before: AffectedConversations;
+  after: AffectedConversations;
   adjustedP: number | null;
   change: "better" | "worse" | "unclear" | "few";
 }

@@ -5,11 +5,11 @@ import { BLAME_NAMES } from "../../core/call.js";
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/options.js";
 import { pValue } from "../../render/figures.js";
-import type { FindingView, Sheet } from "../../render/sheet.js";
-import { tableless } from "../../render/sheet.js";
+import type { FindingView, Page } from "../../render/sheet.js";
+import { pageWithoutTable } from "../../render/sheet.js";
 import { leftOutNote, periodNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
-import { alphabetical, number, plural, someOf } from "../../text/words.js";
+import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";
 import type { Mistake, MistakeList } from "./types.js";
 
 const MISTAKES_SHOWN = 10;
@@ -21,7 +21,7 @@ export function worthListing(mistakes: Mistake[]): Mistake[] {
   return others.length > 0 ? others : mistakes;
 }
 
-export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pick<Options, "top" | "at">): Sheet {
+export function mistakesPage(list: MistakeList, report: Report, { top, at }: Pick<Options, "top" | "at">): Page {
   const { totals } = list;
   const mistakes = worthListing(list.mistakes);
   const shown = mistakes.slice(0, top ?? MISTAKES_SHOWN);
@@ -33,16 +33,16 @@ export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pi
       : "";
   const more = mistakes.length - shown.length;
   return {
-    ...tableless("What keeps going wrong"),
+    ...pageWithoutTable("What keeps going wrong"),
     adviceLists: adviceLists(mistakes.slice(0, top)),
     findings: { items: shown.map(findingView) },
-    notes: [
+    footnotes: [
       ...(mistakes.length === 0 && totals.calls > 0
         ? ["Nothing recurs: no mistake was seen in two sessions or, where the log names none, three times."]
         : []),
       ...(more > 0 ? [`${plural(more, "more recurs", "more recur")}: --top ${mistakes.length} lists all.`] : []),
       ...routineNote(list.mistakes.slice(mistakes.length)),
-      `${number(failures)} of ${plural(totals.calls, "call")}${where} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`,
+      `${formatCount(failures)} of ${plural(totals.calls, "call")}${where} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`,
       ...(at === undefined
         ? []
         : ['A conversation is on the side where it began. ~ is too little evidence, which is not "unchanged".']),
@@ -56,11 +56,13 @@ export function mistakesSheet(list: MistakeList, report: Report, { top, at }: Pi
 export function blameSplit(blames: Record<Blame, number>): string {
   const parts = BLAME_NAMES.filter((blame) => blames[blame] > 0);
   return parts
-    .map((blame) => (blame === "mistake" ? plural(blames.mistake, "mistake") : `${number(blames[blame])} ${blame}`))
+    .map((blame) =>
+      blame === "mistake" ? plural(blames.mistake, "mistake") : `${formatCount(blames[blame])} ${blame}`,
+    )
     .join(", ");
 }
 
-function adviceLists(mistakes: Mistake[]): NonNullable<Sheet["adviceLists"]> {
+function adviceLists(mistakes: Mistake[]): NonNullable<Page["adviceLists"]> {
   const byProject = new Map<string | null, Set<string>>();
   for (const { project, advice } of mistakes.flatMap(({ adviceByProject }) => adviceByProject))
     byProject.set(project, (byProject.get(project) ?? new Set<string>()).add(advice));
@@ -90,31 +92,39 @@ export function findingView(mistake: Mistake): FindingView {
     programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
   const last = to === null ? undefined : new Date(to);
   return {
-    heading: (isNamed ? "" : `${someOf(tools)}: `) + (kind === "refusal" ? pattern : firstSentence(pattern)),
-    count: `${conversations ? `${plural(sessions, "session")}, ` : ""}${plural(count, "time")}${hidden > 0 ? ` (${number(hidden)} hidden)` : ""}`,
+    heading: (isNamed ? "" : `${listSome(tools)}: `) + (kind === "refusal" ? pattern : firstSentence(pattern)),
+    count: `${conversations ? `${plural(sessions, "session")}, ` : ""}${plural(count, "time")}${hidden > 0 ? ` (${formatCount(hidden)} hidden)` : ""}`,
     where: [
       ...(kind === "refusal"
         ? ["refused"]
         : blame === "mistake"
           ? []
           : [blame === "unknown" ? "blame unknown" : blame]),
-      ...(projects.length > 0 ? [someOf(projects, 2)] : []),
+      ...(projects.length > 0 ? [listSome(projects, 2)] : []),
       ...(last ? [`last seen ${last.getDate()} ${MONTHS[last.getMonth()]}`] : []),
     ],
     example: place && `${place.file}:${place.line}`,
-    facts: [...evidenceOf(mistake), ...trendOf(mistake)],
+    facts: [...evidenceFacts(mistake), ...trendOf(mistake)],
     advice,
   };
 }
 
-function evidenceOf({ failed, worked, fix, conversations, adviceByProject: [advised] }: Mistake): FindingView["facts"] {
+function evidenceFacts({
+  failed,
+  worked,
+  fix,
+  conversations,
+  adviceByProject: [advised],
+}: Mistake): FindingView["facts"] {
   const { tested } = advised ?? {};
   const users = tested && plural(tested.sessions, conversations ? "session" : "call");
   return [
     ...(failed ? [{ label: "failed", text: failed, isCode: true }] : []),
     ...(worked ? [{ label: "worked", text: worked, isCode: true }] : []),
     ...(fix ? [{ label: "fix", text: fix.text, aside: `(${plural(fix.count, "time")})`, isCode: true }] : []),
-    ...(tested ? [{ label: "tested", text: `failed in ${number(tested.failed)} of the ${users} that used it` }] : []),
+    ...(tested
+      ? [{ label: "tested", text: `failed in ${formatCount(tested.failed)} of the ${users} that used it` }]
+      : []),
   ];
 }
 

@@ -15,7 +15,7 @@ type Server = ChildProcessByStdio<Writable, Readable, null>;
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 /** A process that the server started may hold its stdout open. The server's own last words are read within this. */
-const LAST_WORDS_MS = 200;
+const LAST_OUTPUT_MS = 200;
 
 /** Returns the server's exit code. If a signal ended the server, the same signal ends this process. */
 export async function record([command = "", ...args]: string[], folder: string, output: Output): Promise<number> {
@@ -32,14 +32,14 @@ export async function record([command = "", ...args]: string[], folder: string, 
     );
   });
   const log = new TrafficLog(folder, (reason) => {
-    output.say([`cannot write the log in ${folder} (${reason}). The server goes on unrecorded.`]).catch(() => {});
+    output.warn([`cannot write the log in ${folder} (${reason}). The server goes on unrecorded.`]).catch(() => {});
   });
 
-  relay(process.stdin, server.stdin, (bytes) => log.hear("client", bytes));
-  relay(server.stdout, process.stdout, (bytes) => log.hear("server", bytes));
+  relay(process.stdin, server.stdin, (bytes) => log.add("client", bytes));
+  relay(server.stdout, process.stdout, (bytes) => log.add("server", bytes));
   const [code, signal] = (await once(server, "exit")) as [number | null, NodeJS.Signals | null];
   const hasCrashed = !isStopped && !process.stdin.readableEnded;
-  await lastWords(server.stdout);
+  await waitForLastOutput(server.stdout);
   if (hasCrashed) log.failUnanswered(`The server ended (${signal ?? `exit code ${code}`}) before it answered.`);
 
   process.stdin.destroy();
@@ -52,16 +52,16 @@ export async function record([command = "", ...args]: string[], folder: string, 
   return 128 + constants.signals[signal];
 }
 
-function relay(from: Readable, to: Writable, hear: (bytes: Buffer) => void): void {
+function relay(from: Readable, to: Writable, onBytes: (bytes: Buffer) => void): void {
   from.pipe(to);
-  from.on("data", hear);
+  from.on("data", onBytes);
   from.on("error", () => to.end());
   // The reader has gone. The server learns that as it would without us, by a broken pipe.
   to.on("error", () => from === process.stdin || from.destroy());
 }
 
 /** Resolves when the stream has ended, or has been quiet for a moment although it was being read. */
-async function lastWords(stream: Readable): Promise<void> {
+async function waitForLastOutput(stream: Readable): Promise<void> {
   let isQuiet = false;
   stream.on("data", () => {
     isQuiet = false;
@@ -69,6 +69,6 @@ async function lastWords(stream: Readable): Promise<void> {
   const ended = finished(stream).catch(() => {});
   while (!stream.readableEnded && !stream.destroyed && (!isQuiet || process.stdout.writableNeedDrain)) {
     isQuiet = !process.stdout.writableNeedDrain;
-    await Promise.race([ended, setTimeout(LAST_WORDS_MS, undefined, { ref: false })]);
+    await Promise.race([ended, setTimeout(LAST_OUTPUT_MS, undefined, { ref: false })]);
   }
 }

@@ -17,9 +17,9 @@ export class TrafficLog {
   /** `complain` is called at most once. After that, nothing more is written. */
   constructor(
     folder: string,
-    private readonly complain: (reason: string) => void,
+    private readonly onError: (reason: string) => void,
   ) {
-    this.guarded(() => {
+    this.catchingErrors(() => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       // Request ids repeat, so each connection has a file of its own.
       const name = `${new Date().toISOString().replaceAll(":", "")}-${randomUUID().slice(0, 8)}.jsonl`;
@@ -28,13 +28,13 @@ export class TrafficLog {
   }
 
   /** Takes bytes as they come, which may hold any part of a message. */
-  hear(from: "client" | "server", bytes: Buffer): void {
+  add(from: "client" | "server", bytes: Buffer): void {
     if (this.file === undefined) return;
-    this.guarded(() => {
-      for (const found of this.splitters[from].split(bytes)) {
-        const message = "value" in found && !found.prefixed ? found.value : undefined;
+    this.catchingErrors(() => {
+      for (const item of this.splitters[from].split(bytes)) {
+        const message = "value" in item && !item.prefixed ? item.value : undefined;
         if (!isObject(message) || message.jsonrpc === undefined) continue;
-        this.follow(from, message);
+        this.trackUnanswered(from, message);
         this.write(message);
       }
     });
@@ -42,12 +42,12 @@ export class TrafficLog {
 
   /** A crash is a failure of each call that it left unanswered. */
   failUnanswered(message: string): void {
-    this.guarded(() => {
+    this.catchingErrors(() => {
       for (const id of this.unanswered) this.write({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } });
     });
   }
 
-  private follow(from: "client" | "server", { id, method, params }: Record<string, unknown>): void {
+  private trackUnanswered(from: "client" | "server", { id, method, params }: Record<string, unknown>): void {
     if (from === "server" && method === undefined) this.unanswered.delete(id);
     if (from === "client" && method === "tools/call" && id !== undefined) this.unanswered.add(id);
     if (from === "client" && method === "notifications/cancelled") this.unanswered.delete(dig(params, "requestId"));
@@ -58,12 +58,12 @@ export class TrafficLog {
   }
 
   /** No fault of the log may reach the connection. */
-  private guarded(work: () => void): void {
+  private catchingErrors(work: () => void): void {
     try {
       work();
     } catch (error) {
       this.file = undefined;
-      this.complain((error as Error).message);
+      this.onError((error as Error).message);
     }
   }
 }

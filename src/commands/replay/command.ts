@@ -4,33 +4,33 @@ import type { Options } from "../../core/options/options.js";
 import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
-import type { Input } from "../../scan/scan.js";
-import { shellWord } from "../../text/words.js";
-import type { Context } from "../shared/context.js";
-import { reading, show } from "../shared/context.js";
+import type { LogInput } from "../../scan/scan.js";
+import { shellQuote } from "../../text/words.js";
+import type { CommandContext } from "../shared/context.js";
+import { printResult, withInput } from "../shared/context.js";
 import type { ExitCode } from "../shared/host.js";
 import { exitCode } from "../shared/host.js";
 import { replayLogs } from "./run.js";
 import { readSchemaFile } from "./schema-file.js";
 import { checkedIn } from "./types.js";
-import { replaySheet } from "./view.js";
+import { replayPage } from "./view.js";
 
-export async function replay(context: Context, paths: string[]): Promise<ExitCode> {
+export async function replay(context: CommandContext, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
-  const found = await reading(context, paths, (input) => {
+  const found = await withInput(context, paths, (input) => {
     if (options.schema === STDIN && input.paths.includes(STDIN))
       throw new UserError("the log and the schemas cannot both come from stdin.");
-    return replayLogs(input, options).catch((error) => blameForgottenFlag(error, input, options));
+    return replayLogs(input, options).catch((error) => suggestSchemaFlag(error, input, options));
   });
-  await show(context, found, ({ forecast, report }) => ({
+  await printResult(context, found, ({ forecast, report }) => ({
     json: forecast,
     csv: ({ replayCsv }) => replayCsv(forecast.tools.slice(0, options.top)),
-    sheet: replaySheet(forecast, report, options),
+    page: replayPage(forecast, report, options),
   }));
   const { forecast, report } = found;
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.say([whyEmpty(report)]);
-  else if (checkedIn(forecast.tools) === 0) await output.say([NOTHING_CHECKED]);
+  if (!hasData) await output.warn([whyEmpty(report)]);
+  else if (checkedIn(forecast.tools) === 0) await output.warn([NOTHING_CHECKED]);
   return exitCode(forecast.gate, hasData);
 }
 
@@ -38,13 +38,13 @@ const NOTHING_CHECKED =
   'no call could be checked: none has both a schema and its arguments. A native line keeps them under "args".';
 
 /** A list of tools that was given as a log is more likely a forgotten `--schema` than a bad log. */
-async function blameForgottenFlag(error: unknown, input: Input, { schema }: Options): Promise<never> {
-  const refused = input.paths.find((path) => error instanceof UserError && error.lines[0]?.startsWith(`${path}: `));
-  const isList = schema === undefined && refused && (await readSchemaFile(refused, input).catch(() => undefined));
+async function suggestSchemaFlag(error: unknown, input: LogInput, { schema }: Options): Promise<never> {
+  const rejected = input.paths.find((path) => error instanceof UserError && error.lines[0]?.startsWith(`${path}: `));
+  const isList = schema === undefined && rejected && (await readSchemaFile(rejected, input).catch(() => undefined));
   if (!isList) throw error;
-  const logs = input.paths.filter((path) => path !== refused).map(shellWord);
+  const logs = input.paths.filter((path) => path !== rejected).map(shellQuote);
   throw new UserError(
-    `${refused} is a list of tools, not a log.`,
-    `Try: first-try replay ${logs.join(" ") || "LOG"} --schema ${shellWord(refused)}`,
+    `${rejected} is a list of tools, not a log.`,
+    `Try: first-try replay ${logs.join(" ") || "LOG"} --schema ${shellQuote(rejected)}`,
   );
 }

@@ -1,26 +1,26 @@
 // The schemas that a log lists, each compiled once.
 
 import type { Call } from "../../core/call.js";
-import { shallow } from "../../text/json.js";
-import type { Schema } from "./schema/schema.js";
-import { compile, whyNotCompiled } from "./schema/schema.js";
+import { limitDepth } from "../../text/json.js";
+import type { CompiledSchema } from "./schema/schema.js";
+import { compileSchema, whyNotCompiled } from "./schema/schema.js";
 
 /** A schema that lists today's files or ids is new in every request. */
 const MAX_COMPILED = 500;
 const MAX_DEPTH = 200;
 
-export class ListedSchemas {
+export class LoggedSchemas {
   /** Tools with a schema that does not compile, and why. */
   readonly faulty = new Map<string, string>();
   readonly withSkippedPatterns = new Set<string>();
-  private readonly byText = new Map<string, Schema | undefined>();
-  private readonly latest = new Map<string, { listed: unknown; schema: Schema | undefined }>();
+  private readonly byText = new Map<string, CompiledSchema | undefined>();
+  private readonly latest = new Map<string, { listed: unknown; schema: CompiledSchema | undefined }>();
 
   /** The schema in force for the call. A client that remembers the list does not ask for it again in the next file. */
-  of({ tool, schema: listed }: Call): Schema | undefined {
+  schemaFor({ tool, schema: listed }: Call): CompiledSchema | undefined {
     const latest = this.latest.get(tool);
     if (listed === undefined || listed === latest?.listed) return latest?.schema;
-    const text = JSON.stringify(shallow(listed, MAX_DEPTH));
+    const text = JSON.stringify(limitDepth(listed, MAX_DEPTH));
     if (this.byText.size >= MAX_COMPILED) this.byText.clear();
     const schema = this.byText.get(text) ?? this.compiled(tool, listed);
     this.byText.set(text, schema);
@@ -28,9 +28,9 @@ export class ListedSchemas {
     return schema;
   }
 
-  private compiled(tool: string, listed: unknown): Schema | undefined {
+  private compiled(tool: string, listed: unknown): CompiledSchema | undefined {
     try {
-      const schema = compile(listed);
+      const schema = compileSchema(listed);
       if (schema.skippedPatterns.length > 0) this.withSkippedPatterns.add(tool);
       return schema;
     } catch (error) {

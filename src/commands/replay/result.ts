@@ -3,11 +3,11 @@
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/options.js";
 import { UserError } from "../../core/user-error.js";
-import { isBlind } from "../../report/gate.js";
+import { isPartlyUnread } from "../../report/gate.js";
 import type { Report } from "../../report/schema.js";
 import { globMatcher } from "../../text/glob.js";
 import { alphabetical } from "../../text/words.js";
-import type { Alike, Replay, Replayed } from "./collect.js";
+import type { ReplayCollector, ToolReplayCounts, ViolationGroup } from "./collect.js";
 import { listedName } from "./collect.js";
 import type { Violation } from "./schema/violations.js";
 import { firstOfEachField } from "./schema/violations.js";
@@ -17,14 +17,14 @@ import { breaks, checkedIn } from "./types.js";
 const VALUES_KEPT = 10;
 
 /** `inLog` is the tools that the log lists. */
-export function forecastOf(replay: Replay, inLog: Set<string>, report: Report, options: Options): Forecast {
-  const listed = replay.given ?? inLog;
+export function forecastOf(replay: ReplayCollector, inLog: Set<string>, report: Report, options: Options): Forecast {
+  const listed = replay.newSchemas ?? inLog;
   const all = [...replay.tools].sort(([a, one], [b, other]) => other.firstTries - one.firstTries || alphabetical(a, b));
   const isChosen = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
   const ownNames = new Set([...replay.called, ...[...inLog].filter(isChosen)]);
-  const nameOf = (tool: string): string => (replay.given ? listedName(tool, listed, ownNames) : tool);
+  const nameOf = (tool: string): string => (replay.newSchemas ? listedName(tool, listed, ownNames) : tool);
   const isListed = (tool: string): boolean => listed.has(nameOf(tool));
-  for (const [tool] of all) requireCompiled(nameOf(tool), replay.given?.get(nameOf(tool)));
+  for (const [tool] of all) requireCompiled(nameOf(tool), replay.newSchemas?.get(nameOf(tool)));
   const tools = all
     .filter(([tool]) => isListed(tool))
     .map(([tool, replayed]) => toolForecast(tool, replayed, options.examples > 0))
@@ -42,7 +42,7 @@ export function forecastOf(replay: Replay, inLog: Set<string>, report: Report, o
     .sort(alphabetical);
 
   const regressed = tools.some(breaks) || notInSchema.some(({ succeeded }) => succeeded);
-  const blind = isBlind(report);
+  const blind = isPartlyUnread(report);
   const isUnchecked = checkedIn(tools) === 0 || checkedIn(tools) < sum(tools.map(({ unchecked }) => unchecked));
   const status = regressed ? "fail" : blind || isUnchecked ? "undecided" : "pass";
   const gate = options.failOnRegression ? ({ status, blind } as const) : null;
@@ -54,21 +54,21 @@ function requireCompiled(tool: string, schema: object | string | undefined): voi
 }
 
 /** Calls that are alike, without the violations that their server tolerates. */
-interface Judged extends Alike {
+interface EnforcedGroup extends ViolationGroup {
   /** A schema can fix them: their arguments were rejected, and not by something other than the old schema. */
   fixable: boolean;
 }
 
-const hasWorked = ({ outcome }: Alike): boolean => outcome === "success" || outcome === "retry";
+const hasWorked = ({ outcome }: ViolationGroup): boolean => outcome === "success" || outcome === "retry";
 
-function toolForecast(tool: string, replayed: Replayed, showsValues: boolean): ToolForecast {
+function toolForecast(tool: string, replayed: ToolReplayCounts, showsValues: boolean): ToolForecast {
   const { firstTries, successes, unchecked } = replayed;
-  const alike = [...replayed.alike.values()];
-  const tolerated = new Set(alike.filter(hasWorked).flatMap(({ was = [] }) => was));
-  const judged = alike.map((calls) => judge(calls, tolerated));
-  const fixed = countOf(judged.filter(({ fixable, now }) => fixable && now.length === 0));
-  const brokenAmong = (kind: Alike["outcome"]): number =>
-    countOf(judged.filter(({ outcome, now }) => outcome === kind && now.length > 0));
+  const groups = [...replayed.groups.values()];
+  const tolerated = new Set(groups.filter(hasWorked).flatMap(({ oldKinds = [] }) => oldKinds));
+  const enforced = groups.map((calls) => withoutTolerated(calls, tolerated));
+  const fixed = countOf(enforced.filter(({ fixable, newViolations }) => fixable && newViolations.length === 0));
+  const brokenAmong = (kind: ViolationGroup["outcome"]): number =>
+    countOf(enforced.filter(({ outcome, newViolations }) => outcome === kind && newViolations.length > 0));
   const broken = brokenAmong("success");
   return {
     tool,
@@ -78,7 +78,7 @@ function toolForecast(tool: string, replayed: Replayed, showsValues: boolean): T
     broken,
     predicted: successes + fixed - broken,
     unchecked,
-    rejected: groupBy(judged, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues)),
+    rejected: groupBy(enforced, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues)),
     undeclared: commonestFirst(replayed.undeclared),
     dropped: commonestFirst(replayed.dropped),
     brokenRetries: brokenAmong("retry"),
@@ -86,14 +86,14 @@ function toolForecast(tool: string, replayed: Replayed, showsValues: boolean): T
 }
 
 /** A violation that the server let pass in some call is not why this one failed, unless its message says that it is. */
-function judge(calls: Alike, tolerated: Set<string>): Judged {
-  const { outcome, was, blamed, now } = calls;
-  const isIdle = (kind: string): boolean =>
-    tolerated.has(kind) && (was?.includes(kind) ?? false) && !blamed.includes(kind);
+function withoutTolerated(calls: ViolationGroup, tolerated: Set<string>): EnforcedGroup {
+  const { outcome, oldKinds, namedKinds, newViolations } = calls;
+  const isIgnored = (kind: string): boolean =>
+    tolerated.has(kind) && (oldKinds?.includes(kind) ?? false) && !namedKinds.includes(kind);
   return {
     ...calls,
-    now: firstOfEachField(now.filter(({ kind }) => !isIdle(kind))),
-    fixable: outcome === "args" && (was?.some((kind) => !isIdle(kind)) ?? true),
+    newViolations: firstOfEachField(newViolations.filter(({ kind }) => !isIgnored(kind))),
+    fixable: outcome === "args" && (oldKinds?.some((kind) => !isIgnored(kind)) ?? true),
   };
 }
 
@@ -103,18 +103,21 @@ function commonestFirst(counts: Map<string, number>): { key: string; count: numb
   );
 }
 
-interface Group {
+interface CallsWithViolation {
   violation: Violation;
-  calls: Judged[];
+  calls: EnforcedGroup[];
 }
 
-function rejectionOf({ violation: { pattern, field, kind }, calls }: Group, showsValues: boolean): Rejection {
+function rejectionOf(
+  { violation: { pattern, field, kind }, calls }: CallsWithViolation,
+  showsValues: boolean,
+): Rejection {
   // No schema accepts text that is not JSON.
-  const wouldFix = (some: Judged[]): number =>
-    kind === "json" ? 0 : countOf(some.filter(({ fixable, now }) => fixable && now.length === 1));
-  const commonest = (keyOf: (violation: Violation) => string | undefined): Group[] =>
+  const wouldFix = (some: EnforcedGroup[]): number =>
+    kind === "json" ? 0 : countOf(some.filter(({ fixable, newViolations }) => fixable && newViolations.length === 1));
+  const commonest = (keyOf: (violation: Violation) => string | undefined): CallsWithViolation[] =>
     groupBy(calls, (one) => (one.pattern === pattern ? keyOf(one) : undefined)).slice(0, VALUES_KEPT);
-  const counts = (group: Group): { count: number; wouldFix: number } => ({
+  const counts = (group: CallsWithViolation): { count: number; wouldFix: number } => ({
     count: countOf(group.calls),
     wouldFix: wouldFix(group.calls),
   });
@@ -134,10 +137,10 @@ function rejectionOf({ violation: { pattern, field, kind }, calls }: Group, show
 }
 
 /** The calls that share each violation, the most calls first. */
-function groupBy(judged: Judged[], keyOf: (violation: Violation) => string | undefined): Group[] {
-  const groups = new Map<string, Group>();
-  for (const calls of judged) {
-    for (const violation of calls.now) {
+function groupBy(enforced: EnforcedGroup[], keyOf: (violation: Violation) => string | undefined): CallsWithViolation[] {
+  const groups = new Map<string, CallsWithViolation>();
+  for (const calls of enforced) {
+    for (const violation of calls.newViolations) {
       const key = keyOf(violation);
       if (key !== undefined && !groups.get(key)?.calls.push(calls)) groups.set(key, { violation, calls: [calls] });
     }
@@ -148,6 +151,6 @@ function groupBy(judged: Judged[], keyOf: (violation: Violation) => string | und
     .map(({ group }) => group);
 }
 
-function countOf(alike: Alike[]): number {
-  return sum(alike.map(({ count }) => count));
+function countOf(groups: ViolationGroup[]): number {
+  return sum(groups.map(({ count }) => count));
 }

@@ -3,25 +3,25 @@
 import { UserError } from "../../core/user-error.js";
 import { toolsIn } from "../../read/helpers/tool-list.js";
 import { lineBlocks, openBytes, uncompressed } from "../../read/input/bytes.js";
-import type { Found } from "../../read/input/found.js";
-import { cannotRead, displayName } from "../../read/input/paths.js";
+import type { ParsedItem } from "../../read/input/found.js";
+import { displayName, toReadError } from "../../read/input/paths.js";
 import { RecordSplitter } from "../../read/input/records.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { dig } from "../../text/json.js";
-import type { Given } from "./collect.js";
-import { compile, whyNotCompiled } from "./schema/schema.js";
+import type { NewSchemas } from "./collect.js";
+import { compileSchema, whyNotCompiled } from "./schema/schema.js";
 
 const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthropic "tools" list.';
 
 export interface SchemaFile {
-  schemas: Given;
+  schemas: NewSchemas;
   /** It ends with a page of `tools/list` that says there are more. */
   isPartial: boolean;
 }
 
-export async function readSchemaFile(path: string, { host }: Input): Promise<SchemaFile> {
+export async function readSchemaFile(path: string, { host }: LogInput): Promise<SchemaFile> {
   const name = displayName(path);
-  const found = await recordsIn(path, host).catch((error) => Promise.reject(cannotRead(path, error)));
+  const found = await recordsIn(path, host).catch((error) => Promise.reject(toReadError(path, error)));
   const damaged = found.find((one) => "reason" in one || ("damaged" in one && one.damaged));
   if (damaged) throw new UserError(`${name}:${damaged.line} is not valid JSON.`, EXPECTED);
   return schemasIn(
@@ -32,10 +32,10 @@ export async function readSchemaFile(path: string, { host }: Input): Promise<Sch
 
 /** `records` are the values in a file, or the list that the library was given. */
 export function schemasIn(records: unknown[], name: string): SchemaFile {
-  const schemas: Given = new Map();
+  const schemas: NewSchemas = new Map();
   for (const [tool, listed] of toolsIn(records)) {
     try {
-      schemas.set(tool, compile(listed));
+      schemas.set(tool, compileSchema(listed));
     } catch (error) {
       schemas.set(tool, whyNotCompiled(error));
     }
@@ -45,9 +45,9 @@ export function schemasIn(records: unknown[], name: string): SchemaFile {
   return { schemas, isPartial: Boolean(dig(last, "nextCursor") ?? dig(last, "result", "nextCursor")) };
 }
 
-async function recordsIn(path: string, host: Input["host"]): Promise<Found[]> {
+async function recordsIn(path: string, host: LogInput["host"]): Promise<ParsedItem[]> {
   const splitter = new RecordSplitter();
-  const runs: Found[][] = [];
+  const runs: ParsedItem[][] = [];
   for await (const block of lineBlocks(await uncompressed(openBytes({ path }, host))))
     runs.push([...splitter.split(block)]);
   return [...runs, splitter.end()].flat();

@@ -3,11 +3,11 @@
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/options.js";
 import { fraction, percent } from "../../render/figures.js";
-import type { Block, Cell, Sheet, SheetRow, Tone } from "../../render/sheet.js";
+import type { Block, Cell, Page, PageRow, Tone } from "../../render/sheet.js";
 import { replayGateLines } from "../../report/gate-text.js";
 import { leftOutNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
-import { inList, number, plural, someOf } from "../../text/words.js";
+import { formatCount, joinWords, listSome, plural } from "../../text/words.js";
 import type { Forecast, Rejection, ToolForecast } from "./types.js";
 import { breaks, checkedIn } from "./types.js";
 
@@ -16,11 +16,7 @@ const VALUES_SHOWN = 3;
 const NAMES_SHOWN = 20;
 const UNCHANGED_SHOWN = 5;
 
-export function replaySheet(
-  forecast: Forecast,
-  report: Report,
-  { top, schema }: Pick<Options, "top" | "schema">,
-): Sheet {
+export function replayPage(forecast: Forecast, report: Report, { top, schema }: Pick<Options, "top" | "schema">): Page {
   const { tools } = forecast;
   const { listed, folded } = inOrder(tools, schema !== undefined);
   const shown = listed.slice(0, top);
@@ -31,11 +27,11 @@ export function replaySheet(
   return {
     title: "First-try success, replayed",
     columns: [{ title: "tool", kind: "name" }, ...figures.map((title) => ({ title, kind: "figure" }) as const)],
-    remarkTitle: "",
-    sections: [{ rows: shown.map((tool) => sheetRow(tool, unchecked > 0)) }],
+    noteTitle: "",
+    sections: [{ rows: shown.map((tool) => pageRow(tool, unchecked > 0)) }],
     blocks: [...shown.flatMap(toolBlock), ...listBlock(forecast)],
-    notes: [
-      `${checked}: ${number(total((tool) => tool.fixed))} fixed, ${number(total((tool) => tool.broken))} broken.`,
+    footnotes: [
+      `${checked}: ${formatCount(total((tool) => tool.fixed))} fixed, ${formatCount(total((tool) => tool.broken))} broken.`,
       ...(unchecked > 0
         ? [
             "Unchecked: the log lacks the arguments, holds them cut short or had no schema yet, or the check took too long.",
@@ -71,13 +67,13 @@ function inOrder(tools: ToolForecast[], isChange: boolean): { listed: ToolForeca
   return { listed, folded: tools.length - listed.length };
 }
 
-function sheetRow(
+function pageRow(
   { tool, firstTries, successes, predicted, fixed, broken, unchecked }: ToolForecast,
   showsUnchecked: boolean,
-): SheetRow {
+): PageRow {
   const share = (count: number): string =>
     `${fraction({ successes: count, firstTries })} ${(firstTries > 0 ? percent(count / firstTries) : "-").padStart("100.0%".length)}`;
-  const counted = (count: number, tone: Tone): Cell => ({ text: number(count), tone: count > 0 ? tone : "dim" });
+  const counted = (count: number, tone: Tone): Cell => ({ text: formatCount(count), tone: count > 0 ? tone : "dim" });
   return {
     cells: [
       { text: tool },
@@ -87,13 +83,13 @@ function sheetRow(
       counted(broken, "bad"),
       ...(showsUnchecked ? [counted(unchecked, "warn")] : []),
     ],
-    remarks: [],
+    notes: [],
   };
 }
 
 function toolBlock({ tool, rejected, undeclared, dropped }: ToolForecast): Block[] {
   const more = rejected.length - CAUSES_SHOWN;
-  const counted = ({ key, count }: { key: string; count: number }): string => `${key} (${number(count)})`;
+  const counted = ({ key, count }: { key: string; count: number }): string => `${key} (${formatCount(count)})`;
   const keys = undeclared.filter(({ key }) => !dropped.some((one) => one.key === key)).map(counted);
   const facts = [
     ...(dropped.length > 0
@@ -101,7 +97,7 @@ function toolBlock({ tool, rejected, undeclared, dropped }: ToolForecast): Block
           {
             label: "drops",
             lines: [
-              `${someOf(dropped.map(counted), NAMES_SHOWN)}: sent in calls that worked, and no longer in the schema`,
+              `${listSome(dropped.map(counted), NAMES_SHOWN)}: sent in calls that worked, and no longer in the schema`,
             ],
           },
         ]
@@ -115,7 +111,7 @@ function toolBlock({ tool, rejected, undeclared, dropped }: ToolForecast): Block
       ? [
           {
             label: "undeclared",
-            lines: [`${someOf(keys, NAMES_SHOWN)}: sent in calls that succeeded, and probably dropped`],
+            lines: [`${listSome(keys, NAMES_SHOWN)}: sent in calls that succeeded, and probably dropped`],
           },
         ]
       : []),
@@ -129,21 +125,21 @@ function rejectionLines({ pattern, count, broken, wouldFix, values, instead }: R
     ...instead.map((one) => ({ ...one, text: one.key })),
   ].slice(0, VALUES_SHOWN);
   const others = sum(sent.map((one) => one.count)) < count && instead.length === 0 ? " and others" : "";
-  const listed = sent.map(({ text, count }) => `${text} (${number(count)})`).join(", ");
+  const listed = sent.map(({ text, count }) => `${text} (${formatCount(count)})`).join(", ");
   // Only a choice or a key is worth accepting by name.
   const named =
     instead.length > 0 || pattern.includes(": expected one of ") ? sent.filter((one) => one.wouldFix > 0) : [];
   const gain = named.length > 0 ? sum(named.map((one) => one.wouldFix)) : wouldFix;
   const what =
-    inList(
+    joinWords(
       named.map(({ text }) => text),
       "and",
     ) || "such calls";
-  const worked = broken === count ? " that worked" : `, of which ${number(broken)} worked`;
+  const worked = broken === count ? " that worked" : `, of which ${formatCount(broken)} worked`;
   return [
     `${pattern}  (${plural(count, "call")}${broken > 0 ? worked : ""})`,
     ...(listed ? [`sent ${listed}${instead.length > 0 ? " instead" : others}`] : []),
-    ...(gain > 0 ? [`→ also accepting ${what} would fix ${number(gain)} more`] : []),
+    ...(gain > 0 ? [`→ also accepting ${what} would fix ${formatCount(gain)} more`] : []),
   ];
 }
 
@@ -159,6 +155,6 @@ function listBlock({ neverCalled, notInSchema }: Forecast): Block[] {
   ];
   const facts = lists
     .filter(([, names]) => names.length > 0)
-    .map(([label, names]) => ({ label, lines: [someOf(names, NAMES_SHOWN)] }));
+    .map(([label, names]) => ({ label, lines: [listSome(names, NAMES_SHOWN)] }));
   return facts.length > 0 ? [{ heading: "Other tools", aside: "", facts, examples: [] }] : [];
 }

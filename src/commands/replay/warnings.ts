@@ -1,24 +1,28 @@
 // What makes a forecast less sure than it looks.
 
 import { serverOf } from "../../core/labels.js";
-import { number, someOf } from "../../text/words.js";
-import type { Replay, Replayed } from "./collect.js";
-import { listedName, MAX_KEPT } from "./collect.js";
+import { formatCount, listSome } from "../../text/words.js";
+import type { ReplayCollector, ToolReplayCounts } from "./collect.js";
+import { listedName, MAX_KEPT_PER_TOOL } from "./collect.js";
 import type { Forecast } from "./types.js";
 
-export function replayWarnings({ tools, notInSchema }: Forecast, replay: Replay, isPartial: boolean): string[] {
-  const { given, listed } = replay;
-  const having = (test: (tool: Replayed) => boolean): string[] =>
+export function replayWarnings(
+  { tools, notInSchema }: Forecast,
+  replay: ReplayCollector,
+  isPartial: boolean,
+): string[] {
+  const { newSchemas, listed } = replay;
+  const having = (test: (tool: ToolReplayCounts) => boolean): string[] =>
     [...replay.tools].filter(([, replayed]) => test(replayed)).map(([tool]) => tool);
-  const withoutOld = having(({ alike }) => [...alike.values()].some(({ was }) => was === undefined));
-  const capped = having(({ alike, undeclared }) => Math.max(alike.size, undeclared.size) >= MAX_KEPT);
-  const prefixed = tools.filter(({ tool }) => given && listedName(tool, given) !== tool);
+  const withoutOld = having(({ groups }) => [...groups.values()].some(({ oldKinds }) => oldKinds === undefined));
+  const capped = having(({ groups, undeclared }) => Math.max(groups.size, undeclared.size) >= MAX_KEPT_PER_TOOL);
+  const prefixed = tools.filter(({ tool }) => newSchemas && listedName(tool, newSchemas) !== tool);
   const servers = [...new Set(prefixed.flatMap(({ tool }) => serverOf(tool) ?? []))];
   const warnings = [
     ...[...listed.faulty].map(
       ([tool, why]) => `the log's schema of ${tool} does not compile, and was not used: ${why}.`,
     ),
-    ...[...(given ?? [])].map(([tool, schema]) =>
+    ...[...(newSchemas ?? [])].map(([tool, schema]) =>
       typeof schema === "string"
         ? `the schema of ${tool}, which was never called, does not compile: ${schema}.`
         : schema.skippedPatterns.length > 0 &&
@@ -26,16 +30,17 @@ export function replayWarnings({ tools, notInSchema }: Forecast, replay: Replay,
     ),
     ...[...listed.withSkippedPatterns].map(
       (tool) =>
-        !given && `the log's schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked.`,
+        !newSchemas &&
+        `the log's schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked.`,
     ),
     withoutOld.length > 0 &&
-      `the log has no old schema for ${someOf(withoutOld)}. "fixed" may be too high, since something else may have rejected a call, and "broken" too, since a server may not enforce all that it lists. An argument that was removed cannot be seen.`,
+      `the log has no old schema for ${listSome(withoutOld)}. "fixed" may be too high, since something else may have rejected a call, and "broken" too, since a server may not enforce all that it lists. An argument that was removed cannot be seen.`,
     isPartial && "the --schema file ends with a nextCursor, so it lacks the later pages of tools/list.",
-    !given && replay.options.failOnRegression && "without --schema nothing changes, so no call can be broken.",
+    !newSchemas && replay.options.failOnRegression && "without --schema nothing changes, so no call can be broken.",
     (servers.length > 1 || (servers.length === 1 && notInSchema.some(({ tool }) => serverOf(tool) !== servers[0]))) &&
       `the log has more than one server's tools. To replay one, add --where server=${servers[0]}.`,
     capped.length > 0 &&
-      `only ${number(MAX_KEPT)} different values and keys were kept for ${someOf(capped)}, so the count of each is a lower bound.`,
+      `only ${formatCount(MAX_KEPT_PER_TOOL)} different values and keys were kept for ${listSome(capped)}, so the count of each is a lower bound.`,
   ];
   return warnings.filter((warning) => typeof warning === "string");
 }

@@ -6,7 +6,7 @@ import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import type { Views } from "../../render/renderers.js";
 import { RENDERERS } from "../../render/renderers.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { type Host, usesColour } from "./host.js";
 import { withoutSecrets } from "./mask-result.js";
 import type { Output } from "./output.js";
@@ -14,7 +14,7 @@ import { withProgress } from "./progress.js";
 
 const SLOW_MS = 3000;
 
-export interface Context {
+export interface CommandContext {
   host: Host;
   output: Output;
   options: Options;
@@ -22,10 +22,10 @@ export interface Context {
 }
 
 /** Runs `work` on the paths, or on stdin if there are none. */
-export async function reading<Result>(
-  { host, options, output }: Context,
+export async function withInput<Result>(
+  { host, options, output }: CommandContext,
   paths: string[],
-  work: (input: Input) => Promise<Result>,
+  work: (input: LogInput) => Promise<Result>,
 ): Promise<Result> {
   const fromStdin = paths.length === 0 && !options.local;
   if (fromStdin && host.stdin.isTTY)
@@ -36,13 +36,13 @@ export async function reading<Result>(
     work({ paths: fromStdin ? [STDIN] : paths, host, progress, onCacheable: () => (wouldCacheHelp = true) }),
   );
   if (host.stderr.isTTY && wouldCacheHelp && !options.cache && Date.now() - started > SLOW_MS)
-    await output.say(["with --cache, the next run reads only the files that have changed."]);
+    await output.warn(["with --cache, the next run reads only the files that have changed."]);
   return result;
 }
 
 /** The one exit for a result: masks it, prints it in the chosen format, and then its alerts to stderr, where they are seen last. */
-export async function show<Result>(
-  context: Context,
+export async function printResult<Result>(
+  context: CommandContext,
   result: Result,
   viewsOf: (masked: Result) => Views,
 ): Promise<void> {
@@ -55,5 +55,5 @@ export async function show<Result>(
   const views = viewsOf(withoutSecrets(result, options.examples === 0));
   const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
   await output.print(await RENDERERS[format](views, screen));
-  await output.sayMasked([...views.sheet.alerts, ...(views.sheet.verdict ?? [])]);
+  await output.warnUnmasked([...views.page.alerts, ...(views.page.verdict ?? [])]);
 }

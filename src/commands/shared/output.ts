@@ -9,7 +9,7 @@ import type { Host, Stream } from "./host.js";
 const CLOSED = ["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"];
 
 /** An indented line continues the one before it, and editors can jump to one that starts with `file:line:`. */
-const UNSIGNED = /^(?: |\S+:\d+: )/;
+const NEEDS_NO_PREFIX = /^(?: |\S+:\d+: )/;
 
 export class Output {
   /** Whether the reader of stdout has gone, as `head` does. */
@@ -26,13 +26,13 @@ export class Output {
   }
 
   /** Writes messages to stderr, each under the program's name. */
-  say(lines: string[]): Promise<void> {
-    return this.sayMasked(lines.map(maskSecrets).map((line) => (this.hidesAddresses ? maskAddresses(line) : line)));
+  warn(lines: string[]): Promise<void> {
+    return this.warnUnmasked(lines.map(maskSecrets).map((line) => (this.hidesAddresses ? maskAddresses(line) : line)));
   }
 
   /** For messages that were made from a masked result. Masking them again could hide a tool's name. */
-  async sayMasked(lines: string[]): Promise<void> {
-    const text = lines.map((line) => `${UNSIGNED.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
+  async warnUnmasked(lines: string[]): Promise<void> {
+    const text = lines.map((line) => `${NEEDS_NO_PREFIX.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
     if (text) await write(this.host.stderr, text);
   }
 }

@@ -1,6 +1,6 @@
 // A line on stderr that shows how far a long run has come. Only on a terminal, and only after a second.
 import type { Progress } from "../../read/input/bytes.js";
-import { number } from "../../text/words.js";
+import { formatCount } from "../../text/words.js";
 import type { Stream } from "./host.js";
 
 const QUIET_MS = 1000;
@@ -18,7 +18,7 @@ export async function withProgress<Result>(
   const started = Date.now();
   const timer = setInterval(() => {
     if (Date.now() - started < QUIET_MS) return;
-    const megabytes = (bytes: number): string => number(Math.round(bytes / 1e6));
+    const megabytes = (bytes: number): string => formatCount(Math.round(bytes / 1e6));
     const share = total ? ` of ${megabytes(total)} MB (${Math.min(100, Math.floor((100 * done) / total))}%)` : " MB";
     stderr.write(`${CLEAR_LINE}reading: ${megabytes(Math.min(done, total ?? done))}${share}`);
     drawn = true;

@@ -3,35 +3,35 @@ import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
 import { failedCalls } from "../../report/schema.js";
-import { shellWord } from "../../text/words.js";
+import { shellQuote } from "../../text/words.js";
 import { findingView, worthListing } from "../mistakes/view.js";
-import type { Context } from "../shared/context.js";
-import { reading, show } from "../shared/context.js";
+import type { CommandContext } from "../shared/context.js";
+import { printResult, withInput } from "../shared/context.js";
 import type { ExitCode } from "../shared/host.js";
 import { exitCode } from "../shared/host.js";
 import { analyzeLogs } from "./run.js";
-import { tableSheet } from "./view.js";
+import { tablePage } from "./view.js";
 
 const MISTAKES_SHOWN = 3;
 
 /** `carried` is the options, as typed, that another command needs in order to count the same calls. */
-export async function table(context: Context, paths: string[], carried: string[]): Promise<ExitCode> {
+export async function table(context: CommandContext, paths: string[], carried: string[]): Promise<ExitCode> {
   const { options, format, host } = context;
   // A pipe has one line for each tool and no other that names one, so only a person's view lists mistakes.
   const isForPerson = format === "html" || (format === "table" && host.stdout.isTTY);
-  const found = await reading(context, paths, async (input) =>
+  const found = await withInput(context, paths, async (input) =>
     isForPerson
       ? (await import("../mistakes/run.js")).analyzeWithMistakes(input, options)
       : { report: await analyzeLogs(input, options), mistakes: [], replayable: [] },
   );
   const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;
   const commandLine = (words: string[]): string =>
-    ["first-try", ...words, ...logs, ...carried].map(shellWord).join(" ");
-  await show(context, found, ({ report, mistakes, replayable }) => ({
+    ["first-try", ...words, ...logs, ...carried].map(shellQuote).join(" ");
+  await printResult(context, found, ({ report, mistakes, replayable }) => ({
     json: report,
     csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
-    sheet: {
-      ...tableSheet(report, options),
+    page: {
+      ...tablePage(report, options),
       findings: {
         title: "Fix first",
         brief: true,
@@ -45,7 +45,7 @@ export async function table(context: Context, paths: string[], carried: string[]
     },
   }));
   const hasData = found.report.totals.firstTries > 0;
-  if (!hasData) await context.output.say([whyEmpty(found.report)]);
+  if (!hasData) await context.output.warn([whyEmpty(found.report)]);
   return exitCode(found.report.gate, hasData);
 }
 

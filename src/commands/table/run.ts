@@ -1,24 +1,24 @@
 // Logs -> the report.
 
 import type { Options } from "../../core/options/options.js";
-import type { Ledger } from "../../read/summary.js";
+import type { ReadSummary } from "../../read/summary.js";
 import type { FollowUpOf } from "../../report/report.js";
 import { toReport } from "../../report/report.js";
 import type { Report } from "../../report/schema.js";
 import type { Tally } from "../../report/tally.js";
-import { inWords } from "../../report/warning-text.js";
+import { warningText } from "../../report/warning-text.js";
 import { warningsOf } from "../../report/warnings.js";
 import { tallying } from "../../scan/collector.js";
-import type { Input } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/scan.js";
 import { scan } from "../../scan/scan.js";
 
-export async function analyzeLogs(input: Input, options: Options): Promise<Report> {
+export async function analyzeLogs(input: LogInput, options: Options): Promise<Report> {
   const collector = tallying(options);
-  const ledger = await scan(input, options, collector);
-  return finish(collector.tally, ledger, options);
+  const summary = await scan(input, options, collector);
+  return finish(collector.tally, summary, options);
 }
 
 /** The report, with its warnings put into words. */
-export function finish(tally: Tally, ledger: Ledger, options: Options, follow?: FollowUpOf): Report {
-  return toReport(tally, ledger, options, warningsOf(tally, ledger, options).map(inWords), follow);
+export function finish(tally: Tally, summary: ReadSummary, options: Options, follow?: FollowUpOf): Report {
+  return toReport(tally, summary, options, warningsOf(tally, summary, options).map(warningText), follow);
 }

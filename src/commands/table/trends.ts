@@ -1,11 +1,11 @@
 // Rows by day or week -> a line of points for each tool, on one time axis.
 
 import { fraction, percent } from "../../render/figures.js";
-import type { Sheet, Trend } from "../../render/sheet.js";
-import type { Row } from "../../report/schema.js";
+import type { Page, Trend } from "../../render/sheet.js";
+import type { ToolRow } from "../../report/schema.js";
 
 /** Only the tools that are `shown` get a line, but each gets all its points. */
-export function trends(rows: Row[], shown: Row[], thresholds: Map<string, number>): Sheet["trends"] {
+export function trends(rows: ToolRow[], shown: ToolRow[], thresholds: Map<string, number>): Page["trends"] {
   const days = rows.flatMap(({ group }) => group ?? []).sort();
   const [from, to] = [days[0], days.at(-1)];
   if (!from || !to) return undefined;

@@ -4,17 +4,17 @@ import { sum } from "../../core/counts.js";
 import { isPeriod } from "../../core/labels.js";
 import type { Sort } from "../../core/options/table.js";
 import { fraction, percent, range } from "../../render/figures.js";
-import type { Cell, Column, Remark, Section, Sheet, SheetRow, Tone } from "../../render/sheet.js";
+import type { Cell, Column, Page, PageRow, RowNote, Section, Tone } from "../../render/sheet.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { gateLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
-import type { Report, Row, Verdict } from "../../report/schema.js";
+import type { Report, ToolRow, Verdict } from "../../report/schema.js";
 import { failedCalls } from "../../report/schema.js";
-import { alphabetical, number, plural } from "../../text/words.js";
+import { alphabetical, formatCount, plural } from "../../text/words.js";
 import { blameSplit } from "../mistakes/view.js";
 import { trends } from "./trends.js";
 
-export interface View {
+export interface TableOptions {
   top?: number | undefined;
   sort?: Sort | undefined;
 }
@@ -26,16 +26,16 @@ const NEVER_FOLDED = 5;
 const GOOD_RATE = 0.8;
 const TONES: Record<Verdict, Tone> = { schema: "bad", "one-cause": "warn", scattered: "warn", unclear: "dim" };
 
-export function tableSheet(report: Report, view: View): Sheet {
+export function tablePage(report: Report, view: TableOptions): Page {
   const { minSamples, by } = report.rule;
   const shown = (by && !view.sort ? groupsTogether(report.tools) : report.tools).slice(0, view.top);
   const hidden = report.tools.length - shown.length;
   const thresholds = new Map(report.gate?.tools.map(({ tool, threshold }) => [tool, threshold]));
-  const toRow = (row: Row): SheetRow => sheetRow(row, report, thresholds.get(row.tool));
-  const section = (rows: Row[], title?: string): Section => {
+  const toRow = (row: ToolRow): PageRow => pageRow(row, report, thresholds.get(row.tool));
+  const section = (rows: ToolRow[], title?: string): Section => {
     const drawn = rows.map(toRow);
-    const isQuiet = (row: Row, index: number): boolean =>
-      !hasNews(row, report) && (!row.ranked || index >= BUSIEST_SHOWN);
+    const isQuiet = (row: ToolRow, index: number): boolean =>
+      !needsAttention(row, report) && (!row.ranked || index >= BUSIEST_SHOWN);
     const quiet = view.top === undefined && shown.length > MAX_UNFOLDED ? rows.map(isQuiet) : [];
     const folded = rows.filter((_, index) => quiet[index]);
     const fold =
@@ -54,11 +54,11 @@ export function tableSheet(report: Report, view: View): Sheet {
   return {
     title: "First-try success by tool",
     columns: columns(by),
-    remarkTitle: "diagnosis",
+    noteTitle: "diagnosis",
     sections: sections.filter(({ rows }) => rows.length > 0),
     blocks: [],
     trends: isPeriod(by) ? trends(report.tools, shown, thresholds) : undefined,
-    notes: [
+    footnotes: [
       ...(report.totals.firstTries > 0 ? [rankedNote(report), totalsNote(report)] : []),
       ...periodNote(report),
       ...ruleNote(report),
@@ -84,7 +84,7 @@ function columns(by: string | undefined): Column[] {
   ];
 }
 
-function sheetRow(row: Row, { rule }: Report, threshold: number | undefined): SheetRow {
+function pageRow(row: ToolRow, { rule }: Report, threshold: number | undefined): PageRow {
   const { rate, interval, retries, failedRetries } = row;
   const tone = rate === null || !row.ranked ? "dim" : rate >= GOOD_RATE ? "good" : rate > 0.5 ? "warn" : "bad";
   const cells: Cell[] = [
@@ -98,20 +98,20 @@ function sheetRow(row: Row, { rule }: Report, threshold: number | undefined): Sh
     { text: `(${failedRetries})`, tone: failedRetries > 0 ? undefined : "dim" },
   ];
   const flag = row.ranked ? undefined : `n<${rule.minSamples}`;
-  return { cells, flag, remarks: diagnosis(row), details: causeBlocks(row) };
+  return { cells, flag, notes: rowNotes(row), details: causeBlocks(row) };
 }
 
-function diagnosis(row: Row): Remark[] {
+function rowNotes(row: ToolRow): RowNote[] {
   const { verdict, finding, lead, failures, blame, hidden } = row;
   const text = finding
-    ? `${number(finding.count)} of ${number(finding.of)}: ${finding.pattern}`
+    ? `${formatCount(finding.count)} of ${formatCount(finding.of)}: ${finding.pattern}`
     : 'no message was logged in "err"';
   const isShell = failures.useful > 0 || hidden > 0;
   // Most of a shell's failures are no mistake, so the split says more than its commonest cause does.
   const isMinor = !lead && (isShell || (finding?.count ?? row.firstTries - row.successes) < 2);
   const split = [
     ...(blame && verdict ? [blameSplit(blame)] : []),
-    ...(hidden > 0 ? [`${number(hidden)} hidden in successes`] : []),
+    ...(hidden > 0 ? [`${formatCount(hidden)} hidden in successes`] : []),
   ];
   return [
     ...(verdict ? [{ label: verdict, tone: TONES[verdict], text, lead, minor: isMinor }] : []),
@@ -129,16 +129,16 @@ function diagnosis(row: Row): Remark[] {
 }
 
 /** A row that must not be folded. */
-function hasNews(row: Row, { gate }: Report): boolean {
+function needsAttention(row: ToolRow, { gate }: Report): boolean {
   const isBelow = gate?.tools.some(
     ({ tool, status }) => tool === row.tool && (status === "fail" || status === "noise"),
   );
   return failedCalls(row) >= NEVER_FOLDED || (row.ranked && (row.rate ?? 1) < GOOD_RATE) || isBelow === true;
 }
 
-function foldText(rows: Row[], hasOthers: boolean): string {
+function foldText(rows: ToolRow[], hasOthers: boolean): string {
   const [firstTries, successes] = [sum(rows.map((row) => row.firstTries)), sum(rows.map((row) => row.successes))];
-  const what = `${number(rows.length)} ${hasOthers ? "more " : ""}${rows.some(({ group }) => group !== null) ? "rows" : "tools"}`;
+  const what = `${formatCount(rows.length)} ${hasOthers ? "more " : ""}${rows.some(({ group }) => group !== null) ? "rows" : "tools"}`;
   const how = rows.some((row) => failedCalls(row) > 0)
     ? `with under ${NEVER_FOLDED} failed calls each`
     : "never failed";
@@ -152,13 +152,13 @@ function rankedNote({ tools, rule }: Report): string {
     return `No ${what} has the ${rule.minSamples} first tries that ranking needs (--min-samples).`;
   const above = ranked.filter((row) => 2 * row.successes > row.firstTries).length;
   const perfect = ranked.filter((row) => row.successes === row.firstTries).length;
-  return `${number(above)} of ${plural(ranked.length, `ranked ${what}`)} above 50%, ${number(perfect)} at 100%.`;
+  return `${formatCount(above)} of ${plural(ranked.length, `ranked ${what}`)} above 50%, ${formatCount(perfect)} at 100%.`;
 }
 
 /** Unless an order was asked for, a tool's groups stay together and in order, so that they can be compared. */
-function groupsTogether(rows: Row[]): Row[] {
+function groupsTogether(rows: ToolRow[]): ToolRow[] {
   const place = new Map(rows.map((row, index): [string, number] => [row.tool, index]).reverse());
-  const byTool = (a: Row, b: Row): number => (place.get(a.tool) ?? 0) - (place.get(b.tool) ?? 0);
+  const byTool = (a: ToolRow, b: ToolRow): number => (place.get(a.tool) ?? 0) - (place.get(b.tool) ?? 0);
   return rows.toSorted(
     (a, b) => Number(b.ranked) - Number(a.ranked) || byTool(a, b) || alphabetical(a.group ?? "", b.group ?? ""),
   );

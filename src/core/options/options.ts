@@ -25,9 +25,9 @@ const SAVED = OPTION_ENTRIES.flatMap(([name, { saved }]) => (saved ? [[name, sav
 export const RULE_SHAPE = Object.fromEntries(SAVED) as { [Name in Having<{ saved: unknown }>]: Table[Name]["saved"] };
 
 /** The options that decided a report's counts. */
-export type Rule = z.output<z.ZodObject<typeof RULE_SHAPE>>;
+export type CountingOptions = z.output<z.ZodObject<typeof RULE_SHAPE>>;
 
-export function ruleOf(options: Options): Rule {
+export function countingOptionsOf(options: Options): CountingOptions {
   const entries = OPTION_ENTRIES.flatMap(([name, { saved, save }]) => {
     const value = options[name];
     const isSet = Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
@@ -38,8 +38,10 @@ export function ruleOf(options: Options): Rule {
   return Object.fromEntries(entries);
 }
 
-export function optionsThat(...effects: OptionEntry["effect"][]): (keyof Rule)[] {
-  return OPTION_ENTRIES.filter(([, { effect }]) => effects.includes(effect)).map(([name]) => name as keyof Rule);
+export function optionsWithEffect(...effects: OptionEntry["effect"][]): (keyof CountingOptions)[] {
+  return OPTION_ENTRIES.filter(([, { effect }]) => effects.includes(effect)).map(
+    ([name]) => name as keyof CountingOptions,
+  );
 }
 
 const schema = z.strictObject(Object.fromEntries(OPTION_ENTRIES.map(([name, { value }]) => [name, value])));

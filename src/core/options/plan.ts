@@ -3,7 +3,7 @@
 import { isPeriod, keyAndValue } from "../labels.js";
 import type { Options } from "./options.js";
 
-export interface Plan {
+export interface ReadOptions {
   from: string | undefined;
   /** As typed: FIELD=PATH. */
   map: string[];
@@ -14,9 +14,9 @@ export interface Plan {
   /** Whose arguments to keep: every tool's, or these tools'. They are much of a log's bytes. */
   args: "all" | string[];
   /** Whether failures are followed to their retries, for which every call keeps its command and its short arguments. */
-  follows: boolean;
+  findsRetries: boolean;
   /** Whether refusals are diagnosed, and the calls that worked say what they used. */
-  findings: boolean;
+  listsFindings: boolean;
   /** Whether to give each call the schema that the log lists for its tool. */
   schemas: boolean;
   programs: boolean;
@@ -24,23 +24,25 @@ export interface Plan {
   hidesValues: boolean;
   turns: boolean;
   /** Whether to keep the keys of a native line that are not native keys. */
-  ownKeys: boolean;
+  keepsExtraKeys: boolean;
 }
 
 /** What a collector asks of the readers, beyond what the options do. */
-export type Needs = Partial<Pick<Plan, "args" | "follows" | "findings" | "turns" | "labels" | "ownKeys" | "schemas">>;
+export type FieldsNeeded = Partial<
+  Pick<ReadOptions, "args" | "findsRetries" | "listsFindings" | "turns" | "labels" | "keepsExtraKeys" | "schemas">
+>;
 
-export function planOf(options: Options, needs: Needs = {}): Plan {
+export function readOptionsOf(options: Options, needs: FieldsNeeded = {}): ReadOptions {
   return {
     from: options.from,
     map: options.map,
     errorPatterns: options.errorPattern,
     toolFrom: options.toolFrom,
-    ownKeys: false,
+    keepsExtraKeys: false,
     schemas: false,
     args: [],
-    follows: false,
-    findings: false,
+    findsRetries: false,
+    listsFindings: false,
     programs: options.programs,
     hidesValues: options.examples === 0,
     turns: options.retries === "turn",

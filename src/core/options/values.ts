@@ -1,6 +1,6 @@
 // The kinds of value that options take: how each is checked, and what is said of a wrong one.
 import * as z from "zod";
-import { parseBound } from "../../text/time.js";
+import { parseTimeOption } from "../../text/time.js";
 
 /** `Given` is what a caller of the library writes. The command line gives text. */
 export type Value<Checked, Given> = z.ZodType<Checked, Given | undefined>;
@@ -50,7 +50,7 @@ export function bound(edge: "start" | "end"): Value<number | undefined, string |
   return z
     .union([z.string(), z.date()], { error })
     .transform((input, context) =>
-      typeof input === "string" ? (parseBound(input, edge) ?? refuse(context, input, error)) : input.getTime(),
+      typeof input === "string" ? (parseTimeOption(input, edge) ?? refuse(context, input, error)) : input.getTime(),
     )
     .optional();
 }

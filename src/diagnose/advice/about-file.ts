@@ -1,7 +1,7 @@
 // Failures that are about one file. Many unrelated files would top the list and teach nothing, so they are routine.
 
 import { serverOf } from "../../core/labels.js";
-import type { Heading, Occurrence } from "../../fixes/failed-call.js";
+import type { FailedCall, FindingKey } from "../../fixes/failed-call.js";
 import { isInProject } from "../shell/paths.js";
 import { MIN_SESSIONS } from "./thresholds.js";
 
@@ -14,7 +14,7 @@ export function aboutFile(
   alone: string,
   together: string,
   key: string = together,
-): Partial<Heading> {
+): Partial<FindingKey> {
   return {
     key: path ?? "",
     pattern: alone,
@@ -23,7 +23,7 @@ export function aboutFile(
 }
 
 /** The failure's subject, if the model gave it as a path in the project. An MCP server's path may be in any repository or store. */
-export function projectPathOf({ subject, failed: { step, path, tool } }: Occurrence): string | undefined {
+export function projectPathOf({ subject, failed: { step, path, tool } }: FailedCall): string | undefined {
   const isLocal = step
     ? !step.words.some((word) => CHOOSES_FOLDER.test(word))
     : path !== undefined && serverOf(tool) === undefined;

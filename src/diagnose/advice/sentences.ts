@@ -1,18 +1,25 @@
 // The forms of advice that several rules about a program's words share.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { Occurrence } from "../../fixes/failed-call.js";
-import { isPassedOn, spelledIn } from "../shell/failed-step.js";
+import type { FailedCall } from "../../fixes/failed-call.js";
+import { isFromInnerProgram, spelledIn } from "../shell/failed-step.js";
 import { isInProject } from "../shell/paths.js";
 import { ownersOf } from "../shell/programs.js";
-import type { Advice, Evidence, Share } from "./thresholds.js";
-import { agreed, byValue, failingValues, ifMostlyFails, recurring, sentence } from "./thresholds.js";
-import { foundUnaided, partsOf, USE } from "./what-worked.js";
+import type { Advice, AdviceEvidence, FailureGroup } from "./thresholds.js";
+import {
+  agreedByRetries,
+  failingValues,
+  groupFailures,
+  ifMostlyFails,
+  recurringGroup,
+  sentence,
+} from "./thresholds.js";
+import { partsOf, programsOnPath, SUCCESS_KEY } from "./what-worked.js";
 
 /** The narrowest program or subcommand that was given the flag in the most sessions. */
-function ownerOf({ value: flag, failures }: Share): Share | undefined {
-  return recurring(failures, ({ failed: { step }, text }) =>
-    step && isGiven(flag, step) && !isPassedOn(step, text, flag) ? ownersOf(step) : undefined,
+function ownerOf({ value: flag, failures }: FailureGroup): FailureGroup | undefined {
+  return recurringGroup(failures, ({ failed: { step }, text }) =>
+    step && isGiven(flag, step) && !isFromInnerProgram(step, text, flag) ? ownersOf(step) : undefined,
   );
 }
 
@@ -23,31 +30,31 @@ function isGiven(flag: string, { typed, words, start, program }: Step): boolean 
 }
 
 /** "Do not pass X." `flagsOf` gives the flags that a failure may be due to. */
-export function withoutFlag(
-  evidence: Evidence,
-  flagsOf: (failure: Occurrence) => string | undefined,
+export function adviseAgainstFlag(
+  evidence: AdviceEvidence,
+  flagsOf: (failure: FailedCall) => string | undefined,
 ): Advice | undefined {
   // If the retry worked with the flag, something else was wrong.
-  const flag = recurring(evidence.failures, (failure) => {
+  const flag = recurringGroup(evidence.failures, (failure) => {
     const [given, worked] = [flagsOf(failure), failure.retry?.action.step];
     return given && worked && isGiven(given, worked) ? undefined : given;
   });
   const owner = flag && ownerOf(flag);
   if (!flag || !owner) return undefined;
   const advice = sentence`Do not pass ${flag.value} to ${owner.value}.`;
-  return ifMostlyFails({ ...evidence, failures: owner.failures }, USE.word(owner.value, flag.value), advice);
+  return ifMostlyFails({ ...evidence, failures: owner.failures }, SUCCESS_KEY.word(owner.value, flag.value), advice);
 }
 
 /** One sentence for all the values of one flag that failed. */
-export function withoutValues(
-  evidence: Evidence,
-  wrongValue: (failure: Occurrence) => string | undefined,
+export function adviseAgainstValues(
+  evidence: AdviceEvidence,
+  wrongValue: (failure: FailedCall) => string | undefined,
 ): Advice | undefined {
-  const flag = recurring(evidence.failures, (failure) => flagWithValue(failure.failed.step, wrongValue(failure)));
+  const flag = recurringGroup(evidence.failures, (failure) => flagWithValue(failure.failed.step, wrongValue(failure)));
   const owner = flag && ownerOf(flag);
   if (!flag || !owner) return undefined;
   const values = failingValues({ ...evidence, failures: owner.failures }, wrongValue, (value) =>
-    USE.word(owner.value, value),
+    SUCCESS_KEY.word(owner.value, value),
   );
   return sentence`Do not pass ${values} to ${flag.value} of ${owner.value}.`;
 }
@@ -61,28 +68,28 @@ export function flagWithValue(step: Step | undefined, value: string | undefined)
 }
 
 /** "Run X directly", if the program that complained was only wrapped around X, and the retries left it out. */
-export function withoutWrapper(evidence: Evidence): Advice | undefined {
-  const wrapped = ({ failed: { step }, retry }: Occurrence): string | undefined => {
+export function adviseAgainstWrapper(evidence: AdviceEvidence): Advice | undefined {
+  const wrapped = ({ failed: { step }, retry }: FailedCall): string | undefined => {
     const [name, worked] = [step?.words[step.start + 1], retry?.action.step];
-    return name !== undefined && worked && foundUnaided(worked).at(-1) === name ? name : undefined;
+    return name !== undefined && worked && programsOnPath(worked).at(-1) === name ? name : undefined;
   };
-  const wrapper = agreed(evidence.failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
+  const wrapper = agreedByRetries(evidence.failures, (_, failure) => wrapped(failure) && failure.failed.step?.base);
   if (wrapper === undefined) return undefined;
-  const refused = ({ failed: { step } }: Occurrence): string | undefined => step?.words[step.start + 1];
+  const wrappedWord = ({ failed: { step } }: FailedCall): string | undefined => step?.words[step.start + 1];
   const ranAlone = new Set(evidence.failures.map(wrapped));
-  const failures = evidence.failures.filter((failure) => ranAlone.has(refused(failure)));
-  return sentence`Run ${failingValues({ ...evidence, failures }, refused, (name) => USE.word(wrapper, name))} directly, without ${wrapper}.`;
+  const failures = evidence.failures.filter((failure) => ranAlone.has(wrappedWord(failure)));
+  return sentence`Run ${failingValues({ ...evidence, failures }, wrappedWord, (name) => SUCCESS_KEY.word(wrapper, name))} directly, without ${wrapper}.`;
 }
 
 /** "Run X in D", if X fails in one directory, and the retries ran it unchanged in another. `nameOf` gives X. */
-export function inDirectory(evidence: Evidence, nameOf: (step: Step) => string): Advice | undefined {
-  const wrong = recurring(
+export function adviseDirectory(evidence: AdviceEvidence, nameOf: (step: Step) => string): Advice | undefined {
+  const wrong = recurringGroup(
     evidence.failures,
     ({ failed: { step, directory } }) => step && `${nameOf(step)}\n${directory}`,
   );
   const { step, directory } = wrong?.failures[0]?.failed ?? {};
   if (!wrong || !step || directory === undefined) return undefined;
-  const right = agreed(wrong.failures, ({ action, removed }) =>
+  const right = agreedByRetries(wrong.failures, ({ action, removed }) =>
     action.directory !== directory && isInProject(action.directory) && removed.length === 0
       ? action.directory
       : undefined,
@@ -91,7 +98,11 @@ export function inDirectory(evidence: Evidence, nameOf: (step: Step) => string):
     right === "."
       ? sentence`Run ${nameOf(step)} in the project's root folder.`
       : sentence`Run ${nameOf(step)} in ${right}.`;
-  return ifMostlyFails({ ...evidence, failures: wrong.failures }, USE.directory(step.program, directory), advice);
+  return ifMostlyFails(
+    { ...evidence, failures: wrong.failures },
+    SUCCESS_KEY.directory(step.program, directory),
+    advice,
+  );
 }
 
 /** The ways to run a program in the project's own environment, with no option but that environment's name. */
@@ -110,11 +121,11 @@ function launcherOf(step: Step | undefined): string | undefined {
 }
 
 /** "Run X through L", if the retries agree on a launcher or a virtual environment. */
-export function throughLauncher(name: string, failures: Occurrence[]): Advice | undefined {
-  const program = agreed(failures, ({ action }) => launcherOf(action.step)?.split(" ")[0]);
-  const spellings = byValue(failures, ({ retry }) => launcherOf(retry?.action.step));
+export function adviseLauncher(name: string, failures: FailedCall[]): Advice | undefined {
+  const program = agreedByRetries(failures, ({ action }) => launcherOf(action.step)?.split(" ")[0]);
+  const spellings = groupFailures(failures, ({ retry }) => launcherOf(retry?.action.step));
   if (program) return sentence`Run ${name} through ${spellings.find(({ value }) => value.startsWith(program))?.value}.`;
-  const folder = agreed(
+  const folder = agreedByRetries(
     failures,
     ({ action: { step } }) => VIRTUAL_ENVIRONMENT.exec(step?.activation ?? step?.words[0] ?? "")?.[1],
   );

@@ -1,7 +1,7 @@
 // What rules build their advice from. A sentence will be pasted unread, so each of these would rather give nothing.
 
-import type { Occurrence, Retry } from "../../fixes/failed-call.js";
-import { alphabetical, inList } from "../../text/words.js";
+import type { FailedCall, SuccessfulRetry } from "../../fixes/failed-call.js";
+import { alphabetical, joinWords } from "../../text/words.js";
 
 /** In trials, one in three of the sentences that rested on two sessions was false, and none of those that rested on three. */
 export const MIN_SESSIONS = 3;
@@ -16,10 +16,10 @@ export interface Advice {
 }
 
 /** One finding's failures in one project, and what worked there. */
-export interface Evidence {
-  failures: Occurrence[];
+export interface AdviceEvidence {
+  failures: FailedCall[];
   /** In how many sessions a call with this `USE` worked. 0 if all of those came before `since`. */
-  sessionsThatWorked(use: string, since: number): number;
+  sessionsThatWorked(key: string, since: number): number;
 }
 
 /** A few short words. A sentence of a result, a placeholder or a mask is none. */
@@ -35,7 +35,7 @@ export function sentence(text: TemplateStringsArray, ...quoted: (string | string
   const lists = quoted.map((words) => [words].flat());
   if (!lists.every((words) => words.length > 0 && words.every(isQuotable))) return undefined;
   const spans = lists.map((words) =>
-    inList(
+    joinWords(
       words.map((word) => `\`${word}\``),
       "or",
     ),
@@ -43,18 +43,18 @@ export function sentence(text: TemplateStringsArray, ...quoted: (string | string
   return { text: String.raw({ raw: text }, ...spans), quotes: quoted.length > 0 };
 }
 
-export function sessionsIn(failures: Occurrence[]): number {
+export function sessionsIn(failures: FailedCall[]): number {
   return new Set(failures.map(({ session }) => session)).size;
 }
 
-type Facet = (failure: Occurrence) => string | string[] | undefined;
-export type Share = { value: string; failures: Occurrence[] };
+type ValueOfFailure = (failure: FailedCall) => string | string[] | undefined;
+export type FailureGroup = { value: string; failures: FailedCall[] };
 
 /** The failures by each value of a facet, those in the most sessions first. Ties keep the facet's order. */
-export function byValue(failures: Occurrence[], facet: Facet): Share[] {
-  const found = new Map<string, Occurrence[]>();
+export function groupFailures(failures: FailedCall[], valueIn: ValueOfFailure): FailureGroup[] {
+  const found = new Map<string, FailedCall[]>();
   for (const failure of failures) {
-    for (const value of new Set([facet(failure) ?? []].flat())) {
+    for (const value of new Set([valueIn(failure) ?? []].flat())) {
       const some = found.get(value) ?? [];
       found.set(value, some);
       some.push(failure);
@@ -66,41 +66,45 @@ export function byValue(failures: Occurrence[], facet: Facet): Share[] {
 }
 
 /** The value of a facet that the most sessions share, if enough do. */
-export function recurring(failures: Occurrence[], facet: Facet): Share | undefined {
-  const [first] = byValue(failures, facet);
+export function recurringGroup(failures: FailedCall[], valueIn: ValueOfFailure): FailureGroup | undefined {
+  const [first] = groupFailures(failures, valueIn);
   return first && sessionsIn(first.failures) >= MIN_SESSIONS ? first : undefined;
 }
 
 /** What at least half of the retries that worked have in common, in two sessions or more, unless a rival is half as common. */
-export function agreed(
-  failures: Occurrence[],
-  facet: (retry: Retry, failure: Occurrence) => string | undefined,
+export function agreedByRetries(
+  failures: FailedCall[],
+  valueIn: (retry: SuccessfulRetry, failure: FailedCall) => string | undefined,
 ): string | undefined {
   const retried = failures.filter(({ retry }) => retry);
-  const shares = byValue(retried, (failure) => failure.retry && facet(failure.retry, failure));
-  const [first, rival] = shares.filter((share) => sessionsIn(share.failures) >= 2);
+  const groups = groupFailures(retried, (failure) => failure.retry && valueIn(failure.retry, failure));
+  const [first, rival] = groups.filter((group) => sessionsIn(group.failures) >= 2);
   if (!first || 2 * first.failures.length < retried.length) return undefined;
   return rival && 2 * rival.failures.length >= first.failures.length ? undefined : first.value;
 }
 
 /** The advice, if at least `percent` of the sessions that made this use failed. A session that did both counts against it. */
 export function ifMostlyFails(
-  { failures, sessionsThatWorked }: Evidence,
-  use: string,
+  { failures, sessionsThatWorked }: AdviceEvidence,
+  key: string,
   advice: Advice | undefined,
   percent: number = 75,
 ): Advice | undefined {
   const failed = sessionsIn(failures);
   // What worked only before the first failure may have been removed since.
   const since = failed >= MIN_SESSIONS ? Math.min(...failures.map(({ time }) => time ?? -Infinity)) : -Infinity;
-  const sessions = failed + sessionsThatWorked(use, since);
+  const sessions = failed + sessionsThatWorked(key, since);
   return advice && 100 * failed >= percent * sessions ? { ...advice, tested: { failed, sessions } } : undefined;
 }
 
 /** The values of a facet that may each be forbidden. None unless they have enough sessions between them. */
-export function failingValues(evidence: Evidence, facet: Facet, useOf: (value: string) => string): string[] {
-  const failing = byValue(evidence.failures, facet)
-    .filter(({ value, failures }) => ifMostlyFails({ ...evidence, failures }, useOf(value), sentence`${value}`))
+export function failingValues(
+  evidence: AdviceEvidence,
+  valueIn: ValueOfFailure,
+  keyOf: (value: string) => string,
+): string[] {
+  const failing = groupFailures(evidence.failures, valueIn)
+    .filter(({ value, failures }) => ifMostlyFails({ ...evidence, failures }, keyOf(value), sentence`${value}`))
     .slice(0, MAX_LISTED);
   const isEnough = sessionsIn(failing.flatMap(({ failures }) => failures)) >= MIN_SESSIONS;
   return isEnough ? failing.map(({ value }) => value).sort(alphabetical) : [];

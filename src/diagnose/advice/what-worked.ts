@@ -5,14 +5,14 @@ import { argsOf } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
 import { labelOf } from "../../core/labels.js";
 import { hashOf } from "../../text/hash.js";
-import { isObject, typeOf } from "../../text/json.js";
-import { resolved, targetOf } from "../shell/paths.js";
-import { argumentsOf, isQuoting, ownersOf, TAKES_A_PATTERN } from "../shell/programs.js";
-import { enteredBy } from "../shell/set-up.js";
+import { isObject, jsonTypeOf } from "../../text/json.js";
+import { resolveInProject, targetOf } from "../shell/paths.js";
+import { argumentsOf, ownersOf, printsOthersText, TAKES_A_PATTERN } from "../shell/programs.js";
+import { cdTarget } from "../shell/set-up.js";
 import { stepsOf } from "../shell/steps.js";
 
 /** The name of each kind of use. A rule asks for the same name that a call gave. */
-export const USE = {
+export const SUCCESS_KEY = {
   /** A program that was found with no help, or a tool. */
   program: (name: string) => `program ${name}`,
   /** A flag, a flag's value or a subcommand. Of a tool: an argument's name, or a short value. */
@@ -48,33 +48,34 @@ export function stepsThatWorked({ command, diagnosis, result }: Call): Step[] {
   const all = stepsOf(command);
   const steps = diagnosis ? all.slice(0, all.findIndex(({ program }) => program === diagnosis.step?.program) + 1) : all;
   // A filter that let nothing through has hidden both the exit code and the error.
-  const filter = result.isSilent ? steps.findLastIndex(({ piped, kind }) => piped && kind === "search") : -1;
-  const saidNo = (step: Step): boolean => diagnosis !== undefined && step.kind === "probe";
-  return steps.filter((step, index) => index >= filter && !step.guarded && !saidNo(step));
+  const filter = result.isSilent ? steps.findLastIndex(({ readsPipe, kind }) => readsPipe && kind === "search") : -1;
+  const answeredNo = (step: Step): boolean => diagnosis !== undefined && step.kind === "probe";
+  return steps.filter((step, index) => index >= filter && !step.failureHandled && !answeredNo(step));
 }
 
 function ofTool(call: Call): string[] {
   const [{ tool }, args, target] = [call, argsOf(call), targetOf(call)];
   const entries = isObject(args) ? Object.entries(args) : [];
-  const uses = [USE.program(tool), ...(args === undefined ? [USE.unlogged(tool)] : [])];
+  const uses = [SUCCESS_KEY.program(tool), ...(args === undefined ? [SUCCESS_KEY.unlogged(tool)] : [])];
   for (const [key, value] of entries) {
-    uses.push(USE.word(tool, key), USE.type(tool, key, typeOf(value)));
-    if (typeof value === "string" && /^[\w:-]{1,60}$/.test(value)) uses.push(USE.word(tool, value));
+    uses.push(SUCCESS_KEY.word(tool, key), SUCCESS_KEY.type(tool, key, jsonTypeOf(value)));
+    if (typeof value === "string" && /^[\w:-]{1,60}$/.test(value)) uses.push(SUCCESS_KEY.word(tool, value));
   }
-  if (target) uses.push(USE.path(target), ...(entries.length === 1 ? [USE.whole(tool, target)] : []));
+  if (target) uses.push(SUCCESS_KEY.path(target), ...(entries.length === 1 ? [SUCCESS_KEY.whole(tool, target)] : []));
   return uses;
 }
 
 function ofStep(step: Step, call: Call): string[] {
-  const uses = pathsIn(step).map((path) => USE.path(resolved(path, call, step.directory)));
+  const uses = pathsIn(step).map((path) => SUCCESS_KEY.path(resolveInProject(path, call, step.directory)));
   if (step.kind === "setUp") return uses;
   const words = step.words.slice(step.start + 1, MAX_WORDS).flatMap(partsOf);
   for (const owner of new Set([...ownersOf(step), step.base])) {
-    for (const word of words) uses.push(USE.word(owner, word));
-    if (plainOperands(step).length > 1) uses.push(USE.severalOperands(owner));
+    for (const word of words) uses.push(SUCCESS_KEY.word(owner, word));
+    if (plainOperands(step).length > 1) uses.push(SUCCESS_KEY.severalOperands(owner));
   }
-  for (const program of foundUnaided(step)) uses.push(USE.program(program));
-  if (!isQuoting(step)) uses.push(USE.directory(step.program, resolved(".", call, step.directory)));
+  for (const program of programsOnPath(step)) uses.push(SUCCESS_KEY.program(program));
+  if (!printsOthersText(step))
+    uses.push(SUCCESS_KEY.directory(step.program, resolveInProject(".", call, step.directory)));
   return uses;
 }
 
@@ -88,23 +89,25 @@ export function partsOf(word: string): string[] {
 /** The operands before any `--`, without those that may be a flag's value. */
 export function plainOperands(step: Step): string[] {
   const words = argumentsOf(step);
-  const own = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
-  return own.filter((word, index) => !word.startsWith("-") && !/^-[^=]*$/.test(own[index - 1] ?? ""));
+  const beforeDashes = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  return beforeDashes.filter((word, index) => !word.startsWith("-") && !/^-[^=]*$/.test(beforeDashes[index - 1] ?? ""));
 }
 
 /** The words of a step that may be paths which exist. A search's first operand is its pattern, and `rm -f` needs no file. */
 export function pathsIn(step: Step): string[] {
-  if (step.kind === "setUp" || step.base === "rm") return [enteredBy(step) ?? []].flat();
+  if (step.kind === "setUp" || step.base === "rm") return [cdTarget(step) ?? []].flat();
   const [program = "", words] = [step.words[step.start], argumentsOf(step).slice(0, MAX_WORDS)];
   const operands = words.filter(
     (word, index) => !word.startsWith("-") && !TAKES_A_PATTERN.test(words[index - 1] ?? ""),
   );
-  const paths = operands.slice(step.kind === "search" ? 1 : 0).filter((word) => isQuoting(step) || /[./\\]/.test(word));
+  const paths = operands
+    .slice(step.kind === "search" ? 1 : 0)
+    .filter((word) => printsOthersText(step) || /[./\\]/.test(word));
   return [...(program.includes("/") ? [program] : []), ...paths].filter((word) => /^[^\n*|]{1,300}$/.test(word));
 }
 
 /** The programs of a step that the shell looks for on its usual PATH. */
-export function foundUnaided({ words, start, activation }: Step): string[] {
+export function programsOnPath({ words, start, activation }: Step): string[] {
   const before = words.slice(0, start).filter((word) => !/^\w+=/.test(word));
   if (activation || words.slice(0, start).some((word) => word.startsWith("PATH="))) return [];
   const isPlain = before.every((word) => /^(?:env|time|timeout|xargs|nohup|[-\d].*)$/.test(word));

@@ -3,23 +3,23 @@
 
 import type { Failure } from "../../core/call.js";
 import type { Cause } from "../../core/diagnosis.js";
-import { bothEnds } from "../../text/excerpt.js";
+import { keepBothEnds } from "../../text/excerpt.js";
 import { memoised } from "../../text/memo.js";
 import { regex } from "../../text/regex.js";
 import { readsLikeValidator } from "../../text/validator-text.js";
 import { describeIssues, issueKey, readIssues, sharedIssues } from "./issues.js";
-import { maskNumbersAndPaths, PLACEHOLDER } from "./mask.js";
-import { tellingLine } from "./telling-line.js";
+import { PLACEHOLDER, replaceNumbersAndPaths } from "./mask.js";
+import { errorLine } from "./telling-line.js";
 import { unwrap } from "./unwrap.js";
 
 /** Raise it whenever a message gets another cause, so that `compare` does not take the difference for news. */
 export const CAUSE_RULES = 1;
 
-type Wording = Pick<Cause, "kind" | "pattern" | "issues">;
+type CauseText = Pick<Cause, "kind" | "pattern" | "issues">;
 
 const VALUE = regex("g")`${PLACEHOLDER}`;
 
-export function causeKey({ kind, pattern, issues }: Wording): string {
+export function causeKey({ kind, pattern, issues }: CauseText): string {
   if (issues.length > 0) return `${kind} ${issues.map(issueKey).join("; ")}`;
   // "1 file" and "2 files" are one cause.
   return `${kind} ${pattern
@@ -28,22 +28,22 @@ export function causeKey({ kind, pattern, issues }: Wording): string {
     .toLowerCase()}`;
 }
 
-function toCause(wording: Wording, isReport: boolean = false): Cause {
-  const { kind, pattern, issues } = wording;
+function toCause(text: CauseText, isCheckReport: boolean = false): Cause {
+  const { kind, pattern, issues } = text;
   const problems = issues.map(({ problem }) => problem).filter((problem, index, all) => all.indexOf(problem) === index);
-  return { kind, pattern, issues, key: causeKey(wording), problems, isReport };
+  return { kind, pattern, issues, key: causeKey(text), problems, isCheckReport };
 }
 
 /** The wording that fits two failures of one cause. The order of the two does not matter. */
-export function shared(a: Cause, b: Cause): Cause {
+export function sharedCause(a: Cause, b: Cause): Cause {
   if (a === b || a.pattern === b.pattern) return a;
   if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
   const issues = sharedIssues(a.issues, b.issues);
   return { ...a, issues, pattern: describeIssues(issues) };
 }
 
-function fromLine(kind: Failure, masked: string): Cause {
-  const { text, isReport } = tellingLine(masked, kind === "useful");
+function fromLine(kind: Failure, general: string): Cause {
+  const { text, isReport } = errorLine(general, kind === "useful");
   return toCause({ kind, pattern: text || "no readable message", issues: [] }, isReport);
 }
 
@@ -51,13 +51,13 @@ function fromValidator(kind: Failure, text: string): Cause {
   const issues = readIssues(text);
   return issues.length > 0
     ? toCause({ kind, pattern: describeIssues(issues), issues })
-    : fromLine(kind, maskNumbersAndPaths(text));
+    : fromLine(kind, replaceNumbersAndPaths(text));
 }
 
-const rejected = memoised((message) => fromValidator("args", unwrap(message)));
-const rejectedByTool = memoised((text) => fromValidator("error", text));
-const printed = memoised((masked) => fromLine("useful", masked));
-const raised = memoised((masked) => (readsLikeValidator(masked) ? null : fromLine("error", masked)));
+const causeOfRejection = memoised((message) => fromValidator("args", unwrap(message)));
+const causeOfToolValidation = memoised((text) => fromValidator("error", text));
+const causeOfOutput = memoised((general) => fromLine("useful", general));
+const causeOfError = memoised((general) => (readsLikeValidator(general) ? null : fromLine("error", general)));
 
 /** The number that the caller sent never matters, and would make each message a new one to read. */
 const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
@@ -73,10 +73,10 @@ function withPlainSpaces(text: string): string {
 /** For a message whose secrets are masked. Undefined for a failure without one. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
-  const plain = withPlainSpaces(bothEnds(message));
-  if (kind === "args") return rejected(plain.replace(NUMBER_SENT, "0"));
+  const plain = withPlainSpaces(keepBothEnds(message));
+  if (kind === "args") return causeOfRejection(plain.replace(NUMBER_SENT, "0"));
   const text = unwrap(plain);
-  const masked = maskNumbersAndPaths(text);
+  const general = replaceNumbersAndPaths(text);
   // What a command prints is never the tool's validator, whatever it reads like.
-  return kind === "useful" ? printed(masked) : (raised(masked) ?? rejectedByTool(text));
+  return kind === "useful" ? causeOfOutput(general) : (causeOfError(general) ?? causeOfToolValidation(text));
 }

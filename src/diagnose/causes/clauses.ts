@@ -1,8 +1,8 @@
 // A validator's message -> one clause for each issue. Layouts differ much more than wording does, so each layout is
 // first rewritten as lines of "field: what is wrong".
 
-import { STRING, unquote } from "../../text/literals.js";
-import { anyWord, regex, rewrite } from "../../text/regex.js";
+import { STRING_LITERAL, unquote } from "../../text/literals.js";
+import { anyWord, applyRewrites, regex } from "../../text/regex.js";
 import { fromException } from "./telling-line.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
@@ -13,14 +13,14 @@ const MAX_CLAUSE = 400;
 
 const PATH_KEY = anyWord("path loc instancePath dataPath field property param pointer");
 const ISSUE_PART = regex("g")`
-  ["']${PATH_KEY}["']:\s*(?<path>[[(][^\])]*[\])]|${STRING})
-  |["'](?:message|msg|issue|reason|error)["']:\s*(?<message>${STRING})
-  |["']additionalPropert(?:y|ies)["']:\s*\[?\s*(?<extra>${STRING})`;
+  ["']${PATH_KEY}["']:\s*(?<path>[[(][^\])]*[\])]|${STRING_LITERAL})
+  |["'](?:message|msg|issue|reason|error)["']:\s*(?<message>${STRING_LITERAL})
+  |["']additionalPropert(?:y|ies)["']:\s*\[?\s*(?<extra>${STRING_LITERAL})`;
 /** Zod's flatten, marshmallow, Django and Laravel map each field to its messages. */
-const MESSAGES_BY_FIELD = regex("g")`["'](${FIELD})["']:\s*\[\s*(?:ErrorDetail\(string=)?(${STRING})`;
+const MESSAGES_BY_FIELD = regex("g")`["'](${FIELD})["']:\s*\[\s*(?:ErrorDetail\(string=)?(${STRING_LITERAL})`;
 
 /** Lists of issues, in JSON or as Python prints them. A path and a message that follow each other are one issue. */
-function listed(text: string): string[] {
+function clausesFromJson(text: string): string[] {
   if (!text.includes("{")) return [];
   const found: string[] = [];
   let issue: { path?: string; message?: string; extra?: string } = {};
@@ -41,7 +41,7 @@ function listed(text: string): string[] {
     .filter((clause) => /: .*( |Required)/.test(clause));
 }
 
-const SUBJECT = regex()`["'\x60]?${FIELD}["'\x60]?(?: (?:must|should|is|cannot) |: (?!["'\d]))`;
+const CLAUSE_START = regex()`["'\x60]?${FIELD}["'\x60]?(?: (?:must|should|is|cannot) |: (?!["'\d]))`;
 
 export const LAYOUTS: [RegExp, string][] = [
   // Pydantic: the field on a line of its own, then the message, indented.
@@ -64,7 +64,9 @@ export const LAYOUTS: [RegExp, string][] = [
   // Several issues on one line.
   [regex("g")`(?<=: |, )(${FIELD}) \(([A-Z][^()]*)\)`, "\n$1: $2"],
   [
-    regex("g")`(?:[;,.；] |；)(?!(?:it|which|that|this|but|got|received|expected|found|value|\w+ed)\b)(?=${SUBJECT})`,
+    regex(
+      "g",
+    )`(?:[;,.；] |；)(?!(?:it|which|that|this|but|got|received|expected|found|value|\w+ed)\b)(?=${CLAUSE_START})`,
     "\n",
   ],
   [regex("g")`[;,] (?<= at ["']?${FIELD}["']?..)`, "\n"],
@@ -84,8 +86,8 @@ const HEADING = regex("i")`
 export function clauses(message: string): string[] {
   const all = message.split(/\r?\n/);
   const text = (fromException(all) ?? all).join("\n");
-  const list = listed(text);
-  const lines = list.length > 0 ? list : rewrite(text.replace(/^(.{2000}).+/gm, "$1"), LAYOUTS).split("\n");
+  const list = clausesFromJson(text);
+  const lines = list.length > 0 ? list : applyRewrites(text.replace(/^(.{2000}).+/gm, "$1"), LAYOUTS).split("\n");
   return lines.slice(0, MAX_CLAUSES).map(withoutHeadings).filter(Boolean);
 }
 

@@ -17,7 +17,7 @@ import {
   TYPE,
   WANTED,
 } from "./grammar.js";
-import { maskNames, maskNumbersAndPaths } from "./mask.js";
+import { replaceNames, replaceNumbersAndPaths } from "./mask.js";
 
 /** How to say a problem where the validators' words are unknown, or differ within one cause. */
 export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {
@@ -84,9 +84,9 @@ function readClause(clause: string): Issue[] {
   const place = locate(PLACES, clause);
   const named = locate(place.found ? NAMED_KEYS : [...NAMED_KEYS, ...SUBJECTS], place.rest.replace(REJECTED_VALUE, ""));
   const received = RECEIVED.exec(named.rest);
-  const said = (received ? named.rest.slice(0, received.index) : named.rest).trim();
+  const rest = (received ? named.rest.slice(0, received.index) : named.rest).trim();
   const value = received?.groups?.value ?? "";
-  const words = said.replace(TICKED_TYPE, "$1").replace(QUOTED, "''");
+  const words = rest.replace(TICKED_TYPE, "$1").replace(QUOTED, "''");
   const absent = /^\W?(undefined|missing|nothing)\b/.test(value);
   const problem = absent ? "missing" : (PROBLEM_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? "invalid");
 
@@ -94,9 +94,9 @@ function readClause(clause: string): Issue[] {
   const names = (named.found?.replace(/\band\b/g, "").match(FIELDS) ?? []).map(normalise);
   const fields = fieldsOf(parent, names, problem === "missing" || problem === "unknown");
   if (fields.length === 0 && problem === "invalid") return [];
-  const got = problem === "type" ? (TYPE_ALONE.exec(value) ?? SENT_TYPE.exec(said))?.[1]?.toLowerCase() : undefined;
+  const got = problem === "type" ? (TYPE_ALONE.exec(value) ?? SENT_TYPE.exec(rest))?.[1]?.toLowerCase() : undefined;
   return (fields.length > 0 ? fields : [null]).map((field) => {
-    return { problem, field, wanted: wantedIn(said, problem, field !== null) ?? null, got: got ?? null };
+    return { problem, field, wanted: wantedIn(rest, problem, field !== null) ?? null, got: got ?? null };
   });
 }
 
@@ -128,14 +128,15 @@ function normalise(path: string): string {
   return parts.map((part, index) => (/^\d+$/.test(part) ? "[]" : index === 0 ? part : `.${part}`)).join("");
 }
 
-function wantedIn(said: string, problem: ArgumentProblem, hasField: boolean): string | undefined {
-  const masked = (): string => shorten(maskNames(maskNumbersAndPaths(said)).replace(/\s+/g, " "), MAX_WANTED);
-  if (problem === "missing" || problem === "unknown") return hasField ? undefined : masked();
-  if (problem === "invalid") return masked();
-  const type = problem === "type" ? EXPECTED_TYPE.exec(said.replace(SENT_TYPE, ""))?.[1] : undefined;
+function wantedIn(rest: string, problem: ArgumentProblem, hasField: boolean): string | undefined {
+  const generalised = (): string =>
+    shorten(replaceNames(replaceNumbersAndPaths(rest)).replace(/\s+/g, " "), MAX_WANTED);
+  if (problem === "missing" || problem === "unknown") return hasField ? undefined : generalised();
+  if (problem === "invalid") return generalised();
+  const type = problem === "type" ? EXPECTED_TYPE.exec(rest.replace(SENT_TYPE, ""))?.[1] : undefined;
   if (type) return `expected ${type.toLowerCase().split(OR).join(" or ")}`;
-  const wanted = WANTED.exec(said)?.[0].replace(/(?<!values|of)[:：].*|, not .*| at line .*|\.$/g, "");
-  if (!wanted) return hasField ? undefined : masked();
+  const wanted = WANTED.exec(rest)?.[0].replace(/(?<!values|of)[:：].*|, not .*| at line .*|\.$/g, "");
+  if (!wanted) return hasField ? undefined : generalised();
   return shorten(
     wanted.replace(/^[A-Z]/, (letter) => letter.toLowerCase()),
     MAX_WANTED,

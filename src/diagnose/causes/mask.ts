@@ -1,5 +1,5 @@
 // Replaces the parts of a message that vary from one call to the next. Field names, error codes and statuses stay.
-import { anyWord, regex, rewrite } from "../../text/regex.js";
+import { anyWord, applyRewrites, regex } from "../../text/regex.js";
 
 const URL = /\b[a-z]{2,10}:\/\/(?:<secret>)?[^\s'"<>)\]，。]*[^\s'"<>)\]，。.,:;]/g;
 /** A Chinese name has no space after it, so it is part of a path only before a separator or an extension. */
@@ -16,12 +16,12 @@ const CODE = regex()`
 const NUMBER = regex("gm")`(?=\d)(?<!\d)(?!${CODE})(?:\d[\da-f]{5,}\b|\d+)`;
 
 /** The first, cheap pass. It runs on every message, and leaves few distinct texts for the dear one. */
-export function maskNumbersAndPaths(text: string): string {
-  let masked = text;
-  if (masked.includes("/") || masked.includes("\\")) {
-    masked = (masked.includes("://") ? masked.replace(URL, "<url>") : masked).replace(PATH, "<path>");
+export function replaceNumbersAndPaths(text: string): string {
+  let general = text;
+  if (general.includes("/") || general.includes("\\")) {
+    general = (general.includes("://") ? general.replace(URL, "<url>") : general).replace(PATH, "<path>");
   }
-  return masked.replace(NUMBER, "<n>");
+  return general.replace(NUMBER, "<n>");
 }
 
 export const FIELD_WORD = anyWord(
@@ -55,13 +55,13 @@ const CHINESE_THING = anyWord(
 );
 
 /** Marks a field's name, so that the rules after it leave it alone. */
-const KEPT = "\u200b";
+const KEEP_MARK = "\u200b";
 
-export const MASKS: [RegExp, string][] = [
+export const NAME_REPLACEMENTS: [RegExp, string][] = [
   // Quoted text is a value, unless it is called a field.
   [/\\+(?=["'])/g, ""],
-  [/(?<=\b(?:field|parameter|param):? )["'`]([\w.[\]-]+)["'`]/gi, `$1${KEPT}`],
-  [/["'`]([\w.[\]-]+)["'`](?= (?:field|parameter|argument|is required|must |cannot be|should ))/g, `$1${KEPT}`],
+  [/(?<=\b(?:field|parameter|param):? )["'`]([\w.[\]-]+)["'`]/gi, `$1${KEEP_MARK}`],
+  [/["'`]([\w.[\]-]+)["'`](?= (?:field|parameter|argument|is required|must |cannot be|should ))/g, `$1${KEEP_MARK}`],
   [/\[(?:[^[\],]*,[^[\]]*|'[^']*')?\]/g, "[…]"],
   [regex("g")`${QUOTED}|(?<=: )(?:/|<path>).*/[a-z]*(?=: )`, "'…'"],
   [/\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g, "{…}"],
@@ -100,11 +100,11 @@ const BEFORE_ANY_TEXT = regex("i")`(?:${PREDICATE}|for|matching|named|query|sele
 const ONE_NAME = regex()`^(?!E[A-Z]+$|\w+(?:Error|Exception)$)${NAME}(?::[\w-]+)*\.?$`;
 
 /** The second pass, for one line that has had the first. */
-export function maskNames(line: string): string {
-  const masked = rewrite(line, MASKS);
-  const colon = masked.lastIndexOf(": ");
-  if (colon <= 0) return masked;
-  const [lead, last] = [masked.slice(0, colon), masked.slice(colon + 2)];
+export function replaceNames(line: string): string {
+  const general = applyRewrites(line, NAME_REPLACEMENTS);
+  const colon = general.lastIndexOf(": ");
+  if (colon <= 0) return general;
+  const [lead, last] = [general.slice(0, colon), general.slice(colon + 2)];
   const isValue = BEFORE_ANY_TEXT.test(lead) || (ONE_NAME.test(last) && !BEFORE_A_REASON.test(lead));
-  return isValue && !/^(<\w+>|'…')\.?$/.test(last) ? `${lead}: <name>` : masked;
+  return isValue && !/^(<\w+>|'…')\.?$/.test(last) ? `${lead}: <name>` : general;
 }

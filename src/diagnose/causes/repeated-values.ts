@@ -1,8 +1,8 @@
 // The argument values that a failure's message repeats. `--examples 0` keeps them out of its pattern.
 
-import { own } from "../../text/excerpt.js";
-import { shallow } from "../../text/json.js";
-import { literally } from "../../text/regex.js";
+import { copyString } from "../../text/excerpt.js";
+import { limitDepth } from "../../text/json.js";
+import { escapeRegex } from "../../text/regex.js";
 import { alphabetical } from "../../text/words.js";
 
 const MIN_PIECE = 3;
@@ -11,8 +11,8 @@ const MAX_PIECES = 400;
 const START = 16;
 const WORD = /[\p{L}\d]+/gu;
 
-const standing = (source: string): RegExp => new RegExp(`(?<![A-Za-z\\d])${source}`, "g");
-const whole = (text: string): RegExp => standing(`${literally(text)}(?![A-Za-z\\d])`);
+const atWordStart = (source: string): RegExp => new RegExp(`(?<![A-Za-z\\d])${source}`, "g");
+const wholeWord = (text: string): RegExp => atWordStart(`${escapeRegex(text)}(?![A-Za-z\\d])`);
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(stringsIn);
@@ -21,7 +21,7 @@ function stringsIn(value: unknown): string[] {
 
 /** A message repeats a line of a text, but any word of a command, a path or a name. */
 function piecesOf(args: unknown, command: string | undefined): string[] {
-  const lines = stringsIn(shallow(args)).flatMap((text) => text.split("\n").map((line) => line.trim()));
+  const lines = stringsIn(limitDepth(args)).flatMap((text) => text.split("\n").map((line) => line.trim()));
   const words = [command ?? "", ...lines.filter((line) => !line.includes(" "))].flatMap(
     (text) => text.match(WORD) ?? [],
   );
@@ -29,7 +29,7 @@ function piecesOf(args: unknown, command: string | undefined): string[] {
 }
 
 /** The pieces that were found, and their words unless the message also has them as its own. */
-export function echoesIn(message: string, args: unknown, command: string | undefined): string[] {
+export function repeatedValuesIn(message: string, args: unknown, command: string | undefined): string[] {
   const found = piecesOf(args, command)
     .filter((piece) => message.includes(piece.slice(0, START)))
     .slice(0, MAX_PIECES);
@@ -38,27 +38,27 @@ export function echoesIn(message: string, args: unknown, command: string | undef
     const before = rest;
     rest = rest.replace(
       piece.length > START && !rest.includes(piece)
-        ? standing(`${literally(piece.slice(0, START))}.*`)
-        : whole(piece.slice(0, 2000)),
+        ? atWordStart(`${escapeRegex(piece.slice(0, START))}.*`)
+        : wholeWord(piece.slice(0, 2000)),
       " ",
     );
     return rest !== before;
   });
   // Digits are masked in a pattern, which leaves the letters between them.
   const lettersOf = (text: string): string[] => text.match(/\p{L}{3,}/gu) ?? [];
-  const own = new Set(lettersOf(rest));
-  return [...new Set([...pieces, ...pieces.flatMap(lettersOf).filter((word) => !own.has(word))])].map(copyOf);
+  const otherWords = new Set(lettersOf(rest));
+  return [...new Set([...pieces, ...pieces.flatMap(lettersOf).filter((word) => !otherWords.has(word))])].map(copyOf);
 }
 
 function copyOf(text: string): string {
-  return own(text.slice(0, 200));
+  return copyString(text.slice(0, 200));
 }
 
-export function withoutEchoes(text: string, echoes: Iterable<string>): string {
-  const longestFirst = [...echoes].sort((a, b) => b.length - a.length || alphabetical(a, b));
-  const masked = longestFirst.reduce(
-    (rest, echo) => rest.replace(standing(`(?<!<)${literally(echo)}(?![A-Za-z>])`), "<name>"),
+export function withoutRepeatedValues(text: string, values: Iterable<string>): string {
+  const longestFirst = [...values].sort((a, b) => b.length - a.length || alphabetical(a, b));
+  const replaced = longestFirst.reduce(
+    (rest, value) => rest.replace(atWordStart(`(?<!<)${escapeRegex(value)}(?![A-Za-z>])`), "<name>"),
     text,
   );
-  return masked.replace(/<name>(?:[ _./-]*<name>)+/g, "<name>");
+  return replaced.replace(/<name>(?:[ _./-]*<name>)+/g, "<name>");
 }

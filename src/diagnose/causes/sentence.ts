@@ -1,7 +1,7 @@
 // Trims one line of a message to a short sentence, with its variable parts masked.
 import { shorten } from "../../text/excerpt.js";
-import { anyWord, regex, rewrite } from "../../text/regex.js";
-import { maskNames, PLACEHOLDER } from "./mask.js";
+import { anyWord, applyRewrites, regex } from "../../text/regex.js";
+import { PLACEHOLDER, replaceNames } from "./mask.js";
 
 const MAX_PATTERN = 160;
 
@@ -43,11 +43,11 @@ const PLACE = regex("g")`^\w+(?=:<n>)|[:(]?${PLACEHOLDER}\)?`;
 
 /** For a line whose numbers and paths are masked. */
 export function toSentence(line: string): string {
-  const trimmed = rewrite(line, TRIMS);
-  let masked = maskNames(trimmed);
+  const trimmed = applyRewrites(line, TRIMS);
+  let general = replaceNames(trimmed);
   // A message that is all one quotation would be masked away.
-  if (!saysSomething(masked)) masked = maskNames(trimmed.replace(/["'{}[\]]/g, "")) || trimmed;
-  const segments = masked.split(": ");
+  if (!saysSomething(general)) general = replaceNames(trimmed.replace(/["'{}[\]]/g, "")) || trimmed;
+  const segments = general.split(": ");
   const start = segments.findIndex(
     (segment, index) => saysSomething(segment) && !isLabel(segment, segments.slice(index + 1)),
   );

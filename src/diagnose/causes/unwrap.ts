@@ -1,19 +1,19 @@
 // Takes a message out of the layers that SDKs, gateways and APIs put around it.
 import { stripVTControlCharacters } from "node:util";
-import { STRING, unquote } from "../../text/literals.js";
-import { regex, rewrite } from "../../text/regex.js";
+import { STRING_LITERAL, unquote } from "../../text/literals.js";
+import { applyRewrites, regex } from "../../text/regex.js";
 
 /** Python prints an MCP result as `meta=None content=[TextContent(type='text', text='…')]`. */
 const PRINTED_RESULT = /^[\w=[(', ]{0,80}\btext=["']/;
 const BEFORE_JSON = /^[^\n{]{0,200}?(?=(?:\[\s*)?\{\s*["'])/;
-const TELLING_KEY = /error|err|errors?_?\w*|message|msg|detail|reason|title|description|text|stderr|output|result/;
-const TELLING = regex("gi")`(?:["']${TELLING_KEY}["']:\s*\[?\s*|\btext=)(${STRING})`;
+const MESSAGE_KEY = /error|err|errors?_?\w*|message|msg|detail|reason|title|description|text|stderr|output|result/;
+const MESSAGE_VALUE = regex("gi")`(?:["']${MESSAGE_KEY}["']:\s*\[?\s*|\btext=)(${STRING_LITERAL})`;
 const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']?([\w.-]+)/i;
 /** A validator's list of issues, or the value that it rejected. Either is read as it stands. */
 const VALIDATED =
   /["'](?:(?:loc|instancePath|dataPath|field|property|fieldErrors)["']:|path["']:(?!\s*["'][^"']*[/\\]))|[}\]] is (not|too) /;
 /** Frameworks put the arguments around the message. They are no part of its cause. */
-export const ECHOES: [RegExp, string][] = [
+export const REPEATED_ARGUMENTS: [RegExp, string][] = [
   [/(?<=failed: )(Value|Text): [\s\S]*\nError message:/, ""],
   [/^Error invoking tool '[^']*' with kwargs [\s\S]*?\} with error:\s*/, ""],
   [/\n+(?:Provided|Received) arguments:[\s\S]*/, ""],
@@ -30,15 +30,17 @@ const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|MCP error|ing (
 
 export function unwrap(message: string): string {
   if (!MAY_BE_WRAPPED.test(message)) return message;
-  let text = rewrite(message, ECHOES);
+  let text = applyRewrites(message, REPEATED_ARGUMENTS);
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
     const prefix = PRINTED_RESULT.test(text) ? "" : VALIDATED.test(text) ? undefined : BEFORE_JSON.exec(text)?.[0];
     if (prefix === undefined) break;
     const body = text.slice(prefix.length);
-    const told = new Set([...body.matchAll(TELLING)].map(([, literal = ""]) => unquote(literal)).filter(Boolean));
-    if (told.size === 0) break;
+    const messages = new Set(
+      [...body.matchAll(MESSAGE_VALUE)].map(([, literal = ""]) => unquote(literal)).filter(Boolean),
+    );
+    if (messages.size === 0) break;
     const code = CODE.exec(body)?.[1]?.replace(/^(error|fail\w*)$/i, "");
-    text = `${prefix}${code ? `code ${code}: ` : ""}${[...told].join(": ")}`;
+    text = `${prefix}${code ? `code ${code}: ` : ""}${[...messages].join(": ")}`;
   }
   return stripVTControlCharacters(text).replace(WRAPPER, "");
 }

@@ -1,87 +1,87 @@
 // The call was right, and its failure is the answer: red tests, lint, a build that breaks, a conflict.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { Rule, Seen } from "../rule.js";
-import { inStep, line, lineInAnyCase } from "../rule.js";
-import { spokenOf, suspects } from "../shell/failed-step.js";
-import { isQuoting } from "../shell/programs.js";
+import type { MatchedLine, Rule } from "../rule.js";
+import { inStep, linePattern, linePatternAnyCase } from "../rule.js";
+import { stepMentionedIn, stepsThatMayHaveFailed } from "../shell/failed-step.js";
+import { printsOthersText } from "../shell/programs.js";
 import { mainStep } from "../shell/steps.js";
 
 /** `by` names the programs that print the sign. Where a command has several checks, it is theirs. */
-function answer(id: string, by: RegExp | undefined, sign: RegExp): Rule {
-  return { id, blame: "expected", sign, readLine: (seen) => inStep(checkThatSaid(seen, by)) };
+function checkResult(id: string, programs: RegExp | undefined, outputPattern: RegExp): Rule {
+  return { id, blame: "expected", outputPattern, readLine: (matched) => inStep(checkThatPrinted(matched, programs)) };
 }
 
-function checkThatSaid(seen: Seen, by: RegExp | undefined): Step | undefined {
-  const isTheirs = ({ program }: Step): boolean => by?.test(program) ?? false;
-  const mayAnswer = (step: Step): boolean =>
-    !seen.isHidden || step.kind === "check" || step.kind === "own" || isTheirs(step);
-  const checks = suspects(seen).filter((step) => !isQuoting(step) && mayAnswer(step));
-  const deciding = checks.filter(({ masked }) => masked === seen.isHidden);
-  const gits = checks.filter((step) => isTheirs(step) && step.base === "git");
+function checkThatPrinted(matched: MatchedLine, programs: RegExp | undefined): Step | undefined {
+  const isNamedProgram = ({ program }: Step): boolean => programs?.test(program) ?? false;
+  const mayHaveFailed = (step: Step): boolean =>
+    !matched.isHidden || step.kind === "check" || step.kind === "projectProgram" || isNamedProgram(step);
+  const checks = stepsThatMayHaveFailed(matched).filter((step) => !printsOthersText(step) && mayHaveFailed(step));
+  const deciding = checks.filter(({ exitCodeLost }) => exitCodeLost === matched.isHidden);
+  const gits = checks.filter((step) => isNamedProgram(step) && step.base === "git");
   return (
-    spokenOf(gits, seen.near) ??
-    deciding.find(isTheirs) ??
-    checks.find(isTheirs) ??
+    stepMentionedIn(gits, matched.near) ??
+    deciding.find(isNamedProgram) ??
+    checks.find(isNamedProgram) ??
     mainStep(deciding) ??
     mainStep(checks)
   );
 }
 
-export const conflict = answer(
+export const conflict = checkResult(
   "conflict",
   /^git (merge|rebase|cherry-pick|pull|stash|apply)/,
-  line`^CONFLICT \(|[Cc]ould not apply \w+`,
+  linePattern`^CONFLICT \(|[Cc]ould not apply \w+`,
 );
 
 /** A hook that rejects commits in session after session is worth knowing of, though it is right to. */
 export const gitHook: Rule = {
-  ...answer(
+  ...checkResult(
     "git-hook",
     /^git (commit|push)/,
-    lineInAnyCase`(?:pre-commit|pre-push|commit-msg) (?:script|hook).{0,20}(?:failed|exited)|^- hook id:`,
+    linePatternAnyCase`(?:pre-commit|pre-push|commit-msg) (?:script|hook).{0,20}(?:failed|exited)|^- hook id:`,
   ),
   isRefusal: true,
 };
 
 export const redTests: Rule = {
-  ...answer(
+  ...checkResult(
     "red-tests",
     /test|spec|jest|mocha|unit/,
-    line`
+    linePattern`
       ^[^\w\n]{0,8}(?:\[[\w:-]+\] )?(?:(?:TEST )?FAIL(?:ED|URES!)?\b|\(fail\)|not ok \d)|^(?:[^\w\n]{0,80}|.{0,60}(?:[:,|;] +|  | with ))[1-9]\d* (?:tests? )?(?:failed|failing|fail$|failures?\b)
       |^=+ [1-9]\d* errors? in |test result: FAILED|(?:Failures|Failed): +[1-9]|^\W{1,3}fail [1-9]|^Test [Cc]ase .* failed|^✘ Test `,
   ),
-  wording: /^no (?:matches|results)(?: found)?(?: for .*)?$/i,
-  fits: ({ isReport }) => isReport,
+  messagePattern: /^no (?:matches|results)(?: found)?(?: for .*)?$/i,
+  matchesCause: ({ isCheckReport }) => isCheckReport,
 };
 
-export const lint = answer(
+export const lint = checkResult(
   "lint",
   /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc/,
-  line`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$`,
+  linePattern`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$`,
 );
 
-export const formatting = answer(
+export const formatting = checkResult(
   "formatting",
   /fmt|format|prettier|black|ruff/,
-  line`Code style issues found|[Ww]ould reformat|^Diff in `,
+  linePattern`Code style issues found|[Ww]ould reformat|^Diff in `,
 );
 
 const BUILDERS = /build|vet|tsc|type|check(?!out)|compile|test|clippy/;
 
-export const brokenBuild = answer(
+export const brokenBuild = checkResult(
   "broken-build",
   BUILDERS,
-  line`
+  linePattern`
     error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)| ): (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
     |Failed to compile|error during build|^error.*\n *--> \S+:\d+`,
 );
 
-export const failedBuild = answer("failed-build", BUILDERS, line`BUILD FAIL|[Bb]uild (?:failed|FAILED)`);
+export const failedBuild = checkResult("failed-build", BUILDERS, linePattern`BUILD FAIL|[Bb]uild (?:failed|FAILED)`);
 
-export const failedTask = answer(
+export const failedTask = checkResult(
   "failed-task",
   undefined,
-  line`ERROR task failed|ELIFECYCLE|^make(?:\[\d\])?: \*\*\* .*Error|^error: (?:script .* exited|Recipe .* failed)|^npm (?:error|ERR!) Lifecycle`,
+  linePattern`ERROR task failed|ELIFECYCLE|^make(?:\[\d\])?: \*\*\* .*Error|^error: (?:script .* exited|Recipe .* failed)|^npm (?:error|ERR!) Lifecycle`,
 );

@@ -1,17 +1,17 @@
 // A program's own complaint about the request, known by its form and not by a list of programs.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { Occurrence } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/failed-call.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
-import { inDirectory, withoutFlag, withoutValues, withoutWrapper } from "../advice/sentences.js";
-import type { Advice, Evidence } from "../advice/thresholds.js";
-import { byValue, sessionsIn } from "../advice/thresholds.js";
+import { adviseAgainstFlag, adviseAgainstValues, adviseAgainstWrapper, adviseDirectory } from "../advice/sentences.js";
+import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
+import { groupFailures, sessionsIn } from "../advice/thresholds.js";
 import { partsOf } from "../advice/what-worked.js";
-import type { Rule, Seen } from "../rule.js";
-import { ERROR_LABEL, inStep, line, lineInAnyCase } from "../rule.js";
-import { printer, SHELL, SHELL_PREFIX, signer } from "../shell/failed-step.js";
-import { isQuoting } from "../shell/programs.js";
+import type { MatchedLine, Rule } from "../rule.js";
+import { ERROR_LABEL, inStep, linePattern, linePatternAnyCase } from "../rule.js";
+import { SHELL, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
+import { printsOthersText } from "../shell/programs.js";
 
 const NEGATIVE = regex("i")`
   \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected
@@ -21,78 +21,80 @@ const ABOUT_THE_REQUEST = regex("i")`
   \b(?:usage|no (?!tests? failed)\w+|not (?:found|exist|supported|available|contain|match|configured|installed|an?|be used)|(?:could not|cannot|unable to) find
   |unknown|unrecogni[sz]ed|unsupported|invalid|requires?|ambiguous)\b`;
 /** A place in a file that is no stack frame, a count, or a FAIL: what a check reports about the code. */
-const ANSWER =
+const CHECK_RESULT =
   /^(?!\s*(?:at|File|from) ).*\w\.[A-Za-z]\w*(?::\d+|\(\d+,\d+\))(?![\d/])|\b\d+ (?:tests?|errors?|problems?|failed|passed)\b|\bFAIL/m;
 /** An `error:` line that more than these follow did not end the command. */
 const LINES_TO_THE_END = 25;
 
-function complaint(id: string, sign: RegExp, stepOf: (seen: Seen) => Step | undefined): Rule {
+function complaint(id: string, outputPattern: RegExp, stepOf: (matched: MatchedLine) => Step | undefined): Rule {
   return {
     id,
     blame: "mistake",
-    sign,
-    readLine(seen) {
-      const step = stepOf(seen);
-      return inStep(step, step && isAnswer(step, seen) ? { blame: "expected" } : {});
+    outputPattern,
+    readLine(matched) {
+      const step = stepOf(matched);
+      return inStep(step, step && isCheckResult(step, matched) ? { blame: "expected" } : {});
     },
     advise: adviseOnComplaint,
   };
 }
 
-function isAnswer(step: Step, seen: Seen): boolean {
+function isCheckResult(step: Step, matched: MatchedLine): boolean {
   const { kind, base } = step;
-  if (SHELL_PREFIX.test(seen.line)) return kind === "probe" && /cannot find|not ?found/i.test(seen.line);
-  if (kind === "own" || step.words.includes("--help")) return true;
-  if (kind === "probe") return signer(seen) !== undefined || /^\S+ not found$/.test(seen.line);
-  if (base === "git" || isQuoting(step)) return false;
-  const isAboutRequest = signer(seen) !== undefined || ABOUT_THE_REQUEST.test(`${seen.line} ${seen.nextLine}`);
-  return ANSWER.test(seen.near) || (kind === "check" && !isAboutRequest);
+  if (SHELL_PREFIX.test(matched.line)) return kind === "probe" && /cannot find|not ?found/i.test(matched.line);
+  if (kind === "projectProgram" || step.words.includes("--help")) return true;
+  if (kind === "probe") return stepNamedInLine(matched) !== undefined || /^\S+ not found$/.test(matched.line);
+  if (base === "git" || printsOthersText(step)) return false;
+  const isAboutRequest =
+    stepNamedInLine(matched) !== undefined || ABOUT_THE_REQUEST.test(`${matched.line} ${matched.nextLine}`);
+  return CHECK_RESULT.test(matched.near) || (kind === "check" && !isAboutRequest);
 }
 
 /** `xcodebuild: error: …`. A viewer prints nothing under its own name but complaints. */
-export const signedComplaint = complaint(
+export const complaintWithProgramName = complaint(
   "signed-complaint",
-  line`^(?:${SHELL}|(?:\S*/)?[\w.+-]{2,40}(?:\[[\d:]+\])? ?: )(?![Ww]arning|.*[Bb]inary file)\S`,
-  (seen) => {
-    if (SHELL_PREFIX.test(seen.line)) {
+  linePattern`^(?:${SHELL}|(?:\S*/)?[\w.+-]{2,40}(?:\[[\d:]+\])? ?: )(?![Ww]arning|.*[Bb]inary file)\S`,
+  (matched) => {
+    if (SHELL_PREFIX.test(matched.line)) {
       // A script may print `Verb-Noun: …` of its own accord, which reads like PowerShell's error.
-      const isComplaint = seen.line.startsWith("pwsh:")
-        ? !seen.isHidden || !/^pwsh: \w+-\w+: .*[^\]]$/.test(seen.line)
-        : NEGATIVE.test(seen.line);
-      return signer(seen) ?? (isComplaint ? printer(seen) : undefined);
+      const isComplaint = matched.line.startsWith("pwsh:")
+        ? !matched.isHidden || !/^pwsh: \w+-\w+: .*[^\]]$/.test(matched.line)
+        : NEGATIVE.test(matched.line);
+      return stepNamedInLine(matched) ?? (isComplaint ? stepThatPrinted(matched) : undefined);
     }
-    const step = signer(seen);
+    const step = stepNamedInLine(matched);
     const isViewer = step?.kind === "viewer" || step?.kind === "search";
-    return step && step.kind !== "setUp" && (isViewer || NEGATIVE.test(seen.line)) ? step : undefined;
+    return step && step.kind !== "setUp" && (isViewer || NEGATIVE.test(matched.line)) ? step : undefined;
   },
 );
 
 /** `error: …`, `fatal: …` and their kin, whoever printed them. */
 export const labelledComplaint = complaint(
   "labelled-complaint",
-  lineInAnyCase`${ERROR_LABEL}|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
-  (seen) => (seen.isHidden && seen.linesAfter > LINES_TO_THE_END ? signer(seen) : printer(seen)),
+  linePatternAnyCase`${ERROR_LABEL}|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
+  (matched) =>
+    matched.isHidden && matched.linesAfter > LINES_TO_THE_END ? stepNamedInLine(matched) : stepThatPrinted(matched),
 );
 
 /** `git status` prints the same, and is right to. */
 export const nothingToCommit: Rule = {
   id: "nothing-to-commit",
   blame: "mistake",
-  sign: line`^nothing (?:added )?to commit|^no changes added to commit`,
+  outputPattern: linePattern`^nothing (?:added )?to commit|^no changes added to commit`,
   needsExit: true,
   readLine: ({ steps }) => inStep(steps.find(({ program }) => program === "git commit")),
-  heading: () => ({ key: "" }),
+  findingKey: () => ({ key: "" }),
 };
 
 /** A line with no mark but its words. */
 export const plainComplaint: Rule = {
   ...complaint(
     "plain-complaint",
-    lineInAnyCase`^.{0,80}\b(?:not found|no such|(?:cannot|could not) (?:find|open)|no (?:\S+ ){1,3}found|does not exist|invalid|must|is required|could not resolve to|already exists|accepts (?:at most )?\d|still in progress)\b`,
-    printer,
+    linePatternAnyCase`^.{0,80}\b(?:not found|no such|(?:cannot|could not) (?:find|open)|no (?:\S+ ){1,3}found|does not exist|invalid|must|is required|could not resolve to|already exists|accepts (?:at most )?\d|still in progress)\b`,
+    stepThatPrinted,
   ),
   needsExit: true,
-  wording: regex("i")`
+  messagePattern: regex("i")`
     not[ _]found|not exist|no such|\bno \w+ (?:with|named)|ENOENT|(?:failed to|could not) find|cannot open|不存在|未找到
     |invalid|unknown|unsupported|validation|syntax|parse|malformed|is not an? |non-\w+|bad request|\b(?:400|404|409|422)\b|无效
     |\b(?:must|should|cannot be)\b|required|missing|\bexpect(?:ed|ing)\b|allowed\b|\beither\b|violat|exceeds|too (?:large|long|many)|out of range
@@ -101,9 +103,13 @@ export const plainComplaint: Rule = {
 
 /** A program that prints its help and fails did not understand the request. No line of the help is the error. */
 export const helpText: Rule = {
-  ...complaint("help-text", line`^(?:USAGE|DESCRIPTION|SUBCOMMANDS|(?:Available )?Commands:|Options:)$`, printer),
+  ...complaint(
+    "help-text",
+    linePattern`^(?:USAGE|DESCRIPTION|SUBCOMMANDS|(?:Available )?Commands:|Options:)$`,
+    stepThatPrinted,
+  ),
   needsExit: true,
-  heading: ({ failed }) => ({
+  findingKey: ({ failed }) => ({
     key: `${failed.step?.base}`,
     pattern: "printed its help, and failed",
     namesProgram: true,
@@ -114,33 +120,33 @@ export const helpText: Rule = {
  * A flag is forbidden only where the complaint says that something is lacking. A flag that was understood and did its
  * job, as `--locked` or `--ff-only` does, also goes with failing, and dropping it also "works".
  */
-export function adviseOnComplaint(evidence: Evidence): Advice | undefined {
-  const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => LACKS.test(text)) };
+export function adviseOnComplaint(evidence: AdviceEvidence): Advice | undefined {
+  const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => SOMETHING_MISSING.test(text)) };
   // A name that one session got wrong is that task's own business.
-  const repeated = byValue(lacking.failures, replacedValue).filter(({ failures }) => sessionsIn(failures) > 1);
+  const repeated = groupFailures(lacking.failures, replacedValue).filter(({ failures }) => sessionsIn(failures) > 1);
   return (
-    withoutWrapper(evidence) ??
-    inDirectory(lacking, ({ program }) => program) ??
-    withoutFlag(lacking, droppedFlag) ??
-    withoutValues({ ...evidence, failures: repeated.flatMap(({ failures }) => failures) }, replacedValue)
+    adviseAgainstWrapper(evidence) ??
+    adviseDirectory(lacking, ({ program }) => program) ??
+    adviseAgainstFlag(lacking, droppedFlag) ??
+    adviseAgainstValues({ ...evidence, failures: repeated.flatMap(({ failures }) => failures) }, replacedValue)
   );
 }
 
-const LACKS =
+const SOMETHING_MISSING =
   /\bno \w+ (?:\w+ )?(?:found|named)|not (?:found|supported|contain)|(?:could not|cannot|unable to) find|unsupported|unknown|unrecogni[sz]ed/i;
 
 /**
  * The one flag that the retry left out, adding nothing, if the complaint speaks of it, as "no library" does of `--lib`.
  * Of `--zone=dev`, only the value may have been wrong.
  */
-function droppedFlag({ retry, text }: Occurrence): string | undefined {
+function droppedFlag({ retry, text }: FailedCall): string | undefined {
   const [flag = "", ...others] = retry?.removed ?? [];
-  const isSpokenOf = /^-[^=]*$/.test(flag) && text.toLowerCase().includes(flag.replace(/^--/, ""));
-  return isSpokenOf && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
+  const isMentioned = /^-[^=]*$/.test(flag) && text.toLowerCase().includes(flag.replace(/^--/, ""));
+  return isMentioned && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
 }
 
 /** The item of a flag's value that the error names, and that the retry did without. */
-function replacedValue({ retry, text, nextLine }: Occurrence): string | undefined {
+function replacedValue({ retry, text, nextLine }: FailedCall): string | undefined {
   const kept = new Set(retry?.action.step?.words.flatMap(partsOf));
   return retry?.removed
     .flatMap(partsOf)

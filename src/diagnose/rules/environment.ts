@@ -2,56 +2,58 @@
 
 import { regex } from "../../text/regex.js";
 import type { Rule } from "../rule.js";
-import { ERROR_LABEL, inStep, lineInAnyCase } from "../rule.js";
-import { likeliest, printer, SHELL_PREFIX, signer } from "../shell/failed-step.js";
+import { ERROR_LABEL, inStep, linePatternAnyCase } from "../rule.js";
+import { likeliestStep, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 
 /** One machine stops every program alike, so the program is no part of the finding. */
-function ofTheMachine(id: string, sign: RegExp, isOneFinding: boolean): Rule {
+function machineFault(id: string, outputPattern: RegExp, isOneFinding: boolean): Rule {
   return {
     id,
     blame: "environment",
-    sign,
-    readLine: (seen) =>
+    outputPattern,
+    readLine: (matched) =>
       inStep(
-        signer(seen) ?? likeliest(seen) ?? (SHELL_PREFIX.test(seen.line) && !seen.isHidden ? seen.steps[0] : undefined),
+        stepNamedInLine(matched) ??
+          likeliestStep(matched) ??
+          (SHELL_PREFIX.test(matched.line) && !matched.isHidden ? matched.steps[0] : undefined),
       ),
-    heading: ({ patternKey }) => ({ key: isOneFinding ? "" : patternKey }),
+    findingKey: ({ patternKey }) => ({ key: isOneFinding ? "" : patternKey }),
   };
 }
 
-export const lock = ofTheMachine(
+export const lock = machineFault(
   "lock",
-  lineInAnyCase`
+  linePatternAnyCase`
     \.lock['"]?: File exists|(?:could not|unable to|failed to|error) (?:get|acquir)\w* (?:\w+ ){0,2}lock\b|database is locked|parallel \S+ is running
     |being used by another process|\(os error 32\)(?<!pipe \(os error 32\))|\bEBUSY\b`,
   false,
 );
 
-export const sandbox = ofTheMachine(
+export const sandbox = machineFault(
   "sandbox",
-  lineInAnyCase`(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))(?<!warning.{0,300})|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
+  linePatternAnyCase`(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))(?<!warning.{0,300})|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
   false,
 );
 
-export const diskFull = ofTheMachine(
+export const diskFull = machineFault(
   "disk-full",
-  lineInAnyCase`no space left on device|not enough space on the disk`,
+  linePatternAnyCase`no space left on device|not enough space on the disk`,
   true,
 );
 
-export const signing = ofTheMachine(
+export const signing = machineFault(
   "signing",
-  lineInAnyCase`(?:cannot|failed to|couldn't) (?:auto-)?sign\b|signing failed`,
+  linePatternAnyCase`(?:cannot|failed to|couldn't) (?:auto-)?sign\b|signing failed`,
   false,
 );
 
-export const network = ofTheMachine(
+export const network = machineFault(
   "network",
-  lineInAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|unable to load the service index|failed to establish a new connection|cannot connect to the docker daemon`,
+  linePatternAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|unable to load the service index|failed to establish a new connection|cannot connect to the docker daemon`,
   true,
 );
 
-const SERVICE = lineInAnyCase`
+const SERVICE = linePatternAnyCase`
   timed out|(?:i/o|handshake) timeout|ETIMEDOUT|connection (?:to .{1,80} was )?(?:refused|reset|closed)|ECONNRE
   |(?:failed|could not|couldn't|cannot|can't|unable) (?:to )?(?:connect|reach)|address already in use|port is already|EADDRINUSE
   |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status|returned error)\W{1,8}(?:401|403|429|5\d\d)
@@ -72,12 +74,13 @@ const GIVES_UP = /^(?:Could not|Unable to|Failed to) /;
 export const service: Rule = {
   id: "service",
   blame: "environment",
-  sign: SERVICE,
-  readLine: (seen) => {
-    if (!seen.isHidden) return inStep(printer(seen));
-    const labelled = ERROR_LABEL.test(seen.line) || GIVES_UP.test(seen.line) ? printer(seen) : undefined;
-    const step = signer(seen) ?? (labelled?.kind === "other" ? labelled : undefined);
-    return step?.guarded ? undefined : inStep(step);
+  outputPattern: SERVICE,
+  readLine: (matched) => {
+    if (!matched.isHidden) return inStep(stepThatPrinted(matched));
+    const labelled =
+      ERROR_LABEL.test(matched.line) || GIVES_UP.test(matched.line) ? stepThatPrinted(matched) : undefined;
+    const step = stepNamedInLine(matched) ?? (labelled?.kind === "other" ? labelled : undefined);
+    return step?.failureHandled ? undefined : inStep(step);
   },
-  wording: IN_A_MESSAGE,
+  messagePattern: IN_A_MESSAGE,
 };

@@ -3,7 +3,7 @@
 import type { Call } from "../../core/call.js";
 import { regex } from "../../text/regex.js";
 import type { Rule } from "../rule.js";
-import { resolved, targetOf } from "../shell/paths.js";
+import { resolveInProject, targetOf } from "../shell/paths.js";
 
 const ENFORCED = regex("i")`
   not been read|must (?:first )?read|since (?:it was last )?read|no changes to|(?:string|text) to replace|old_?(?:str|string|text)\b
@@ -12,9 +12,9 @@ const ENFORCED = regex("i")`
 export const fileTool: Rule = {
   id: "file-tool",
   blame: "mistake",
-  wording: ENFORCED,
+  messagePattern: ENFORCED,
   readCall: (call, message) => ({ subject: targetOf(call) ?? pathInPatchError(call, message) }),
-  heading: ({ subject, pattern, patternKey }) => ({
+  findingKey: ({ subject, pattern, patternKey }) => ({
     key: `${patternKey} ${subject}`,
     pattern: `${subject}: ${pattern}`,
     routine: { file: subject, key: patternKey, pattern },
@@ -24,5 +24,5 @@ export const fileTool: Rule = {
 /** A patch has no path among its arguments. */
 function pathInPatchError(call: Call, message: string): string | undefined {
   const path = /expected lines in (\S+):/.exec(message)?.[1];
-  return path && resolved(path, call);
+  return path && resolveInProject(path, call);
 }

@@ -3,7 +3,7 @@
 import type { Rule } from "../rule.js";
 import { alreadyThere } from "./already-there.js";
 import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
-import { helpText, labelledComplaint, nothingToCommit, plainComplaint, signedComplaint } from "./complaint.js";
+import { complaintWithProgramName, helpText, labelledComplaint, nothingToCommit, plainComplaint } from "./complaint.js";
 import { diskFull, lock, network, sandbox, service, signing } from "./environment.js";
 import { byExitCode } from "./exit-code.js";
 import { fileTool } from "./file-tools.js";
@@ -84,7 +84,7 @@ export const RULES: Rule[] = [
   missingPath,
   missingModule,
   scriptError,
-  signedComplaint,
+  complaintWithProgramName,
   labelledComplaint,
   nothingToCommit,
   helpText,
@@ -95,6 +95,6 @@ export const RULES: Rule[] = [
 export const unexplained: Rule = { id: "unexplained", blame: "unknown" };
 
 /** A diagnosis names its rule, since a function cannot pass between threads. */
-export function ruleOf(id: string): Rule {
+export function ruleWithId(id: string): Rule {
   return [...RULES, byExitCode].find((rule) => rule.id === id) ?? unexplained;
 }

@@ -1,13 +1,13 @@
 // The shell, or a launcher, found no such program.
 
 import type { Step } from "../../core/diagnosis.js";
-import { throughLauncher } from "../advice/sentences.js";
-import { agreed, ifMostlyFails, recurring, sentence } from "../advice/thresholds.js";
-import { foundUnaided, USE } from "../advice/what-worked.js";
+import { adviseLauncher } from "../advice/sentences.js";
+import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
+import { programsOnPath, SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
-import { inStep, line } from "../rule.js";
+import { inStep, linePattern } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
-import { nameOf } from "../shell/programs.js";
+import { programBaseName } from "../shell/programs.js";
 
 const IN_POWERSHELL =
   /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
@@ -24,36 +24,37 @@ const NAMES = [
 export const misplacedVariable: Rule = {
   id: "misplaced-variable",
   blame: "mistake",
-  sign: line`^\w+: (?:failed to run command )?\W?\w+=.*No such file`,
-  readLine: (seen) =>
-    inStep(seen.steps.find(({ words, start }) => words.slice(1, start).some((word) => word.includes("=")))),
-  heading: () => ({ key: "", namesProgram: false }),
+  outputPattern: linePattern`^\w+: (?:failed to run command )?\W?\w+=.*No such file`,
+  readLine: (matched) =>
+    inStep(matched.steps.find(({ words, start }) => words.slice(1, start).some((word) => word.includes("=")))),
+  findingKey: () => ({ key: "", namesProgram: false }),
 };
 
 export const missingProgram: Rule = {
   id: "missing-program",
   blame: "mistake",
-  sign: line`
+  outputPattern: linePattern`
     ^${SHELL}(?:command not found: \S|\S+: (?:command )?not found)|Command "\S+" not found|Failed to spawn: \x60|^\w+: failed to run command .*No such
     |^sudo: \S+: command not found
     |${IN_POWERSHELL}|${IN_CMD}|^Python was not found; run without arguments`,
-  readLine(seen) {
-    const { line: said, steps, isHidden } = seen;
+  readLine(matched) {
+    const { line: text, steps, isHidden } = matched;
     // The Microsoft Store's stand-in for Python does not say by which name it was called.
-    const name = said.startsWith("Python was")
+    const name = text.startsWith("Python was")
       ? steps.flatMap(({ words }) => words).find((word) => /^python3?$/.test(word))
-      : NAMES.map((pattern) => pattern.exec(said)?.[1]).find(Boolean);
+      : NAMES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
     const runs = ({ words, start }: Step): boolean => words.slice(0, start + 1).includes(name ?? "");
     // A script or a task may run a program that its command line does not show.
     const step =
       steps.find(runs) ??
-      steps.findLast(({ kind }) => kind === "check" || kind === "own" || (!isHidden && kind !== "setUp"));
+      steps.findLast(({ kind }) => kind === "check" || kind === "projectProgram" || (!isHidden && kind !== "setUp"));
     if (!step || name === undefined) return undefined;
-    if (step.guarded && step.words.some((word) => /^(?:--?version|-V)$/.test(word))) return { step, blame: "expected" };
+    if (step.failureHandled && step.words.some((word) => /^(?:--?version|-V)$/.test(word)))
+      return { step, blame: "expected" };
     const isWrapper = runs(step) && step.words[step.start] !== name;
-    return { step: isWrapper ? { ...step, program: nameOf(name) } : step, subject: name };
+    return { step: isWrapper ? { ...step, program: programBaseName(name) } : step, subject: name };
   },
-  heading: ({ subject, text }) => ({
+  findingKey: ({ subject, text }) => ({
     key: `${subject}`,
     pattern: /not recognized/.test(text)
       ? `${subject} is not recognized as a program`
@@ -61,27 +62,29 @@ export const missingProgram: Rule = {
   }),
   advise(evidence) {
     // A program that a script ran is not the model's to replace, and one that a launcher missed may be on the PATH.
-    const found = recurring(evidence.failures, ({ subject = "", failed: { step } }) =>
-      step && step.kind !== "setUp" && foundUnaided(step).includes(subject) && !subject.includes("/")
+    const found = recurringGroup(evidence.failures, ({ subject = "", failed: { step } }) =>
+      step && step.kind !== "setUp" && programsOnPath(step).includes(subject) && !subject.includes("/")
         ? subject
         : undefined,
     );
     if (!found) return undefined;
     const { value: name, failures } = found;
-    const spelling = agreed(failures, ({ action }) => spellingOf(name, action.step));
+    const spelling = agreedByRetries(failures, ({ action }) => spellingOf(name, action.step));
     const advice =
-      throughLauncher(name, failures) ??
+      adviseLauncher(name, failures) ??
       (spelling
         ? sentence`There is no ${name} on the PATH; it is ${spelling}.`
         : sentence`There is no ${name} on the PATH.`);
-    return ifMostlyFails({ ...evidence, failures }, USE.program(name), advice);
+    return ifMostlyFails({ ...evidence, failures }, SUCCESS_KEY.program(name), advice);
   },
 };
 
 /** The word of a step that is the same program: in a folder, or with more or less of its version, as `python3` is. */
 function spellingOf(name: string, step: Step | undefined): string | undefined {
   const isSame = (word: string): boolean => {
-    const [shorter = "", longer = ""] = [name, word].map((one) => nameOf(one).replace(/^py$/, "python")).sort();
+    const [shorter = "", longer = ""] = [name, word]
+      .map((one) => programBaseName(one).replace(/^py$/, "python"))
+      .sort();
     return longer.startsWith(shorter) && /^[\d.]*$/.test(longer.slice(shorter.length));
   };
   return step?.words.slice(0, step.start + 1).find((word) => word !== name && isSame(word));

@@ -2,9 +2,9 @@
 
 import type { Step } from "../../core/diagnosis.js";
 import { partsOf } from "../advice/what-worked.js";
-import type { Rule, Seen } from "../rule.js";
-import { inStep, lineInAnyCase } from "../rule.js";
-import { likeliest } from "../shell/failed-step.js";
+import type { MatchedLine, Rule } from "../rule.js";
+import { inStep, linePatternAnyCase } from "../rule.js";
+import { likeliestStep } from "../shell/failed-step.js";
 import { argumentsOf } from "../shell/programs.js";
 import { adviseOnComplaint } from "./complaint.js";
 import { NO_PATH_IN_OUTPUT } from "./path-of-line.js";
@@ -15,21 +15,21 @@ const QUOTED = /(?<=(?:^|\s)["'`‘]|: \[?)[^\s"'`’\],]+/g;
 export const missingTarget: Rule = {
   id: "missing-target",
   blame: "mistake",
-  sign: lineInAnyCase`
+  outputPattern: linePatternAnyCase`
     \bnot (?:be )?(?:found|defined|exist|have|an?)\b|(?:could not|couldn't|cannot|can't|unable to) (?:find|locate)\b
     |\bno (?:\w+ ){1,2}(?:found|named|matched|exists)\b|\bno such |\bunknown |did you mean`,
-  readLine(seen) {
-    const step = likeliest(seen);
+  readLine(matched) {
+    const step = likeliestStep(matched);
     const isAsked = step && (step.kind === "check" || step.kind === "other") && step.base !== "git";
-    const isAboutPath = NO_PATH_IN_OUTPUT.test(seen.line);
-    if (!isAsked || isAboutPath || (seen.isHidden && wentOn(seen))) return undefined;
-    return inStep(quotesWordOf(step, seen.line) ? step : undefined);
+    const isAboutPath = NO_PATH_IN_OUTPUT.test(matched.line);
+    if (!isAsked || isAboutPath || (matched.isHidden && wentOn(matched))) return undefined;
+    return inStep(quotesWordOf(step, matched.line) ? step : undefined);
   },
   advise: adviseOnComplaint,
 };
 
 /** A program may say that it lacks an image and then fetch it, and a check that passes may log anything. */
-function wentOn({ near, linesAfter }: Seen): boolean {
+function wentOn({ near, linesAfter }: MatchedLine): boolean {
   return /\bpassed\b/.test(near) || (linesAfter > 0 && !/\b(?:error|fail)/i.test(near));
 }
 

@@ -1,17 +1,17 @@
 // A check that never ran, since what it was asked for is not there. It gave no answer, so it is no red test.
 
 import type { Rule } from "../rule.js";
-import { inStep, lineInAnyCase } from "../rule.js";
-import { likeliest, signer } from "../shell/failed-step.js";
+import { inStep, linePatternAnyCase } from "../rule.js";
+import { likeliestStep, stepNamedInLine } from "../shell/failed-step.js";
 import { adviseOnComplaint } from "./complaint.js";
 
 export const nothingToCheck: Rule = {
   id: "nothing-to-check",
   blame: "mistake",
-  sign: lineInAnyCase`
+  outputPattern: linePatternAnyCase`
     no Go files in|build constraints exclude|directory not found|matched no packages|missing go\.sum entry|updates to go\.mod needed
     |^(?:error: |> )?No (?:tests?|library|bin|example) (?:files |targets? )?(?:found|named)|error MSB1\d{3}|exec format error
     |^Error: Cannot find module(?=[\s\S]{0,2000}requireStack: \[\])`,
-  readLine: (seen) => inStep(signer(seen) ?? likeliest(seen)),
+  readLine: (matched) => inStep(stepNamedInLine(matched) ?? likeliestStep(matched)),
   advise: adviseOnComplaint,
 };

@@ -2,10 +2,10 @@
 
 import type { Issue } from "../../core/diagnosis.js";
 import { changesBetween, isRenaming } from "../../fixes/argument-diff.js";
-import type { Occurrence, Retry } from "../../fixes/failed-call.js";
-import type { Advice, Evidence } from "../advice/thresholds.js";
-import { agreed, ifMostlyFails, sentence } from "../advice/thresholds.js";
-import { USE } from "../advice/what-worked.js";
+import type { FailedCall, SuccessfulRetry } from "../../fixes/failed-call.js";
+import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
+import { agreedByRetries, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import { SUCCESS_KEY } from "../advice/what-worked.js";
 import { sharedIssues } from "../causes/issues.js";
 import type { Rule } from "../rule.js";
 
@@ -17,17 +17,17 @@ const LISTED =
 export const rejectedArguments: Rule = {
   id: "rejected-arguments",
   blame: "mistake",
-  fits: ({ kind }) => kind === "args",
-  heading: ({ failed, patternKey }) => ({ key: `${failed.tool} ${patternKey}`, namesProgram: false }),
+  matchesCause: ({ kind }) => kind === "args",
+  findingKey: ({ failed, patternKey }) => ({ key: `${failed.tool} ${patternKey}`, namesProgram: false }),
   advise(evidence) {
     const { failures } = evidence;
     const { failed, issues = [] } = failures[0] ?? {};
     const tool = failed?.tool ?? "";
-    const [wrong = "", right] = agreed(failures, renaming)?.split("\n") ?? [];
+    const [wrong = "", right] = agreedByRetries(failures, renaming)?.split("\n") ?? [];
     if (issues.some(({ field }) => field === wrong || field === right))
       return ifMostlyFails(
         evidence,
-        USE.word(tool, wrong),
+        SUCCESS_KEY.word(tool, wrong),
         sentence`${tool} has no argument ${wrong}; it is ${right}.`,
       );
     const [issue, ...others] = failures.map((failure) => failure.issues).reduce(sharedIssues);
@@ -36,7 +36,7 @@ export const rejectedArguments: Rule = {
 };
 
 /** The old and the new name, a line each, if the retry only gave one value another name. */
-function renaming({ removed, added, action }: Retry, { failed }: Occurrence): string | undefined {
+function renaming({ removed, added, action }: SuccessfulRetry, { failed }: FailedCall): string | undefined {
   if (removed.length !== 1 || added.length !== 1) return undefined;
   const changes = changesBetween(failed.args, action.args);
   const wrong = changes.find(({ key, change }) => change === "removed" && key === removed[0]);
@@ -51,15 +51,15 @@ function listedIn(wanted: string | null): string[] | undefined {
 }
 
 function aboutArgument(
-  evidence: Evidence,
+  evidence: AdviceEvidence,
   tool: string,
   field: string,
   { problem, wanted, got }: Issue,
 ): Advice | undefined {
   if (problem === "unknown")
-    return ifMostlyFails(evidence, USE.word(tool, field), sentence`${tool} has no argument ${field}.`);
+    return ifMostlyFails(evidence, SUCCESS_KEY.word(tool, field), sentence`${tool} has no argument ${field}.`);
   if (problem === "choice") return sentence`The argument ${field} of ${tool} must be ${listedIn(wanted)}.`;
   const type = problem === "type" ? TYPE.exec(wanted ?? "")?.[1] : undefined;
   const advice = sentence`The argument ${field} of ${tool} must be of type ${type}.`;
-  return got ? ifMostlyFails(evidence, USE.type(tool, field, got), advice) : advice;
+  return got ? ifMostlyFails(evidence, SUCCESS_KEY.type(tool, field, got), advice) : advice;
 }

@@ -5,6 +5,6 @@ import type { Rule } from "../rule.js";
 export const serverFault: Rule = {
   id: "server-fault",
   blame: "unknown",
-  wording:
+  messagePattern:
     /Output validation error|structured content|output schema|is not a function|is not defined|Cannot read propert|internal/i,
 };

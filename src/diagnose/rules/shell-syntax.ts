@@ -3,19 +3,19 @@
 import type { Advice } from "../advice/thresholds.js";
 import { sentence } from "../advice/thresholds.js";
 import type { Rule } from "../rule.js";
-import { inWholeLine, line, lineInAnyCase } from "../rule.js";
+import { inWholeLine, linePattern, linePatternAnyCase } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 
 const POSIX_SYNTAX = /unmatched|parse error|syntax error|unexpected EOF|bad |no such word|.*: bad substitution/;
-const sign = lineInAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)|^.{1,40} was unexpected at this time`;
+const outputPattern = linePatternAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)|^.{1,40} was unexpected at this time`;
 
 export const shellSyntax: Rule = {
   id: "shell-syntax",
   blame: "mistake",
-  sign,
+  outputPattern,
   readLine: inWholeLine,
   retriedBy: "line",
-  heading: ({ patternKey }) => ({ key: patternKey, namesProgram: false }),
+  findingKey: ({ patternKey }) => ({ key: patternKey, namesProgram: false }),
 };
 
 /** What PowerShell's parser makes of a habit from bash. `shows` tests the error's line and the command. */
@@ -23,9 +23,9 @@ function bashHabit(id: string, shows: (line: string, command: string) => boolean
   return {
     ...shellSyntax,
     id,
-    sign: line`^pwsh: ParserError:`,
-    readLine: (seen) => (shows(seen.line, `${seen.call.command?.line}`) ? inWholeLine(seen) : undefined),
-    heading: () => ({ key: "", namesProgram: false }),
+    outputPattern: linePattern`^pwsh: ParserError:`,
+    readLine: (matched) => (shows(matched.line, `${matched.call.command?.line}`) ? inWholeLine(matched) : undefined),
+    findingKey: () => ({ key: "", namesProgram: false }),
     isAboutShell: true,
     advise: () => advice,
   };
@@ -33,7 +33,7 @@ function bashHabit(id: string, shows: (line: string, command: string) => boolean
 
 export const chainInPowerShell = bashHabit(
   "chain-in-powershell",
-  (said) => /(?:&&|\|\|).*InvalidEndOfLine|token '(?:&&|\|\|)' is not a valid/.test(said),
+  (line) => /(?:&&|\|\|).*InvalidEndOfLine|token '(?:&&|\|\|)' is not a valid/.test(line),
   sentence`Windows PowerShell 5.1 has no \`&&\` or \`||\`: separate commands with \`;\`, and test \`$?\` where one depends on another.`,
 );
 

@@ -1,9 +1,9 @@
 // The model asked for a tool, a skill or the like that is not there.
 
-import { areSpellings } from "../../text/nearest.js";
+import { areSameName } from "../../text/nearest.js";
 import { regex } from "../../text/regex.js";
-import { agreed, ifMostlyFails, sentence } from "../advice/thresholds.js";
-import { USE } from "../advice/what-worked.js";
+import { agreedByRetries, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
 
 const UNKNOWN_NAME = regex("i")`
@@ -20,10 +20,10 @@ export function unknownNameIn(message: string): { noun: string; name: string } |
 export const unknownTool: Rule = {
   id: "unknown-tool",
   blame: "mistake",
-  wording: UNKNOWN_NAME,
+  messagePattern: UNKNOWN_NAME,
   readCall: (_, message) => ({ subject: unknownNameIn(message)?.name }),
   retriedBy: "name",
-  heading({ subject, text, patternKey }) {
+  findingKey({ subject, text, patternKey }) {
     const noun = unknownNameIn(text)?.noun;
     return subject && noun
       ? { key: `${noun} ${subject}`, pattern: `Unknown ${noun}: ${subject}` }
@@ -33,25 +33,29 @@ export const unknownTool: Rule = {
     const { subject: name, failed } = evidence.failures[0] ?? {};
     if (!name || !failed) return undefined;
     if (name === failed.tool) {
-      const right = agreed(evidence.failures, ({ action }) =>
+      const right = agreedByRetries(evidence.failures, ({ action }) =>
         isSameTool(name, action.tool) ? action.tool : undefined,
       );
       return ifMostlyFails(
         evidence,
-        USE.program(name),
+        SUCCESS_KEY.program(name),
         right ? sentence`There is no tool ${name}; it is ${right}.` : sentence`There is no tool ${name}.`,
       );
     }
     // The name must be the model's own word, and not only the result's.
     const isSent = Object.values(Object(failed.args)).includes(name);
     return isSent
-      ? ifMostlyFails(evidence, USE.word(failed.tool, name), sentence`There is no ${name} to give to ${failed.tool}.`)
+      ? ifMostlyFails(
+          evidence,
+          SUCCESS_KEY.word(failed.tool, name),
+          sentence`There is no ${name} to give to ${failed.tool}.`,
+        )
       : undefined;
   },
 };
 
 /** The same name spelt otherwise, or with another prefix for its server. */
 function isSameTool(a: string, b: string): boolean {
-  const ownName = (tool: string): string => tool.split(/__|[./:]/).at(-1) ?? tool;
-  return a !== b && areSpellings(ownName(a), ownName(b));
+  const withoutServer = (tool: string): string => tool.split(/__|[./:]/).at(-1) ?? tool;
+  return a !== b && areSameName(withoutServer(a), withoutServer(b));
 }

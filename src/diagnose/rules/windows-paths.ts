@@ -2,18 +2,18 @@
 
 import { sentence } from "../advice/thresholds.js";
 import type { Rule } from "../rule.js";
-import { inStep, line } from "../rule.js";
+import { inStep, linePattern } from "../rule.js";
 
 /** Git Bash drops the backslashes of a path that is not quoted. */
 export const lostBackslashes: Rule = {
   id: "lost-backslashes",
   blame: "mistake",
-  sign: line`\b(?<subject>[A-Za-z]:[^\s\\/'":]+)['"]?: (?:No such file|command not found)`,
+  outputPattern: linePattern`\b(?<subject>[A-Za-z]:[^\s\\/'":]+)['"]?: (?:No such file|command not found)`,
   readLine: ({ steps, subject }) =>
     inStep(
       steps.find(({ typed }) => typed.some((word) => word.includes("\\") && word.replaceAll("\\", "") === subject)),
     ),
-  heading: () => ({ key: "", pattern: "No such file or directory: bash dropped the backslashes of a Windows path" }),
+  findingKey: () => ({ key: "", pattern: "No such file or directory: bash dropped the backslashes of a Windows path" }),
   isAboutShell: true,
   advise: () =>
     sentence`In bash, write a Windows path with forward slashes, or quote it: unquoted backslashes are dropped.`,
@@ -23,8 +23,8 @@ export const lostBackslashes: Rule = {
 export const unexpandedGlob: Rule = {
   id: "unexpanded-glob",
   blame: "mistake",
-  sign: line`^\S+: [^\n:]*\*.*\(os error 123\)`,
-  heading: () => ({ key: "" }),
+  outputPattern: linePattern`^\S+: [^\n:]*\*.*\(os error 123\)`,
+  findingKey: () => ({ key: "" }),
   isAboutShell: true,
   advise: () =>
     sentence`PowerShell does not expand \`*\` in a path that is given to a program: name the folder, and give the program its own pattern.`,

@@ -4,27 +4,29 @@ import type { Step } from "../../core/diagnosis.js";
 import { aboutFile } from "../advice/about-file.js";
 import { sentence } from "../advice/thresholds.js";
 import type { Rule } from "../rule.js";
-import { inStep, line } from "../rule.js";
-import { holder, likeliest, SHELL } from "../shell/failed-step.js";
-import { relative } from "../shell/paths.js";
+import { inStep, linePattern } from "../rule.js";
+import { likeliestStep, SHELL, stepWithWord } from "../shell/failed-step.js";
+import { relativeToProject } from "../shell/paths.js";
 import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";
 
 /** A flag's value, a URL's query, or brackets in a name: the program was meant to get it as it stands. */
 const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;
 
-const sign = line`^${SHELL}no matches found: (?<subject>\S+)`;
+const outputPattern = linePattern`^${SHELL}no matches found: (?<subject>\S+)`;
 
 export const unquotedPattern: Rule = {
   id: "unquoted-pattern",
   blame: "mistake",
-  sign,
-  readLine(seen) {
-    const { subject = "" } = seen;
-    const step = holder(seen, subject);
+  outputPattern,
+  readLine(matched) {
+    const { subject = "" } = matched;
+    const step = stepWithWord(matched, subject);
     const before = step?.words[step.words.indexOf(subject) - 1] ?? "";
-    return MEANT_LITERALLY.test(subject) || TAKES_A_PATTERN.test(before) ? inStep(step ?? likeliest(seen)) : undefined;
+    return MEANT_LITERALLY.test(subject) || TAKES_A_PATTERN.test(before)
+      ? inStep(step ?? likeliestStep(matched))
+      : undefined;
   },
-  heading: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
+  findingKey: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
   isAboutShell: true,
   advise: () =>
     sentence`Quote URLs, patterns for a program, and paths with brackets: zsh runs nothing if an unquoted \`*\`, \`?\` or \`[…]\` matches no file.`,
@@ -34,16 +36,17 @@ export const unquotedPattern: Rule = {
 export const unmatchedGlob: Rule = {
   id: "unmatched-glob",
   blame: "mistake",
-  sign,
-  readLine(seen) {
-    const { subject = "", call, isHidden, steps } = seen;
+  outputPattern,
+  readLine(matched) {
+    const { subject = "", call, isHidden, steps } = matched;
     // The shell has expanded variables and `~` in the word that it names.
     const hasGlob = ({ typed }: Step): boolean =>
       typed.some((word) => word.includes("*") && word.endsWith(baseName(subject)));
-    const step = holder(seen, subject) ?? steps.find(hasGlob) ?? (isHidden ? undefined : likeliest(seen));
-    const isAnswer = step?.kind === "probe" && step.guarded;
-    return inStep(step, { subject: relative(subject, call), blame: isAnswer ? "expected" : "mistake" });
+    const step =
+      stepWithWord(matched, subject) ?? steps.find(hasGlob) ?? (isHidden ? undefined : likeliestStep(matched));
+    const isAnswer = step?.kind === "probe" && step.failureHandled;
+    return inStep(step, { subject: relativeToProject(subject, call), blame: isAnswer ? "expected" : "mistake" });
   },
-  heading: ({ subject }) =>
+  findingKey: ({ subject }) =>
     aboutFile(subject, `zsh: no matches found: ${subject}`, "zsh: no matches found (various globs)"),
 };

@@ -1,17 +1,17 @@
 // Words that bash takes as they are, and zsh does not.
 
-import { recurring, sentence } from "../advice/thresholds.js";
+import { recurringGroup, sentence } from "../advice/thresholds.js";
 import type { Rule } from "../rule.js";
-import { inStep, inWholeLine, line } from "../rule.js";
+import { inStep, inWholeLine, linePattern } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 
 /** zsh replaces `=word` by the path of the program `word`. */
 export const equalsWord: Rule = {
   id: "equals-word",
   blame: "mistake",
-  sign: line`^${SHELL}(?<subject>\S+) not found$`,
-  readLine: (seen) => inStep(seen.steps.find(({ typed }) => typed.includes(`=${seen.subject}`))),
-  heading: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
+  outputPattern: linePattern`^${SHELL}(?<subject>\S+) not found$`,
+  readLine: (matched) => inStep(matched.steps.find(({ typed }) => typed.includes(`=${matched.subject}`))),
+  findingKey: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
   isAboutShell: true,
   advise: () =>
     sentence`Quote a word that starts with \`=\`, as in \`echo '==='\`: zsh takes it for a command's name and stops.`,
@@ -20,13 +20,13 @@ export const equalsWord: Rule = {
 export const reservedVariable: Rule = {
   id: "reserved-variable",
   blame: "mistake",
-  sign: line`^${SHELL}(?:read-only variable: |\w+: Cannot overwrite variable )(?<subject>\w+)`,
+  outputPattern: linePattern`^${SHELL}(?:read-only variable: |\w+: Cannot overwrite variable )(?<subject>\w+)`,
   readLine: inWholeLine,
   retriedBy: "line",
-  heading: ({ subject }) => ({ key: `${subject}`, pattern: `read-only variable: ${subject}` }),
+  findingKey: ({ subject }) => ({ key: `${subject}`, pattern: `read-only variable: ${subject}` }),
   isAboutShell: true,
   advise: ({ failures }) => {
-    const name = recurring(failures, ({ subject, failed }) =>
+    const name = recurringGroup(failures, ({ subject, failed }) =>
       failed.step?.typed.join(" ").toLowerCase().includes(`${subject}`.toLowerCase()) ? subject : undefined,
     );
     return sentence`Do not name a shell variable ${name?.value}: the shell reserves it.`;

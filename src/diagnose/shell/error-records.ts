@@ -16,12 +16,12 @@ const WITH_SOURCE = /^(\S+):.*\n *\p{L}+ \|\n *\d+ \|.*\n(?: +\| *[~^ ]*\n)?((?:
 const ONE_LINE =
   /^(?=(?:[A-Z][a-z]+-[A-Z]\w+|ParserError|Invalid(?:Operation|Argument)|Method\w*Exception|ResourceUnavailable): )/gm;
 
-export function withFoldedRecords(output: string, isPowerShell: boolean): string {
+export function withOneLineErrors(output: string, isPowerShell: boolean): string {
   let text = output.includes("FullyQualifiedErrorId") ? foldVersion5(output) : output;
   if (text.includes(" |\n"))
     text = text.replace(
       WITH_SOURCE,
-      (_, name, said: string) => `pwsh: ${name}:${said.replace(/\s+\|\s*/g, " ").replace(/^ *\| */, " ")}`,
+      (_, name, message: string) => `pwsh: ${name}:${message.replace(/\s+\|\s*/g, " ").replace(/^ *\| */, " ")}`,
     );
   return isPowerShell ? text.replace(ONE_LINE, "pwsh: ") : text;
 }

@@ -7,8 +7,8 @@ import { argsOf } from "../../core/call.js";
 import { labelOf } from "../../core/labels.js";
 import { firstOf } from "../../text/json.js";
 import { memoised } from "../../text/memo.js";
-import { areAlike, areSpellings } from "../../text/nearest.js";
-import { literally, regex } from "../../text/regex.js";
+import { areSameName, differByTypo } from "../../text/nearest.js";
+import { escapeRegex, regex } from "../../text/regex.js";
 import { maskSecrets } from "../../text/secrets.js";
 
 export const PATH_KEYS = [
@@ -50,7 +50,7 @@ const rootOfDirectory = memoised((directory) => {
 
 /** A native line has only the project's name. */
 const rootOfProject = memoised((project) =>
-  rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${literally(project)}${WORKTREE}`, "g"),
+  rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${escapeRegex(project)}${WORKTREE}`, "g"),
 );
 
 function rootOf(call: Call): RegExp | undefined {
@@ -62,12 +62,12 @@ function rootOf(call: Call): RegExp | undefined {
 /** A directory with either separator, and its drive also as Git Bash writes it. */
 function spellings(directory: string): string {
   const [drive = "", ...folders] = directory.replace(/(?<=.)[\\/]$/, "").split(/[\\/]+/);
-  const start = /^[A-Za-z]:$/.test(drive) ? `(?:${drive}|/${drive[0]})` : literally(drive);
-  return [start, ...folders.map(literally)].join(SEPARATOR);
+  const start = /^[A-Za-z]:$/.test(drive) ? `(?:${drive}|/${drive[0]})` : escapeRegex(drive);
+  return [start, ...folders.map(escapeRegex)].join(SEPARATOR);
 }
 
 /** The text with its paths relative to the call's project, or from `rootName`, and a home folder written `~`. */
-export function relative(text: string, call: Call, rootName?: string): string {
+export function relativeToProject(text: string, call: Call, rootName?: string): string {
   if (!text.includes("/") && !text.includes("\\")) return text;
   const root = rootOf(call);
   const named = (_: string, separator: string = ""): string => (rootName ? rootName + separator : separator ? "" : ".");
@@ -75,22 +75,24 @@ export function relative(text: string, call: Call, rootName?: string): string {
 }
 
 /** With forward slashes. It is masked first: what was given as a path may be a URL with a password in it. */
-const tidied = memoised((path) => posix.normalize(maskSecrets(path).replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""));
+const normalisePath = memoised((path) =>
+  posix.normalize(maskSecrets(path).replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""),
+);
 
 /** Where `path` leads from `directory`, which is tidy already. */
-export function joined(directory: string, path: string): string {
+export function joinPath(directory: string, path: string): string {
   if (!path || path === ".") return directory || path;
-  const tidy = tidied(path);
+  const tidy = normalisePath(path);
   if (ABSOLUTE.test(path) || !directory || directory === ".") return tidy;
-  return tidy.startsWith(".") || directory === "/" ? tidied(`${directory}/${tidy}`) : `${directory}/${tidy}`;
+  return tidy.startsWith(".") || directory === "/" ? normalisePath(`${directory}/${tidy}`) : `${directory}/${tidy}`;
 }
 
 /** A path that a call gave, relative to its project. `from` is where the command's own `cd` led. */
-export function resolved(path: string, call: Call, from: string = ""): string {
+export function resolveInProject(path: string, call: Call, from: string = ""): string {
   const { directory = ".", cwd = "" } = call;
   const expanded = (part: string): string =>
     part.startsWith("~") ? (directory.match(HOME)?.[0] ?? "~") + part.slice(1) : part;
-  return relative([directory, cwd, from, path].map(expanded).reduce(joined, ""), call);
+  return relativeToProject([directory, cwd, from, path].map(expanded).reduce(joinPath, ""), call);
 }
 
 export function isInProject(path: string): boolean {
@@ -106,16 +108,16 @@ export function pathIn(call: Call): string | undefined {
 /** The same, relative to the project. */
 export function targetOf(call: Call): string | undefined {
   const path = pathIn(call);
-  return path && resolved(path, call);
+  return path && resolveInProject(path, call);
 }
 
 /** Whether one may be what was meant by the other: the same name in another folder, or another ending or spelling. */
-export function areNear(a: string, b: string): boolean {
+export function areSimilarPaths(a: string, b: string): boolean {
   const [one, other] = [posix.parse(a), posix.parse(b)];
   if (a === b || one.dir !== other.dir) return a !== b && one.base === other.base;
   const withoutDigits = (name: string): string => name.replace(/\d/g, "");
-  const isSlip = areAlike(one.name, other.name) && withoutDigits(one.name) !== withoutDigits(other.name);
-  return one.name.toLowerCase() === other.name.toLowerCase() || (isSlip && one.ext === other.ext);
+  const isTypo = differByTypo(one.name, other.name) && withoutDigits(one.name) !== withoutDigits(other.name);
+  return one.name.toLowerCase() === other.name.toLowerCase() || (isTypo && one.ext === other.ext);
 }
 
 /** Many folders have a file of such a name, each its own. */
@@ -129,5 +131,5 @@ export function isSameFile(missing: string, found: string): boolean {
     return one.base === other.base && (found.endsWith(`/${missing}`) || !COMMON_NAME.test(one.name));
   // `.yml` is `.yaml` and `.ts` may be `.tsx`, but `.c` is not `.h`.
   const isSameEnding = one.ext === other.ext || (one.ext.length > 2 && distance(one.ext, other.ext) === 1);
-  return isSameEnding && areSpellings(one.name, other.name);
+  return isSameEnding && areSameName(one.name, other.name);
 }

@@ -4,10 +4,10 @@ import type { Step } from "../../core/diagnosis.js";
 import { dig, listAt } from "../../text/json.js";
 
 /** What the line around a simple command does to it. */
-export type Around = Pick<Step, "masked" | "piped" | "guarded" | "subshell">;
-export type SimpleCommand = Around & Pick<Step, "typed" | "words">;
+export type ShellContext = Pick<Step, "exitCodeLost" | "readsPipe" | "failureHandled" | "subshell">;
+export type SimpleCommand = ShellContext & Pick<Step, "typed" | "words">;
 
-export const ALONE: Around = { masked: false, piped: false, guarded: false, subshell: "" };
+export const NO_CONTEXT: ShellContext = { exitCodeLost: false, readsPipe: false, failureHandled: false, subshell: "" };
 export const MAX_STEPS = 200;
 const MAX_DEPTH = 30;
 /** The parts of a compound command that hold commands. */
@@ -17,53 +17,60 @@ const SILENCED = /^[2&]>\s*\/dev\/null/;
 export function splitPosix(line: string): SimpleCommand[] {
   const found: SimpleCommand[] = [];
 
-  function visit(node: unknown, around: Around, depth: number): void {
+  function visit(node: unknown, context: ShellContext, depth: number): void {
     if (typeof node !== "object" || node === null || depth > MAX_DEPTH || found.length >= MAX_STEPS) return;
     const type = dig(node, "type");
     if (type === "Command") {
-      add(node as Command, around);
+      add(node as Command, context);
       return;
     }
-    if (type === "TestCommand") found.push({ typed: ["test"], words: ["test"], ...around });
+    if (type === "TestCommand") found.push({ typed: ["test"], words: ["test"], ...context });
     const [commands, operators] = [Array.isArray(node) ? node : listAt(node, "commands"), listAt(node, "operators")];
     for (const [index, inner] of commands.slice(0, MAX_STEPS).entries()) {
-      const guarded = operators.includes("||", index);
-      const masked = type === "AndOr" ? guarded : index < commands.length - 1;
-      const piped = type === "Pipeline" && index > 0;
-      visit(inner, within(around, { ...ALONE, masked, piped, guarded }), depth + 1);
+      const failureHandled = operators.includes("||", index);
+      const exitCodeLost = type === "AndOr" ? failureHandled : index < commands.length - 1;
+      const readsPipe = type === "Pipeline" && index > 0;
+      visit(inner, nestContext(context, { ...NO_CONTEXT, exitCodeLost, readsPipe, failureHandled }), depth + 1);
     }
-    const inside = type === "Subshell" ? within(around, inSubshell(`${dig(node, "pos")}`)) : around;
+    const inside = type === "Subshell" ? nestContext(context, inSubshell(`${dig(node, "pos")}`)) : context;
     for (const key of BODIES)
-      visit(dig(node, key), key === "clause" ? { ...inside, masked: true, guarded: true } : inside, depth + 1);
+      visit(
+        dig(node, key),
+        key === "clause" ? { ...inside, exitCodeLost: true, failureHandled: true } : inside,
+        depth + 1,
+      );
   }
 
-  function add({ name, prefix, args, redirects }: Command, { masked, piped, guarded, subshell }: Around): void {
+  function add(
+    { name, prefix, args, redirects }: Command,
+    { exitCodeLost, readsPipe, failureHandled, subshell }: ShellContext,
+  ): void {
     if (!name) return;
     const parts = [...prefix.filter((part) => part.type === "Assignment"), name, ...args];
     found.push({
       typed: parts.map(({ text }) => text),
       words: parts.map((part) => (part.type === "Word" ? part.value : part.text)),
-      masked,
-      piped,
+      exitCodeLost,
+      readsPipe,
       subshell,
-      guarded: guarded || redirects.some(({ pos, end }) => SILENCED.test(line.slice(pos, end))),
+      failureHandled: failureHandled || redirects.some(({ pos, end }) => SILENCED.test(line.slice(pos, end))),
     });
   }
 
-  visit(parse(line), ALONE, 0);
+  visit(parse(line), NO_CONTEXT, 0);
   return found;
 }
 
 /** `name` tells it from the other subshells of its line. */
-export function inSubshell(name: string): Around {
-  return { ...ALONE, subshell: `(${name}` };
+export function inSubshell(name: string): ShellContext {
+  return { ...NO_CONTEXT, subshell: `(${name}` };
 }
 
-export function within(outer: Around, inner: Around): Around {
+export function nestContext(outer: ShellContext, inner: ShellContext): ShellContext {
   return {
-    masked: outer.masked || inner.masked,
-    piped: outer.piped || inner.piped,
-    guarded: outer.guarded || inner.guarded,
+    exitCodeLost: outer.exitCodeLost || inner.exitCodeLost,
+    readsPipe: outer.readsPipe || inner.readsPipe,
+    failureHandled: outer.failureHandled || inner.failureHandled,
     subshell: outer.subshell + inner.subshell,
   };
 }

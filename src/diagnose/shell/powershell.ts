@@ -28,14 +28,14 @@ export function splitPowerShell(line: string): SimpleCommand[] {
 
   const close = (next: string): void => {
     const typed = commandIn(open.tokens);
-    const guarded = next === "||" || SILENCED.test(open.tokens.join(" "));
+    const failureHandled = next === "||" || SILENCED.test(open.tokens.join(" "));
     if (typed && found.length < MAX_STEPS)
       found.push({
         typed,
         words: typed.map(unquoted),
-        masked: next === "|" || next === "||",
-        piped: open.piped,
-        guarded,
+        exitCodeLost: next === "|" || next === "||",
+        readsPipe: open.piped,
+        failureHandled,
         subshell: "",
       });
     open = { tokens: [], piped: next === "|" };
@@ -62,7 +62,7 @@ export function splitPowerShell(line: string): SimpleCommand[] {
     open = unclosed;
     close("");
   }
-  return found.map((command, index) => (index < earlier ? { ...command, masked: true } : command));
+  return found.map((command, index) => (index < earlier ? { ...command, exitCodeLost: true } : command));
 }
 
 /** The words of a statement from its program on. Undefined if it runs none. */

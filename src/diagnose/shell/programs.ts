@@ -33,7 +33,7 @@ const WITH_SUBCOMMAND = setOf(
 /** The word after `run` or `task` is a script's name. */
 const WITH_SCRIPTS = setOf("npm pnpm yarn bun mise deno composer");
 /** Options of the above that take the next word as their value. */
-const VALUED =
+const OPTIONS_WITH_VALUE =
   setOf(`-C -c -f -F -R -u -n -I -p -P -k --filter --prefix --dir --cwd --repo --file --git-dir --work-tree --workspace
   --with --python --project --directory --package --extra --group --manifest-path --profile --env-file --name`);
 /** Options of `find`, `grep` and their kin whose value is a pattern for the program, and not for the shell. */
@@ -49,14 +49,14 @@ export function baseName(path: string): string {
 }
 
 /** A program's name, without its folder or the ending that Windows gives it. */
-export function nameOf(word: string = ""): string {
+export function programBaseName(word: string = ""): string {
   return baseName(word).replace(/\.(?:exe|cmd)$/i, "");
 }
 
 /** The index of the next word from `start` that is not an option, an option's value or a variable. */
 export function nextOperand(words: string[], start: number): number {
   let at = start;
-  while (/^[-+]|^\w+=/.test(words[at] ?? "")) at += VALUED.has(words[at] ?? "") ? 2 : 1;
+  while (/^[-+]|^\w+=/.test(words[at] ?? "")) at += OPTIONS_WITH_VALUE.has(words[at] ?? "") ? 2 : 1;
   return at;
 }
 
@@ -76,7 +76,7 @@ export function programIndex(words: string[]): number {
 
 /** Undefined unless the word at `at` runs another program. */
 function wrappedIndex(words: string[], at: number): number | undefined {
-  const [name, second] = [nameOf(words[at]), words[at + 1]];
+  const [name, second] = [programBaseName(words[at]), words[at + 1]];
   const next = nextOperand(words, at + 1);
   if (WRAPPERS.has(name) && second !== "-v") return name.endsWith("timeout") ? nextOperand(words, next + 1) : next;
   if (Object.hasOwn(RUNNERS, name) && RUNNERS[name]?.includes(words[next] ?? ""))
@@ -88,7 +88,7 @@ function wrappedIndex(words: string[], at: number): number | undefined {
 
 /** Such as `vitest`, `git commit`, `npm run lint` or `gh pr view`. */
 export function programName(words: string[]): string {
-  const name = nameOf(words[0]);
+  const name = programBaseName(words[0]);
   const first = nextOperand(words, 1);
   const [subcommand, second] = [words[first], words[nextOperand(words, first + 1)]];
   if (!WITH_SUBCOMMAND.has(name) || !subcommand || !/^[\w:.-]+$/.test(subcommand)) return name;
@@ -129,16 +129,24 @@ export const KINDS: [StepKind, RegExp][] = [
 export function kindOf(words: string[], name: string): StepKind {
   const [path = "", first = "-"] = words;
   if (SET_UP.has(name) || /activate(\.\w+)?$/i.test(path)) return "setUp";
-  if (INTERPRETER.test(nameOf(path)) && (first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word))))
+  if (
+    INTERPRETER.test(programBaseName(path)) &&
+    (first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word)))
+  )
     return "inline";
-  const isOwn =
+  const isProjectProgram =
     (/[\\/]/.test(path) && !/[\\/](\.?s?bin|Scripts|Program Files.*)[\\/]/.test(path)) ||
     /\.\w+$/.test(name) ||
     INTERPRETER.test(name) ||
     /^(go|cargo|deno|dotnet) run$/.test(name);
-  const kind = KINDS.find(([, names]) => names.test(name))?.[0] ?? (isOwn ? undefined : kindOfSubcommand(name, first));
+  const kind =
+    KINDS.find(([, names]) => names.test(name))?.[0] ?? (isProjectProgram ? undefined : kindOfSubcommand(name, first));
   // A program that was just built may have any name.
-  return kind === undefined || (kind === "check" && path.startsWith("/tmp/")) ? (isOwn ? "own" : "other") : kind;
+  return kind === undefined || (kind === "check" && path.startsWith("/tmp/"))
+    ? isProjectProgram
+      ? "projectProgram"
+      : "other"
+    : kind;
 }
 
 /** Of a program that no list knows, as `sbt test` or `heroku logs`. */
@@ -154,7 +162,7 @@ export function isJustBuilt({ program, words, start }: Step): boolean {
 }
 
 /** Whether what it prints may be someone else's words. */
-export function isQuoting({ kind }: Step): boolean {
+export function printsOthersText({ kind }: Step): boolean {
   return kind === "viewer" || kind === "search" || kind === "probe" || kind === "setUp";
 }
 
@@ -174,8 +182,9 @@ export function operandsOf(step: Step): string[] {
 export function ownersOf(step: Step): string[] {
   const { program, kind } = step;
   const [first = "", second = ""] = step.words.slice(step.start + 1);
-  if (INTERPRETER.test(program)) return kind === "own" && !first.startsWith("-") ? [`${program} ${first}`] : [];
+  if (INTERPRETER.test(program))
+    return kind === "projectProgram" && !first.startsWith("-") ? [`${program} ${first}`] : [];
   const isWord = (word: string): boolean => /^[a-z][a-z\d-]*$/.test(word);
-  if (program.includes(" ") || isQuoting(step) || !isWord(first)) return [program];
+  if (program.includes(" ") || printsOthersText(step) || !isWord(first)) return [program];
   return [...(isWord(second) ? [`${program} ${first} ${second}`] : []), `${program} ${first}`, program];
 }

@@ -1,43 +1,43 @@
 // A command -> its steps, whichever shell it is for, and through the shells that it starts.
-import type { Command, Shell } from "../../core/call.js";
+import type { Shell, ShellCommand } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
-import { shorten, startOf } from "../../text/excerpt.js";
+import { cutAtWord, shorten } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { shellWord } from "../../text/words.js";
-import type { Around, SimpleCommand } from "./posix.js";
-import { ALONE, inSubshell, MAX_STEPS, splitPosix, within } from "./posix.js";
+import { shellQuote } from "../../text/words.js";
+import type { ShellContext, SimpleCommand } from "./posix.js";
+import { inSubshell, MAX_STEPS, NO_CONTEXT, nestContext, splitPosix } from "./posix.js";
 import { cmdletOf, isCmdlet, splitPowerShell } from "./powershell.js";
-import { kindOf, nameOf, nextOperand, POSIX_SHELLS, programIndex, programName } from "./programs.js";
+import { kindOf, nextOperand, POSIX_SHELLS, programBaseName, programIndex, programName } from "./programs.js";
 import { followSetUp } from "./set-up.js";
 
 const MAX_LINE = 20_000;
 const MAX_NESTING = 5;
 const MAX_NAME = 80;
 
-const parsed = new WeakMap<Command, Step[]>();
+const parsed = new WeakMap<ShellCommand, Step[]>();
 
-export function stepsOf(command: Command): Step[] {
+export function stepsOf(command: ShellCommand): Step[] {
   let steps = parsed.get(command);
   if (!steps) {
-    steps = stepsIn(command, ALONE, 0);
+    steps = stepsIn(command, NO_CONTEXT, 0);
     followSetUp(steps);
     parsed.set(command, steps);
   }
   return steps;
 }
 
-function stepsIn({ line, shell }: Command, around: Around, nesting: number): Step[] {
+function stepsIn({ line, shell }: ShellCommand, context: ShellContext, nesting: number): Step[] {
   const commands: SimpleCommand[] = Array.isArray(line)
-    ? [{ typed: line.map(shellWord), words: line, ...ALONE }]
-    : (shell === "posix" ? splitPosix : splitPowerShell)(startOf(line, MAX_LINE));
+    ? [{ typed: line.map(shellQuote), words: line, ...NO_CONTEXT }]
+    : (shell === "posix" ? splitPosix : splitPowerShell)(cutAtWord(line, MAX_LINE));
   const steps = commands.flatMap((command, index) => {
-    const step = stepAt(command, programIndex(command.words), shell, within(around, command));
+    const step = stepAt(command, programIndex(command.words), shell, nestContext(context, command));
     if (nesting >= MAX_NESTING) return step;
     const [local, remote] = [nestedCommand(step), remoteCommand(step)];
     if (!local && !remote) return step;
     const through = step.typed.slice(0, -1).join(" ");
-    const inside = within(step, inSubshell(`-${index}`));
-    if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, through: one.through ?? through }));
+    const inside = nestContext(step, inSubshell(`-${index}`));
+    if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, through: one.viaShell ?? through }));
     const inner = remote ? stepsIn(remote, inside, nesting + 1) : [];
     // What runs on another machine fails as it would here, but under the name of what took it there.
     const { typed, program } = step;
@@ -51,19 +51,31 @@ export function stepAt(
   { typed, words }: SimpleCommand,
   start: number,
   shell: Shell,
-  { masked, piped, guarded, subshell }: Around,
+  { exitCodeLost, readsPipe, failureHandled, subshell }: ShellContext,
 ): Step {
-  const own = words.slice(start);
-  const [name, program] = [nameOf(own[0]), shorten(programName(own), MAX_NAME)];
-  const base = shell === "powershell" && name === own[0] ? cmdletOf(name) : name;
-  const kind = kindOf(own, base === name ? program : base);
+  const fromProgram = words.slice(start);
+  const [name, program] = [programBaseName(fromProgram[0]), shorten(programName(fromProgram), MAX_NAME)];
+  const base = shell === "powershell" && name === fromProgram[0] ? cmdletOf(name) : name;
+  const kind = kindOf(fromProgram, base === name ? program : base);
   // A cmdlet has no exit code, so a check that is one fails as if behind a pipe.
-  const hidesExit = masked || (kind === "check" && isCmdlet(base));
-  return { typed, words, start, program, base, kind, masked: hidesExit, piped, guarded, subshell, directory: "" };
+  const hidesExit = exitCodeLost || (kind === "check" && isCmdlet(base));
+  return {
+    typed,
+    words,
+    start,
+    program,
+    base,
+    kind,
+    exitCodeLost: hidesExit,
+    readsPipe,
+    failureHandled,
+    subshell,
+    directory: "",
+  };
 }
 
 /** What `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
-function nestedCommand({ base, words, start }: Step): Command | undefined {
+function nestedCommand({ base, words, start }: Step): ShellCommand | undefined {
   const after = (flag: RegExp): string[] => {
     const at = words.findIndex((word, index) => index > start && flag.test(word));
     return at < 0 ? [] : words.slice(at + 1);
@@ -78,7 +90,7 @@ function nestedCommand({ base, words, start }: Step): Command | undefined {
 }
 
 /** What `ssh` or `docker exec` runs elsewhere. */
-function remoteCommand({ program, words, start }: Step): Command | undefined {
+function remoteCommand({ program, words, start }: Step): ShellCommand | undefined {
   if (program !== "ssh" && !/^docker (?:compose )?exec$/.test(program)) return undefined;
   // `ssh -i` and `-o` take a value, and `docker exec -i` takes none.
   const valued = program === "ssh" ? /^-[iolJ]$/ : /^-[ew]$/;
@@ -93,7 +105,7 @@ export function mainStep(steps: Step[]): Step | undefined {
   const working = steps.filter(({ kind }) => kind !== "setUp");
   return (
     working.findLast(({ kind }) => kind === "check") ??
-    working.findLast(({ piped }) => !piped) ??
+    working.findLast(({ readsPipe }) => !readsPipe) ??
     working.at(-1) ??
     steps.at(-1)
   );
@@ -108,15 +120,21 @@ const MAX_WORDS = 200;
 export function maskedStep(step: Step): Step {
   const text = step.typed.join(" ");
   const masked = maskSecrets(text);
-  const [activation, through] = [step.activation, step.through].map((one) => one && maskSecrets(one));
+  const [activation, through] = [step.activation, step.viaShell].map((one) => one && maskSecrets(one));
   const rest = { program: maskSecrets(step.program), activation, through };
   return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
 }
 
 /** A whole command line as one masked step, for a mistake that lies between its steps. */
-export function wholeLine({ line }: Command, step: Step): Step {
+export function wholeLine({ line }: ShellCommand, step: Step): Step {
   const text = Array.isArray(line) ? (line.at(-1) ?? "") : line;
-  return { ...step, ...wordsIn(maskSecrets(startOf(text, MAX_LINE))), start: 0, directory: "", activation: undefined };
+  return {
+    ...step,
+    ...wordsIn(maskSecrets(cutAtWord(text, MAX_LINE))),
+    start: 0,
+    directory: "",
+    activation: undefined,
+  };
 }
 
 /** Whether a word of a whole line only joins two of its steps. */

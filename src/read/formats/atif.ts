@@ -1,26 +1,26 @@
 // ATIF, Harbor's trajectories. A result is the wrapped agent's own text, so that agent's rules judge it.
 
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import { hearNotifications } from "../helpers/processes.js";
-import { flagged, resultByText } from "../helpers/results.js";
+import { readTaskNotifications } from "../helpers/processes.js";
+import { flaggedFailure, resultByText } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import { claudeMarked, claudeResult } from "./claude.js";
-import type { Asked } from "./codex/outputs.js";
-import { asked, codexResult } from "./codex/outputs.js";
+import { claudeErrorResult, claudeResult } from "./claude.js";
+import type { CodexRequest } from "./codex/outputs.js";
+import { codexRequest, codexResult } from "./codex/outputs.js";
 import { shellResult } from "./gemini.js";
 
 const CLAUDE_FAILED = "[error] tool reported failure";
 
-function resultOf(agent: string, { processes }: Log, call: Asked, node: unknown): Result {
+function resultOf(agent: string, { processes }: CallBuilder, call: CodexRequest, node: unknown): CallResult {
   const text = textOf(dig(node, "content"));
   if (text.includes(CLAUDE_FAILED) || firstOf(dig(node, "extra"), "is_error", "tool_result_is_error") === true) {
     const [message = ""] = text.split(CLAUDE_FAILED);
-    return claudeMarked(message.trimEnd()) ?? flagged(message.trimEnd());
+    return claudeErrorResult(message.trimEnd()) ?? flaggedFailure(message.trimEnd());
   }
   if (agent.includes("codex")) return codexResult(call, text, processes);
   if (agent.includes("claude")) return claudeResult(text, false);
@@ -28,36 +28,36 @@ function resultOf(agent: string, { processes }: Log, call: Asked, node: unknown)
 }
 
 /** Returns the name of its conversation. */
-function readTrajectory(log: Log, document: unknown, line: number, parent?: string): string {
+function readTrajectory(log: CallBuilder, document: unknown, line: number, parent?: string): string {
   const agent = asText(dig(document, "agent", "name")).toLowerCase();
   const session = nameAt(document, "session_id") ?? `${log.source.file}:${line}`;
   // A subagent may share its parent's session.
   const conversation = parent ? `${parent}/${nameAt(document, "trajectory_id") ?? session}` : session;
   const directory = nameAt(document, "agent", "extra", "cwd");
-  const calls = new Map<string | undefined, Asked & { call: Call | undefined }>();
+  const calls = new Map<string | undefined, CodexRequest & { call: Call | undefined }>();
   let turn = 0;
   for (const [index, step] of listAt(document, "steps").filter(isObject).entries()) {
     // The hosted search has no result, and is no call of a tool of the agent's.
     const nodes = listAt(step, "tool_calls").filter((node) => dig(node, "function_name") !== "web_search_call");
-    log.know(step.is_copied_context ? step : step.tool_calls);
+    log.markUnderstood(step.is_copied_context ? step : step.tool_calls);
     if (step.is_copied_context) log.source.repeats += nodes.length;
     if (step.is_copied_context) continue;
     if (step.source === "user") turn++;
-    hearNotifications(log.processes, textOf(step.message));
+    readTaskNotifications(log.processes, textOf(step.message));
     const labels = { model: toName(step.model_name) ?? nameAt(document, "agent", "model_name") };
     const context = {
       line,
       conversation,
       parent,
       turn,
-      batch: `${log.record} ${index}`,
+      batch: `${log.recordNumber} ${index}`,
       time: parseTime(step.timestamp),
       directory,
       labels,
     };
     const made = nodes.map((node) => {
       const [id, tool, args] = [nameAt(node, "tool_call_id"), nameAt(node, "function_name"), dig(node, "arguments")];
-      const call = { ...asked(tool ?? "", args), call: log.ask(node, { ...context, id, tool, args }) };
+      const call = { ...codexRequest(tool ?? "", args), call: log.addCall(node, { ...context, id, tool, args }) };
       calls.set(id, call);
       return call;
     });
@@ -71,15 +71,15 @@ function readTrajectory(log: Log, document: unknown, line: number, parent?: stri
         (results.length === made.length && new Set(results.map((one) => dig(one, "source_call_id"))).size === 1)
           ? unnamed
           : [calls.get(id) ?? []].flat();
-      for (const call of answered) log.settle(call.call, resultOf(agent, log, call, node));
+      for (const call of answered) log.setResult(call.call, resultOf(agent, log, call, node));
       if (answered.length === 0 && id !== undefined) log.source.orphans++;
-      log.know(node);
+      log.markUnderstood(node);
     }
   }
   return conversation;
 }
 
-function readWithSubagents(log: Log, root: unknown, line: number): void {
+function readWithSubagents(log: CallBuilder, root: unknown, line: number): void {
   const waiting: { document: unknown; parent?: string }[] = [{ document: root }];
   for (const { document, parent } of waiting) {
     const conversation = readTrajectory(log, document, line, parent);
@@ -88,7 +88,7 @@ function readWithSubagents(log: Log, root: unknown, line: number): void {
   }
 }
 
-export const atif: Format = {
+export const atif: LogFormat = {
   name: "atif",
   recognise: (record) => sureIf(nameAt(record, "schema_version")?.startsWith("ATIF-")),
   open: (log) => ({ read: (record, { line }) => readWithSubagents(log, record, line) }),

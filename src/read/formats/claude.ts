@@ -1,18 +1,24 @@
 // Claude Code: session transcripts, and `--output-format stream-json`.
 
 import { join } from "node:path";
-import type { Result } from "../../core/call.js";
+import type { CallResult } from "../../core/call.js";
 import { CANCELLED } from "../../core/call.js";
 import { dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import { exitInSummary, hearNotifications, running, taggedIn, taskNews } from "../helpers/processes.js";
+import {
+  exitInSummary,
+  readTaskNotifications,
+  stillRunning,
+  taggedIn,
+  updateFromStatus,
+} from "../helpers/processes.js";
 import type { Markers } from "../helpers/results.js";
-import { failure, marked, refused, unflagged, withExitCode } from "../helpers/results.js";
+import { denied, failedWith, resultByMarkers, unflaggedResult, withExitCode } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { Place } from "../input/found.js";
+import type { RecordPosition } from "../input/found.js";
 import { countUnreadable } from "../summary.js";
 
 const NOTICES = new Set<unknown>(["progress", "attachment", "queue-operation"]);
@@ -30,50 +36,54 @@ export const CLAUDE_MARKERS: Markers = [
 ];
 
 /** What Claude Code's own words say of a result that is flagged as an error. */
-export function claudeMarked(message: string): Result | undefined {
-  const result = marked(CLAUDE_MARKERS, message.replace(/^\s*(<tool_use_error>)?\s*/, ""));
+export function claudeErrorResult(message: string): CallResult | undefined {
+  const result = resultByMarkers(CLAUDE_MARKERS, message.replace(/^\s*(<tool_use_error>)?\s*/, ""));
   return result && withExitCode({ ...result, message });
 }
 
 /** The flags on a result's line that say that its call never ran. */
-function notRun(entry: unknown, id: string, text: string): Result | undefined {
+function resultIfNotRun(entry: unknown, id: string, text: string): CallResult | undefined {
   const meta = listAt(entry, "tool_result_meta").find(
     (one) => (toName(firstOf(one, "id", "tool_use_id")) ?? id) === id,
   );
   const kind = nameAt(entry, "toolDenialKind") ?? nameAt(meta, "non_execution_kind");
-  if (kind) return /interrupt|cancel/.test(kind) ? CANCELLED : refused(text);
-  return dig(entry, "permissionDecision", "decision") === "reject" ? refused(text) : undefined;
+  if (kind) return /interrupt|cancel/.test(kind) ? CANCELLED : denied(text);
+  return dig(entry, "permissionDecision", "decision") === "reject" ? denied(text) : undefined;
 }
 
 /** A command that is told to, or that outruns its timeout, goes on in the background. */
 const IN_BACKGROUND = /^Command [^\n]{0,100}background (?:with |\()ID: ([\w-]+)/;
 
-export function claudeResult(text: string, isError: boolean): Result {
+export function claudeResult(text: string, isError: boolean): CallResult {
   // Versions up to 2.0.5 do not mark a command's exit, so a validator's words may be what the command printed.
-  if (isError) return claudeMarked(text) ?? { ...failure(text), mayBeOutput: true };
+  if (isError) return claudeErrorResult(text) ?? { ...failedWith(text), mayBeOutput: true };
   const task = IN_BACKGROUND.exec(text)?.[1];
-  return task ? running(task) : unflagged(text);
+  return task ? stillRunning(task) : unflaggedResult(text);
 }
 
 /** How an agent that writes this layout words its results, and names its calls. */
-export interface Dialect {
-  resultOf(text: string, isError: boolean, tool: string | undefined): Result;
+export interface TranscriptDialect {
+  resultOf(text: string, isError: boolean, tool: string | undefined): CallResult;
   callOf(name: unknown, input: unknown): { tool: unknown; args: unknown };
   /** If not, each call has a message id of its own, and a batch lasts until a line that is not the model's. */
   idsNameResponses: boolean;
 }
 
-const CLAUDE: Dialect = { resultOf: claudeResult, callOf: (tool, args) => ({ tool, args }), idsNameResponses: true };
+const CLAUDE: TranscriptDialect = {
+  resultOf: claudeResult,
+  callOf: (tool, args) => ({ tool, args }),
+  idsNameResponses: true,
+};
 
 /** What the line around a message says of it. */
-interface Setting {
+interface LineContext {
   line: number;
   conversation: string;
   parent: string | undefined;
   directory: string | undefined;
 }
 
-export class Transcript implements Reader {
+export class TranscriptReader implements FormatReader {
   private readonly turns = new Map<string, number>();
   /** By session: where it began. */
   private readonly directories = new Map<string, string | undefined>();
@@ -83,8 +93,8 @@ export class Transcript implements Reader {
   private userLines = 0;
 
   constructor(
-    private readonly log: Log,
-    private readonly dialect: Dialect,
+    private readonly log: CallBuilder,
+    private readonly dialect: TranscriptDialect,
   ) {}
 
   /** No other format has these, and they are most of some transcripts' lines. Asking every format would take long. */
@@ -92,7 +102,7 @@ export class Transcript implements Reader {
     return isObject(record) && NOTICES.has(record.type) && record.sessionId !== undefined;
   }
 
-  read(record: unknown, { line }: Place): void {
+  read(record: unknown, { line }: RecordPosition): void {
     if (!isObject(record)) return;
     if (record.type === "system" && record.subtype === "init") this.runs++;
     const session = toName(record.sessionId ?? record.session_id) ?? this.log.source.file;
@@ -102,7 +112,7 @@ export class Transcript implements Reader {
     const agent = embedded
       ? (nameAt(record, "data", "agentId") ?? record.parentToolUseID)
       : (record.agentId ?? record.parent_tool_use_id);
-    const setting = {
+    const context = {
       line,
       conversation: agent ? `${session}/${agent}` : session,
       parent: agent ? session : undefined,
@@ -110,15 +120,15 @@ export class Transcript implements Reader {
     };
     const entry = isObject(embedded) ? embedded : record;
     // These hold a call again, or in pieces.
-    if (record.type === "stream_event") this.log.know(record);
-    this.log.know(dig(record, "data", "normalizedMessages"));
-    this.log.know(entry.toolUseResult ?? entry.tool_use_result);
+    if (record.type === "stream_event") this.log.markUnderstood(record);
+    this.log.markUnderstood(dig(record, "data", "normalizedMessages"));
+    this.log.markUnderstood(entry.toolUseResult ?? entry.tool_use_result);
     this.readNotice(entry);
 
     if (entry.type !== "assistant" && entry.type !== "user") return;
     if (!isObject(entry.message)) countUnreadable(this.log.source, line, '"message" has an unexpected type or value');
-    else if (entry.type === "assistant") this.readCalls(entry, entry.message, setting);
-    else this.readUser(entry, entry.message, setting);
+    else if (entry.type === "assistant") this.readCalls(entry, entry.message, context);
+    else this.readUser(entry, entry.message, context);
   }
 
   /** The end of a background command is told in a stream's own line, or in a text that is queued for the model. */
@@ -126,10 +136,13 @@ export class Transcript implements Reader {
     const { processes } = this.log;
     if (!processes.anyRunning) return;
     if (entry.subtype === "task_notification")
-      processes.hear(toName(entry.task_id), taskNews(toName(entry.status), exitInSummary(toName(entry.summary))));
-    const said =
+      processes.update(
+        toName(entry.task_id),
+        updateFromStatus(toName(entry.status), exitInSummary(toName(entry.summary))),
+      );
+    const content =
       entry.type === "user" ? dig(entry, "message", "content") : (entry.content ?? dig(entry, "attachment", "prompt"));
-    hearNotifications(processes, textOf(said));
+    readTaskNotifications(processes, textOf(content));
   }
 
   /** The tools `TaskOutput` and `BashOutput` poll a background command. */
@@ -137,19 +150,19 @@ export class Transcript implements Reader {
     const tag = (name: string): string | undefined => taggedIn(text, name);
     const task = tag("task_id") ?? nameAt(entry, "toolUseResult", "shellId");
     const output = ["output", "stdout", "stderr"].flatMap((name) => tag(name) ?? []).join("\n");
-    this.log.processes.hear(task, { ...taskNews(tag("status"), tag("exit_code")), output });
+    this.log.processes.update(task, { ...updateFromStatus(tag("status"), tag("exit_code")), output });
   }
 
   private readCalls(
     entry: Record<string, unknown>,
     message: Record<string, unknown>,
-    { line, conversation, parent, directory }: Setting,
+    { line, conversation, parent, directory }: LineContext,
   ): void {
     for (const block of blocksOf(message, "tool_use")) {
       const response = toName(message.id);
       const { tool, args } = this.dialect.callOf(block.name, block.input);
       this.tools.set(block.id, toName(tool));
-      this.log.ask(block, {
+      this.log.addCall(block, {
         tool,
         args,
         id: toName(block.id),
@@ -159,7 +172,7 @@ export class Transcript implements Reader {
         parent,
         // Each run of a stream starts with a prompt that the stream does not show.
         turn: this.runs + (this.turns.get(conversation) ?? 0),
-        batch: this.dialect.idsNameResponses ? (response ?? this.log.record) : this.userLines,
+        batch: this.dialect.idsNameResponses ? (response ?? this.log.recordNumber) : this.userLines,
         time: parseTime(entry.timestamp),
         directory,
         cwd: toName(entry.cwd),
@@ -168,7 +181,11 @@ export class Transcript implements Reader {
     }
   }
 
-  private readUser(entry: Record<string, unknown>, message: Record<string, unknown>, { conversation }: Setting): void {
+  private readUser(
+    entry: Record<string, unknown>,
+    message: Record<string, unknown>,
+    { conversation }: LineContext,
+  ): void {
     this.userLines++;
     const blocks = blocksOf(message, "tool_result");
     for (const block of blocks) {
@@ -177,7 +194,11 @@ export class Transcript implements Reader {
       const tool = this.tools.get(id);
       this.tools.delete(id);
       if (tool === "TaskOutput" || tool === "BashOutput") this.readPoll(entry, text);
-      this.log.answer(block, id, notRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool));
+      this.log.addResult(
+        block,
+        id,
+        resultIfNotRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool),
+      );
     }
     if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary || NOT_A_PERSON.test(textOf(message.content)))
       return;
@@ -189,14 +210,14 @@ function blocksOf(message: unknown, type: string): Record<string, unknown>[] {
   return listAt(message, "content").filter((block): block is Record<string, unknown> => dig(block, "type") === type);
 }
 
-export const claude: Format = {
+export const claude: LogFormat = {
   name: "claude",
   shells: { Bash: "posix", PowerShell: "powershell" },
-  homes: (home, env) => [
+  logFolders: (home, env) => [
     join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
     join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude", "projects"),
   ],
-  sidecars: /(\.meta|sessions-index)\.json$/,
+  otherFiles: /(\.meta|sessions-index)\.json$/,
   recognise(record) {
     const type = dig(record, "type");
     // A session that was only opened has nothing but these.
@@ -206,5 +227,5 @@ export const claude: Format = {
     if (type === "progress") return sureIf(dig(record, "data", "message"));
     return sureIf((type === "user" || type === "assistant") && dig(record, "message", "content") !== undefined);
   },
-  open: (log) => new Transcript(log, CLAUDE),
+  open: (log) => new TranscriptReader(log, CLAUDE),
 };

@@ -1,18 +1,26 @@
 // GitHub Copilot CLI's events.
 
 import { join } from "node:path";
-import type { Result } from "../../core/call.js";
+import type { CallResult } from "../../core/call.js";
 import { OK } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import type { Processes } from "../helpers/processes.js";
-import { running } from "../helpers/processes.js";
+import type { BackgroundProcesses } from "../helpers/processes.js";
+import { stillRunning } from "../helpers/processes.js";
 import type { Markers } from "../helpers/results.js";
-import { exited, flagged, marked, notUnderstood, refused, toExitCode, unflagged } from "../helpers/results.js";
-import type { Place } from "../input/found.js";
+import {
+  denied,
+  exited,
+  flaggedFailure,
+  notUnderstood,
+  resultByMarkers,
+  toExitCode,
+  unflaggedResult,
+} from "../helpers/results.js";
+import type { RecordPosition } from "../input/found.js";
 
 /** The note that ends a command's result, which is a success whatever its exit code. */
 const NOTE = /<[^<>\n]*>$/;
@@ -20,7 +28,7 @@ const NOTE_LENGTH = 400;
 /** These ask about a command that an earlier call started. */
 const POLL = /^(read|write|stop)_(bash|powershell)$/;
 /** These events tell of a call again. */
-const ECHO = /^(hook\.|permission\.|subagent\.|tool\.execution_start)/;
+const REPEATED_EVENT = /^(hook\.|permission\.|subagent\.|tool\.execution_start)/;
 
 export const COPILOT_MARKERS: Markers = [
   ["denied", /^The user rejected this tool call/],
@@ -32,49 +40,49 @@ export const COPILOT_MARKERS: Markers = [
 function resultOf(
   { success, result, error }: Record<string, unknown>,
   polls: string | undefined,
-  processes: Processes,
-): Result {
+  processes: BackgroundProcesses,
+): CallResult {
   const text = asText(dig(error, "message") ?? error ?? dig(result, "content")).trim();
   if (typeof success !== "boolean") return notUnderstood("a result without `success`");
   if (!success)
     return /^(denied|rejected)$/.test(asText(dig(error, "code")))
-      ? refused(text)
-      : (marked(COPILOT_MARKERS, text) ?? flagged(text));
+      ? denied(text)
+      : (resultByMarkers(COPILOT_MARKERS, text) ?? flaggedFailure(text));
   const note = NOTE.exec(text.slice(-NOTE_LENGTH))?.[0] ?? "";
   const output = text.slice(0, text.length - note.length);
   const exit = toExitCode(/with exit code (-?\d+)>$/.exec(note)?.[1]);
   if (polls !== undefined) {
-    processes.hear(polls, { exit, output });
+    processes.update(polls, { exit, output });
     return OK;
   }
   if (exit !== undefined) return exited(exit, output);
   const shell = /^<command .*(?:shell|session)Id: ([^\s>,]+)/.exec(note)?.[1];
-  return shell ? running(shell, output) : unflagged(text);
+  return shell ? stillRunning(shell, output) : unflaggedResult(text);
 }
 
-class Events implements Reader {
+class EventReader implements FormatReader {
   private session: string;
   private directory: string | undefined;
   private model: string | undefined;
   private turn = 0;
   /** A permission's answer may name its call through its request alone. */
   private readonly requests = new Map<unknown, string | undefined>();
-  private readonly refused = new Set<string>();
+  private readonly deniedIds = new Set<string>();
   /** By the id of a poll: its shell. */
   private readonly polls = new Map<unknown, string>();
   private lastNotice: unknown;
 
-  constructor(private readonly log: Log) {
+  constructor(private readonly log: CallBuilder) {
     this.session = log.source.file;
   }
 
-  read(event: unknown, { line }: Place): void {
+  read(event: unknown, { line }: RecordPosition): void {
     const [type, data] = [asText(dig(event, "type")), dig(event, "data")];
     if (!isObject(data)) return;
     const { log } = this;
     const id = toName(data.toolCallId) ?? this.requests.get(data.requestId);
     this.model = toName(data.newModel ?? data.selectedModel) ?? this.model;
-    if (ECHO.test(type)) log.know(event);
+    if (REPEATED_EVENT.test(type)) log.markUnderstood(event);
 
     if (type === "session.start") {
       this.session = toName(data.sessionId) ?? this.session;
@@ -84,24 +92,28 @@ class Events implements Reader {
     else if (type === "permission.requested")
       this.requests.set(data.requestId, nameAt(data, "permissionRequest", "toolCallId"));
     else if (type === "permission.completed" && id && asText(dig(data, "result", "kind")).startsWith("denied")) {
-      this.refused.add(id);
-      log.answer(event, id, refused());
+      this.deniedIds.add(id);
+      log.addResult(event, id, denied());
     } else if (type === "tool.execution_complete" && id) {
-      log.answer(event, id, this.refused.delete(id) ? refused() : resultOf(data, this.polls.get(id), log.processes));
+      log.addResult(
+        event,
+        id,
+        this.deniedIds.delete(id) ? denied() : resultOf(data, this.polls.get(id), log.processes),
+      );
     } else if (type === "system.notification") {
       this.lastNotice = dig(event, "id");
-      log.processes.hear(nameAt(data, "kind", "shellId"), { exit: toExitCode(dig(data, "kind", "exitCode")) });
+      log.processes.update(nameAt(data, "kind", "shellId"), { exit: toExitCode(dig(data, "kind", "exitCode")) });
     }
   }
 
   private readCalls(event: unknown, data: Record<string, unknown>, line: number): void {
-    const response = toName(data.messageId) ?? `${this.log.record}`;
+    const response = toName(data.messageId) ?? `${this.log.recordNumber}`;
     // After a notice, Copilot itself reads the command's output, in the model's name.
-    const isCopilots = this.lastNotice !== undefined && dig(event, "parentId") === this.lastNotice && !data.model;
+    const isMadeByCopilot = this.lastNotice !== undefined && dig(event, "parentId") === this.lastNotice && !data.model;
     for (const request of listAt(data, "toolRequests").filter(isObject)) {
       const isPoll = POLL.test(asText(request.name));
       if (isPoll) this.polls.set(request.toolCallId, asText(firstOf(request.arguments, "shellId", "sessionId")));
-      const call = this.log.ask(request, {
+      const call = this.log.addCall(request, {
         tool: request.name,
         args: request.arguments,
         id: toName(request.toolCallId),
@@ -115,15 +127,15 @@ class Events implements Reader {
         directory: this.directory,
         labels: { model: toName(data.model) ?? this.model, server: toName(request.mcpServerName) },
       });
-      if (isPoll && isCopilots) this.log.drop(call);
+      if (isPoll && isMadeByCopilot) this.log.drop(call);
     }
   }
 }
 
-export const copilot: Format = {
+export const copilot: LogFormat = {
   name: "copilot",
   shells: { bash: "posix", powershell: "powershell" },
-  homes: (home, env) => [join(env.COPILOT_HOME || join(home, ".copilot"), "session-state", "*", "events.jsonl")],
+  logFolders: (home, env) => [join(env.COPILOT_HOME || join(home, ".copilot"), "session-state", "*", "events.jsonl")],
   recognise(record) {
     const type = dig(record, "type");
     return sureIf(
@@ -131,5 +143,5 @@ export const copilot: Format = {
         (type === "assistant.message" && isObject(dig(record, "data"))),
     );
   },
-  open: (log) => new Events(log),
+  open: (log) => new EventReader(log),
 };

@@ -1,17 +1,17 @@
 // Gemini CLI chats: one document, or lines in which a message is written again whenever it changes.
 
 import { join } from "node:path";
-import type { Result } from "../../core/call.js";
+import type { CallResult } from "../../core/call.js";
 import { CANCELLED } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import type { Processes } from "../helpers/processes.js";
-import { running } from "../helpers/processes.js";
+import type { BackgroundProcesses } from "../helpers/processes.js";
+import { stillRunning } from "../helpers/processes.js";
 import type { Markers } from "../helpers/results.js";
-import { byStatus, exited, failedAs, marked, unflagged } from "../helpers/results.js";
+import { exited, failedAs, resultByMarkers, resultByStatus, unflaggedResult } from "../helpers/results.js";
 
 /** Gemini CLI's own words. A service's error may quote the like. */
 export const GEMINI_MARKERS: Markers = [
@@ -29,13 +29,13 @@ const IN_BACKGROUND =
 const LISTED_EXIT = /^- \[PID (\d+)\] .*\(Exit Code: (-?\d+)\)/gm;
 
 /** A command's result has the status `success` whatever became of it. Qwen Code words it the same way. */
-export function shellResult(wrapped: string): Result {
+export function shellResult(wrapped: string): CallResult {
   const [body = ""] = wrapped.split("\n<hook_context>");
   const text = body.replace(/<\/?untrusted_context>/g, "").trim();
   if (text.startsWith("Command was automatically cancelled")) return failedAs("error", text);
   if (text.startsWith("Command was cancelled by user")) return CANCELLED;
   const process = IN_BACKGROUND.exec(text)?.[1];
-  if (process) return running(process);
+  if (process) return stillRunning(process);
   const trailer = TRAILER.exec(text.slice(-TRAILER_LENGTH))?.[1] ?? "";
   const last = (name: string): string | undefined =>
     [...trailer.matchAll(new RegExp(`^${name}: (\\w+|-\\d+)`, "gm"))].at(-1)?.[1];
@@ -56,14 +56,14 @@ export function responseText(response: unknown): string {
   return asText(firstOf(dig(response, "response"), "error", "output"));
 }
 
-function resultOf({ id, name, status, result }: Record<string, unknown>, processes: Processes): Result {
+function resultOf({ id, name, status, result }: Record<string, unknown>, processes: BackgroundProcesses): CallResult {
   // The responses of parallel calls are listed too.
   const responses = [result].flat().map((part) => dig(part, "functionResponse"));
   const text = responseText(responses.find((one) => dig(one, "id") === id) ?? responses.find((one) => !dig(one, "id")));
   if (name === "list_background_processes")
-    for (const [, process, code] of text.matchAll(LISTED_EXIT)) processes.hear(process, { exit: Number(code) });
-  const worded = status === "success" ? undefined : marked(GEMINI_MARKERS, text);
-  return worded ?? byStatus(status, text, name === "run_shell_command" ? shellResult : unflagged);
+    for (const [, process, code] of text.matchAll(LISTED_EXIT)) processes.update(process, { exit: Number(code) });
+  const byMarker = status === "success" ? undefined : resultByMarkers(GEMINI_MARKERS, text);
+  return byMarker ?? resultByStatus(status, text, name === "run_shell_command" ? shellResult : unflaggedResult);
 }
 
 /** Chats are kept under their project's name or, by older versions, its hash. */
@@ -76,52 +76,52 @@ function parentIn(file: string): string | undefined {
   return /[\\/]chats[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file)?.[1];
 }
 
-function open(log: Log): Reader {
+function open(log: CallBuilder): FormatReader {
   const [project, parent] = [projectIn(log.source.file), parentIn(log.source.file)];
-  const spoken = new Set<unknown>();
+  const userMessages = new Set<unknown>();
   let session = log.source.file;
   return {
     read(record, { line }) {
       session = nameAt(record, "sessionId") ?? session;
       // After a resume, a patch echoes calls that the chat already has.
-      log.know(dig(record, "$patch"));
+      log.markUnderstood(dig(record, "$patch"));
       for (const message of [record, ...listAt(record, "messages"), ...listAt(record, "$set", "messages")].filter(
         isObject,
       )) {
         const response = toName(message.id);
         const isAnswer = listAt(message, "content").some((part) => dig(part, "functionResponse"));
-        if (message.type === "user" && !isAnswer) spoken.add(`${session}/${response ?? spoken.size}`);
+        if (message.type === "user" && !isAnswer) userMessages.add(`${session}/${response ?? userMessages.size}`);
         if (message.type !== "gemini") continue;
         const labels = { model: toName(message.model), project };
         const context = {
           line,
           conversation: session,
           parent,
-          turn: spoken.size,
-          batch: response ?? log.record,
+          turn: userMessages.size,
+          batch: response ?? log.recordNumber,
           labels,
         };
         for (const node of listAt(message, "toolCalls").filter(isObject)) {
           const time = parseTime(node.timestamp ?? message.timestamp);
           const repeats = { response, salt: session };
-          log.settle(
-            log.ask(node, { ...context, id: toName(node.id), tool: node.name, args: node.args, time, repeats }),
+          log.setResult(
+            log.addCall(node, { ...context, id: toName(node.id), tool: node.name, args: node.args, time, repeats }),
             resultOf(node, log.processes),
           );
         }
       }
     },
     end() {
-      if (log.processes.anyRunning) log.cannotShow("background");
+      if (log.processes.anyRunning) log.noteBlindSpot("background");
     },
   };
 }
 
-export const gemini: Format = {
+export const gemini: LogFormat = {
   name: "gemini",
   shells: { run_shell_command: "host" },
   // Under the macOS sandbox it cannot write to the home folder itself.
-  homes: (home, env) =>
+  logFolders: (home, env) =>
     [env.GEMINI_CLI_HOME || home, join(env.GEMINI_CLI_HOME || home, ".cache")].map((root) =>
       join(root, ".gemini", "tmp", "*", "chats"),
     ),

@@ -2,9 +2,9 @@
 
 import { homedir } from "node:os";
 import { basename } from "node:path";
-import type { Plan } from "../../core/options/plan.js";
+import type { ReadOptions } from "../../core/options/plan.js";
 import { UserError } from "../../core/user-error.js";
-import type { Format } from "../format.js";
+import type { LogFormat } from "../format.js";
 import { atif } from "./atif.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex/codex.js";
@@ -20,7 +20,7 @@ import { pi } from "./pi.js";
 import { qwen } from "./qwen.js";
 
 /** In the order they are tried. `messages` is last because other formats hold messages too. */
-const FORMATS: Format[] = [
+const FORMATS: LogFormat[] = [
   native,
   qwen,
   claude,
@@ -39,25 +39,25 @@ const FORMATS: Format[] = [
 export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
 
 /** The one that `--from` names, or all. */
-export function formatsFor({ from }: Plan): Format[] {
+export function formatsFor({ from }: ReadOptions): LogFormat[] {
   const found = FORMATS.filter(({ name }) => name === (from ?? name));
   if (found.length === 0) throw new UserError(`--from needs one of ${FORMAT_NAMES.join(", ")}; got "${from}".`);
   return found;
 }
 
 /** Where the coding agents keep their logs. */
-export function localHomes(env: NodeJS.ProcessEnv): string[] {
+export function localLogFolders(env: NodeJS.ProcessEnv): string[] {
   const home = env.HOME || homedir();
-  const paths = FORMATS.flatMap(({ homes }) => homes?.(home, env) ?? []);
+  const paths = FORMATS.flatMap(({ logFolders }) => logFolders?.(home, env) ?? []);
   // A variable that was set in a settings file has not been through a shell.
   return [...new Set(paths.map((path) => path.replace(/^~(?=[\\/])/, () => home)))];
 }
 
 /** The format whose database a file is, by its name. */
-export function storeAt(path: string): Format | undefined {
-  return FORMATS.find(({ store }) => store?.name.test(basename(path)));
+export function formatOfDatabase(path: string): LogFormat | undefined {
+  return FORMATS.find(({ database }) => database?.name.test(basename(path)));
 }
 
-export function isSidecar(path: string): boolean {
-  return FORMATS.some(({ sidecars }) => sidecars?.test(path));
+export function isAgentsOtherFile(path: string): boolean {
+  return FORMATS.some(({ otherFiles }) => otherFiles?.test(path));
 }

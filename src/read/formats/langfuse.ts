@@ -1,13 +1,13 @@
 // Langfuse: a trace with its observations, or a list of observations.
 
-import type { Result } from "../../core/call.js";
+import type { CallResult } from "../../core/call.js";
 import { NO_RESULT } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import type { Timed } from "../helpers/overlap.js";
+import type { TimedCall } from "../helpers/overlap.js";
 import { inBatches } from "../helpers/overlap.js";
 import { textOf } from "../helpers/wrapping.js";
 import { spanFailure, spanOutput } from "./otlp/spans.js";
@@ -42,13 +42,13 @@ function asInApi(node: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
-function resultOf({ level, statusMessage, output, endTime }: Record<string, unknown>): Result {
+function resultOf({ level, statusMessage, output, endTime }: Record<string, unknown>): CallResult {
   if (level === "ERROR") return spanFailure(asText(statusMessage) || textOf(output));
   return endTime || output ? spanOutput(textOf(output)) : NO_RESULT;
 }
 
-function open(log: Log): Reader {
-  const timed: Timed[] = [];
+function open(log: CallBuilder): FormatReader {
+  const timed: TimedCall[] = [];
   const seen = new Set<string>();
   /** By trace. */
   const models = new Map<unknown, string>();
@@ -57,7 +57,7 @@ function open(log: Log): Reader {
       const observations = observationsIn(record);
       const hasTools = observations.some(({ type }) => type === "TOOL");
       // Where tools have observations of their own, the rest only repeat them. A lone one may be among such.
-      if (hasTools || observations[0] === record) log.know(record);
+      if (hasTools || observations[0] === record) log.markUnderstood(record);
       else log.expectExtras();
       for (const node of observations.map(asInApi)) {
         const { traceId, name, model } = node;
@@ -78,7 +78,7 @@ function open(log: Log): Reader {
           time,
           repeats: {},
         });
-        log.settle(call, resultOf(node));
+        log.setResult(call, resultOf(node));
         if (call) timed.push({ call, start: time ?? 0, end: parseTime(node.endTime) ?? time ?? 0 });
       }
     },
@@ -89,7 +89,7 @@ function open(log: Log): Reader {
   };
 }
 
-export const langfuse: Format = {
+export const langfuse: LogFormat = {
   name: "langfuse",
   recognise: (record) => sureIf(observationsIn(record).length > 0),
   open,

@@ -1,28 +1,35 @@
 // MCP traffic: JSON-RPC messages in both directions.
 
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { CANCELLED } from "../../core/call.js";
-import { asText, dig, firstOf, isFilled, isObject, nameAt } from "../../text/json.js";
+import { asText, dig, firstOf, isNonEmpty, isObject, nameAt } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import { Overlaps } from "../helpers/overlap.js";
-import { byStatus, failedAs, failure, flagged, notUnderstood, unflagged } from "../helpers/results.js";
+import { BatchesByOverlap } from "../helpers/overlap.js";
+import {
+  failedAs,
+  failedWith,
+  flaggedFailure,
+  notUnderstood,
+  resultByStatus,
+  unflaggedResult,
+} from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { Place } from "../input/found.js";
+import type { RecordPosition } from "../input/found.js";
 
 /** Methods that are known not to call a tool, though their parameters may look as if they did. */
 const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
 const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
 /** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
-function resultOf(error: unknown, result: unknown): Result {
-  if (error) return failure([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
+function resultOf(error: unknown, result: unknown): CallResult {
+  if (error) return failedWith([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
   const text = textOf(dig(result, "content")) || asText(dig(result, "structuredContent"));
-  if (/^true$/i.test(asText(firstOf(result, "isError", "is_error")))) return flagged(text);
-  return isToolResult(result) || !isFilled(result)
-    ? unflagged(text)
+  if (/^true$/i.test(asText(firstOf(result, "isError", "is_error")))) return flaggedFailure(text);
+  return isToolResult(result) || !isNonEmpty(result)
+    ? unflaggedResult(text)
     : notUnderstood("a tools/call result without content");
 }
 
@@ -31,26 +38,26 @@ function isToolResult(result: unknown): boolean {
 }
 
 /** A request that has not been answered. */
-interface Outstanding {
+interface OpenRequest {
   method: string;
   /** The call that it makes, or whose task it asks about. */
   call: Call | undefined;
 }
 
-class Traffic implements Reader {
-  private readonly overlaps: Overlaps;
+class TrafficReader implements FormatReader {
+  private readonly overlaps: BatchesByOverlap;
   /** Each side numbers its own requests, so an id can be outstanding twice. */
-  private readonly outstanding = new Map<unknown, Outstanding[]>();
+  private readonly outstanding = new Map<unknown, OpenRequest[]>();
   private readonly tasks = new Map<unknown, Call>();
   /** How many calls each conversation has. */
-  private readonly sizes: number[] = [0];
+  private readonly callsPerConnection: number[] = [0];
   private server: string | undefined;
 
-  constructor(private readonly log: Log) {
-    this.overlaps = new Overlaps(log);
+  constructor(private readonly log: CallBuilder) {
+    this.overlaps = new BatchesByOverlap(log);
   }
 
-  read(record: unknown, { line }: Place): void {
+  read(record: unknown, { line }: RecordPosition): void {
     for (const message of [record].flat().filter(isObject)) {
       if (typeof message.method === "string") this.readRequest(message, message.method, line);
       else if ("result" in message || "error" in message) this.readResponse(message);
@@ -59,19 +66,19 @@ class Traffic implements Reader {
 
   end(): void {
     this.overlaps.end();
-    this.log.source.connections += this.sizes.filter((size) => size > 0).length;
-    this.log.source.lone += this.sizes.filter((size) => size === 1).length;
+    this.log.source.connections += this.callsPerConnection.filter((size) => size > 0).length;
+    this.log.source.lone += this.callsPerConnection.filter((size) => size === 1).length;
   }
 
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {
     const { id, params } = message;
-    if (OTHER_METHOD.test(method)) this.log.know(message);
+    if (OTHER_METHOD.test(method)) this.log.markUnderstood(message);
     // From the revision of 2026-07-28 a connection has no `initialize`, and may start by asking what the server is.
     if (method === "initialize" || (method === "server/discover" && this.outstanding.size === 0)) {
       this.overlaps.end();
       this.outstanding.clear();
       this.tasks.clear();
-      this.sizes.push(0);
+      this.callsPerConnection.push(0);
     }
     if (method === "notifications/cancelled") this.cancel(dig(params, "requestId"), asText(dig(params, "reason")));
     if (method.startsWith("notifications/tasks")) this.readTask(params);
@@ -92,8 +99,8 @@ class Traffic implements Reader {
   }
 
   private readCall(message: Record<string, unknown>, line: number): Call | undefined {
-    const conversation = this.sizes.length - 1;
-    this.sizes[conversation] = (this.sizes[conversation] ?? 0) + 1;
+    const conversation = this.callsPerConnection.length - 1;
+    this.callsPerConnection[conversation] = (this.callsPerConnection[conversation] ?? 0) + 1;
     const call = this.log.create(message, {
       tool: dig(message, "params", "name"),
       args: dig(message, "params", "arguments") ?? {},
@@ -108,11 +115,11 @@ class Traffic implements Reader {
 
   private readResponse(message: Record<string, unknown>): void {
     const { id, result, error } = message;
-    this.log.know(message);
-    this.log.list(dig(result, "tools"));
+    this.log.markUnderstood(message);
+    this.log.addToolSchemas(dig(result, "tools"));
     this.server = nameAt(dig(result, "serverInfo") ?? dig(result, "_meta", SERVER_INFO), "name") ?? this.server;
     const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
-    const { method, call } = this.take(id, isForCall) ?? {};
+    const { method, call } = this.takeRequest(id, isForCall) ?? {};
     if (!method && isToolResult(result)) this.log.source.orphans++;
     if (!call) return;
     call.labels = { server: this.server ?? call.labels?.server };
@@ -130,13 +137,14 @@ class Traffic implements Reader {
   private readTask(task: unknown): void {
     if (!isObject(task)) return;
     const { taskId, status, statusMessage, error, result } = task;
-    const outcome = (error ?? result) ? resultOf(error, result) : byStatus(status, asText(statusMessage), unflagged);
+    const outcome =
+      (error ?? result) ? resultOf(error, result) : resultByStatus(status, asText(statusMessage), unflaggedResult);
     const call = this.tasks.get(taskId);
     if (outcome.outcome !== "noResult" && call?.result.outcome === "noResult") this.overlaps.finish(call, outcome);
   }
 
   /** Where two requests share an id, the shape of the response says which it answers, and an error the later. */
-  private take(id: unknown, isForCall: boolean | undefined): Outstanding | undefined {
+  private takeRequest(id: unknown, isForCall: boolean | undefined): OpenRequest | undefined {
     const waiting = this.outstanding.get(id) ?? [];
     if (waiting.length <= 1) this.outstanding.delete(id);
     return waiting.splice(
@@ -146,8 +154,8 @@ class Traffic implements Reader {
   }
 }
 
-export const mcp: Format = {
+export const mcp: LogFormat = {
   name: "mcp",
   recognise: (record) => sureIf(dig(Array.isArray(record) ? record[0] : record, "jsonrpc") === "2.0"),
-  open: (log) => new Traffic(log),
+  open: (log) => new TrafficReader(log),
 };

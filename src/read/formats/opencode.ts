@@ -1,15 +1,23 @@
 // OpenCode: its database, the document of `opencode export`, and the lines of `opencode run --format json`.
 
 import { join, resolve } from "node:path";
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { CANCELLED, NO_RESULT } from "../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Draft, Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder, PendingCall } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
 import type { Markers } from "../helpers/results.js";
-import { byStatus, exited, failedAs, flagged, marked, toExitCode, unflagged } from "../helpers/results.js";
+import {
+  exited,
+  failedAs,
+  flaggedFailure,
+  resultByMarkers,
+  resultByStatus,
+  toExitCode,
+  unflaggedResult,
+} from "../helpers/results.js";
 import type { Query } from "../input/store.js";
 
 export const OPENCODE_MARKERS: Markers = [
@@ -19,32 +27,36 @@ export const OPENCODE_MARKERS: Markers = [
 ];
 
 /** A command is `completed` whatever its exit code. It has none if it was stopped. */
-function completed(text: string, exit: unknown): Result {
+function completed(text: string, exit: unknown): CallResult {
   if (exit === null) return /User aborted the command/.test(text.slice(-300)) ? CANCELLED : failedAs("error", text);
   const code = toExitCode(exit);
-  return code === undefined ? unflagged(text) : exited(code, text);
+  return code === undefined ? unflaggedResult(text) : exited(code, text);
 }
 
-function resultOf({ status, output, error, metadata }: Record<string, unknown>): Result {
+function resultOf({ status, output, error, metadata }: Record<string, unknown>): CallResult {
   const text = asText(error ?? output);
-  const decided = status === "error" ? marked(OPENCODE_MARKERS, text) : undefined;
-  return decided ?? byStatus(status, text, () => completed(text, dig(metadata, "exit")));
+  const decided = status === "error" ? resultByMarkers(OPENCODE_MARKERS, text) : undefined;
+  return decided ?? resultByStatus(status, text, () => completed(text, dig(metadata, "exit")));
 }
 
 /** Broken JSON and an unknown tool are logged as a completed call of a tool named `invalid`. */
-function callOf({ tool, state }: Record<string, unknown>): { tool: unknown; args: unknown; result: Result } {
+function callOf({ tool, state }: Record<string, unknown>): { tool: unknown; args: unknown; result: CallResult } {
   const input = dig(state, "input");
   if (tool !== "invalid" || !nameAt(input, "tool")) return { tool, args: input, result: resultOf(Object(state)) };
-  return { tool: dig(input, "tool"), args: undefined, result: flagged(asText(dig(input, "error"))) };
+  return { tool: dig(input, "tool"), args: undefined, result: flaggedFailure(asText(dig(input, "error"))) };
 }
 
-function readPart(log: Log, part: Record<string, unknown>, context: Omit<Draft, "tool">): Call | undefined {
+function readPart(
+  log: CallBuilder,
+  part: Record<string, unknown>,
+  context: Omit<PendingCall, "tool">,
+): Call | undefined {
   const { tool, args, result } = callOf(part);
   const lacksExit =
     tool === "bash" && result.outcome === "ok" && dig(part, "state", "metadata", "redacted") !== undefined;
-  if (lacksExit) log.cannotShow("sanitized");
+  if (lacksExit) log.noteBlindSpot("sanitized");
   const start = dig(part, "state", "time", "start");
-  const call = log.ask(part, {
+  const call = log.addCall(part, {
     ...context,
     // A fork gives its copy of a message a new id, and keeps the call's own id and its time.
     repeats: { ...context.repeats, response: toName(start) ?? context.repeats?.response },
@@ -55,14 +67,14 @@ function readPart(log: Log, part: Record<string, unknown>, context: Omit<Draft, 
     batch: toName(part.messageID) ?? context.batch,
     time: parseTime(start),
   });
-  log.settle(call, lacksExit ? NO_RESULT : result);
+  log.setResult(call, lacksExit ? NO_RESULT : result);
   return call;
 }
 
 const isToolPart = (part: unknown): part is Record<string, unknown> => dig(part, "type") === "tool";
 
 /** Every part of an export is a call, whatever its id. */
-function readExport(log: Log, document: unknown, line: number): void {
+function readExport(log: CallBuilder, document: unknown, line: number): void {
   const [conversation, directory] = [
     nameAt(document, "info", "id") ?? log.source.file,
     nameAt(document, "info", "directory"),
@@ -83,20 +95,20 @@ function readExport(log: Log, document: unknown, line: number): void {
     for (const part of listAt(message, "parts").filter(isToolPart)) {
       readPart(log, part, {
         ...context,
-        repeats: { response: toName(part.messageID) ?? `${conversation} ${index}`, part: log.record },
+        repeats: { response: toName(part.messageID) ?? `${conversation} ${index}`, part: log.recordNumber },
       });
     }
   }
 }
 
-function open(log: Log): Reader {
+function open(log: CallBuilder): FormatReader {
   /** In the lines of a run, a part is written again as its state changes, and the last counts. */
   const latest = new Map<unknown, Call | undefined>();
   /** A subagent is a session of its own. */
   const [sessions, subagents] = [new Set<unknown>(), new Set<unknown>()];
   return {
     end() {
-      if ([...subagents].some((session) => session && !sessions.has(session))) log.cannotShow("subagents");
+      if ([...subagents].some((session) => session && !sessions.has(session))) log.noteBlindSpot("subagents");
     },
     read(record, { line }) {
       const part = dig(record, "part");
@@ -105,7 +117,7 @@ function open(log: Log): Reader {
         if (dig(one, "tool") === "task") subagents.add(dig(one, "state", "metadata", "sessionId"));
       if (!isToolPart(part)) return readExport(log, record, line);
       const key = asText([part.sessionID, part.messageID, part.id ?? part.callID]);
-      log.know(record);
+      log.markUnderstood(record);
       log.drop(latest.get(key));
       latest.set(key, readPart(log, part, { line, repeats: { response: toName(part.messageID), part: 0 } }));
     },
@@ -133,17 +145,17 @@ function* exportsIn(query: Query): Iterable<unknown> {
 
 const isRunLine = (record: unknown): boolean => nameAt(record, "part", "sessionID") !== undefined;
 
-export const opencode: Format = {
+export const opencode: LogFormat = {
   name: "opencode",
   shells: { bash: "posix" },
-  homes(home, env) {
+  logFolders(home, env) {
     const data = join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode");
     return [env.OPENCODE_DB ? resolve(data, env.OPENCODE_DB) : join(data, "opencode*.db")];
   },
-  store: {
+  database: {
     name: /^opencode.*\.db$/,
     recordsIn: exportsIn,
-    otherwise: "Or save a session and name that file: opencode export SESSION > FILE",
+    alternative: "Or save a session and name that file: opencode export SESSION > FILE",
   },
   hasStderr: isRunLine,
   recognise: (record) =>

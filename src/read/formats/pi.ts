@@ -1,19 +1,27 @@
 // pi's sessions. OpenClaw writes the same entries, to files or to a database.
 
 import { join } from "node:path";
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { OK } from "../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Draft, Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder, PendingCall } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import type { Processes } from "../helpers/processes.js";
-import { running } from "../helpers/processes.js";
+import type { BackgroundProcesses } from "../helpers/processes.js";
+import { stillRunning } from "../helpers/processes.js";
 import type { Markers } from "../helpers/results.js";
-import { byStatus, exited, flagged, marked, resultByText, toExitCode, unflagged } from "../helpers/results.js";
+import {
+  exited,
+  flaggedFailure,
+  resultByMarkers,
+  resultByStatus,
+  resultByText,
+  toExitCode,
+  unflaggedResult,
+} from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { Place } from "../input/found.js";
+import type { RecordPosition } from "../input/found.js";
 import type { Query } from "../input/store.js";
 import { storedText } from "../input/store.js";
 
@@ -27,7 +35,10 @@ const PI_EXIT = /\(?Command exited with code (\d+)\)?$/;
 const EXIT_NOTICE = /Exec (?:completed|failed) \(([\w-]+), code (-?\d+)\)(?: :: (.*))?/g;
 const HANDLE_LENGTH = 8;
 
-function resultOf({ toolName, content, isError, details }: Record<string, unknown>, processes: Processes): Result {
+function resultOf(
+  { toolName, content, isError, details }: Record<string, unknown>,
+  processes: BackgroundProcesses,
+): CallResult {
   const text = textOf(content).trim();
   const [status, process, exit] = [
     dig(details, "status"),
@@ -36,45 +47,45 @@ function resultOf({ toolName, content, isError, details }: Record<string, unknow
   ];
   // OpenClaw's tool `process` polls a command that `exec` left running.
   if (toolName === "process" && exit !== undefined) {
-    processes.hear(process, { exit, output: asText(dig(details, "aggregated")) });
+    processes.update(process, { exit, output: asText(dig(details, "aggregated")) });
     return OK;
   }
-  if (toolName === "exec" && status === "running" && process) return running(process);
+  if (toolName === "exec" && status === "running" && process) return stillRunning(process);
   // OpenClaw does not always set the flag.
   const failed = isError === true || status === "error";
   const code = exit ?? (failed ? Number(PI_EXIT.exec(text.slice(-40))?.[1]) : 0);
   if (code) return exited(code, text.replace(PI_EXIT, "").trimEnd());
-  if (failed) return marked(PI_MARKERS, text) ?? flagged(text);
-  return isError === false ? unflagged(text) : resultByText(text);
+  if (failed) return resultByMarkers(PI_MARKERS, text) ?? flaggedFailure(text);
+  return isError === false ? unflaggedResult(text) : resultByText(text);
 }
 
 /** A call that one of pi's scripts made. */
-function nestedResult({ status, error }: Record<string, unknown>): Result {
-  return marked(PI_MARKERS, asText(error)) ?? byStatus(status, asText(error), unflagged);
+function nestedResult({ status, error }: Record<string, unknown>): CallResult {
+  return resultByMarkers(PI_MARKERS, asText(error)) ?? resultByStatus(status, asText(error), unflaggedResult);
 }
 
-class Sessions implements Reader {
+class PiReader implements FormatReader {
   private conversation: string;
   private directory: string | undefined;
   private model: string | undefined;
   private turn = 0;
   private batch = 0;
-  private readonly asked = new Set<unknown>();
+  private readonly callIds = new Set<unknown>();
   /** By id: the open calls of OpenClaw's `tool_call`, through which the model reaches the tools that it is not shown. */
   private readonly gateways = new Map<unknown, Call | undefined>();
 
-  constructor(private readonly log: Log) {
+  constructor(private readonly log: CallBuilder) {
     this.conversation = log.source.file;
   }
 
-  read(entry: unknown, { line }: Place): void {
+  read(entry: unknown, { line }: RecordPosition): void {
     if (!isObject(entry)) return;
     if (entry.type === "session")
       [this.conversation, this.directory] = [toName(entry.id) ?? this.conversation, toName(entry.cwd)];
     const { message } = entry;
     if (entry.type !== "message" || !isObject(message)) return;
     if (message.role === "user") this.readUser(textOf(message.content));
-    if (message.role === "assistant") [this.batch, this.model] = [this.log.record, toName(message.model)];
+    if (message.role === "assistant") [this.batch, this.model] = [this.log.recordNumber, toName(message.model)];
     const context = {
       line,
       conversation: this.conversation,
@@ -84,7 +95,7 @@ class Sessions implements Reader {
       time: parseTime(entry.timestamp),
       labels: { model: this.model },
       // A branch that is saved as a session of its own starts with copies of its parent's entries.
-      repeats: { response: toName(entry.id ?? entry.timestamp) ?? `${this.log.record}` },
+      repeats: { response: toName(entry.id ?? entry.timestamp) ?? `${this.log.recordNumber}` },
     };
     if (message.role === "toolResult") this.readResult(message, context);
     else if (nameAt(message, "customType")?.startsWith("openclaw.nested-tool"))
@@ -93,66 +104,66 @@ class Sessions implements Reader {
   }
 
   end(): void {
-    if (this.log.processes.anyRunning) this.log.cannotShow("background");
+    if (this.log.processes.anyRunning) this.log.noteBlindSpot("background");
   }
 
   private readUser(text: string): void {
     this.turn++;
     for (const [, process, code, output] of text.matchAll(EXIT_NOTICE))
-      this.log.processes.hear(process, { exit: Number(code), output });
+      this.log.processes.update(process, { exit: Number(code), output });
   }
 
-  private readCall(block: Record<string, unknown>, context: Context): void {
+  private readCall(block: Record<string, unknown>, context: EntryContext): void {
     if (block.type !== "toolCall") return;
     const wanted = block.name === "tool_call" ? nameAt(block.arguments, "id")?.split(":").at(-1) : undefined;
     const args = wanted ? dig(block.arguments, "args") : block.arguments;
-    const call = this.log.ask(block, { ...context, id: toName(block.id), tool: wanted ?? block.name, args });
-    this.asked.add(block.id);
+    const call = this.log.addCall(block, { ...context, id: toName(block.id), tool: wanted ?? block.name, args });
+    this.callIds.add(block.id);
     if (wanted) this.gateways.set(block.id, call);
   }
 
-  private readResult(message: Record<string, unknown>, context: Context): void {
+  private readResult(message: Record<string, unknown>, context: EntryContext): void {
     const { log } = this;
     const id = asText(message.toolCallId);
     // OpenClaw stores no call for a tool that does not exist.
-    if (!this.asked.has(message.toolCallId) && message.toolName)
-      log.ask(message, { ...context, id, tool: message.toolName });
+    if (!this.callIds.has(message.toolCallId) && message.toolName)
+      log.addCall(message, { ...context, id, tool: message.toolName });
     this.gateways.delete(id);
-    log.answer(message, id, resultOf(message, log.processes));
+    log.addResult(message, id, resultOf(message, log.processes));
     const nested =
       dig(message, "nestedCalls", "calls") ?? (message.toolName === "codemode" && dig(message, "details", "calls"));
     for (const node of listAt(nested).filter(isObject)) {
-      const call = log.ask(node, {
+      const call = log.addCall(node, {
         ...context,
         id: toName(node.id),
         tool: node.name,
         args: node.arguments ?? node.args,
       });
-      log.settle(call, nestedResult(node));
+      log.setResult(call, nestedResult(node));
     }
   }
 
   /** OpenClaw logs a call that another made in an entry of its own, with the result that the other wraps. */
-  private readNested(details: Record<string, unknown>, context: Context): void {
+  private readNested(details: Record<string, unknown>, context: EntryContext): void {
     const { toolCallId, toolName, input, result, isError, parentToolCallId } = details;
     const labels = { ...context.labels, server: nameAt(result, "details", "mcpServer") };
     this.log.drop(this.gateways.get(parentToolCallId));
-    const call = this.log.ask(details, { ...context, labels, id: toName(toolCallId), tool: toolName, args: input });
-    this.log.settle(call, resultOf({ ...Object(result), toolName, isError }, this.log.processes));
+    const call = this.log.addCall(details, { ...context, labels, id: toName(toolCallId), tool: toolName, args: input });
+    this.log.setResult(call, resultOf({ ...Object(result), toolName, isError }, this.log.processes));
   }
 }
 
-type Context = Omit<Draft, "tool">;
+type EntryContext = Omit<PendingCall, "tool">;
 
 function* entriesIn(query: Query): Iterable<unknown> {
   for (const row of query("select event_json, event_zstd from transcript_events order by session_id, seq"))
     yield parseJson(storedText(row.event_json ?? row.event_zstd));
 }
 
-export const pi: Format = {
+export const pi: LogFormat = {
   name: "pi",
   shells: { bash: "posix", exec: "host" },
-  homes(home, env) {
+  logFolders(home, env) {
     // Each profile of OpenClaw has a folder of its own.
     const agents = join(env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, ".openclaw*"), "agents", "*");
     return [
@@ -161,8 +172,8 @@ export const pi: Format = {
       join(agents, "agent", "openclaw-agent.sqlite"),
     ];
   },
-  store: { name: /^openclaw.*\.sqlite$/, recordsIn: entriesIn },
-  sidecars: /[\\/]sessions[\\/]sessions\.json$/,
+  database: { name: /^openclaw.*\.sqlite$/, recordsIn: entriesIn },
+  otherFiles: /[\\/]sessions[\\/]sessions\.json$/,
   recognise(record) {
     const type = dig(record, "type");
     return sureIf(
@@ -171,5 +182,5 @@ export const pi: Format = {
         : type === "message" && dig(record, "message", "role") === "toolResult",
     );
   },
-  open: (log) => new Sessions(log),
+  open: (log) => new PiReader(log),
 };

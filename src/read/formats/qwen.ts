@@ -1,19 +1,19 @@
 // Qwen Code. Its chats have Claude Code's envelope around Gemini's parts, and its stream has Claude Code's layout.
 
 import { join } from "node:path";
-import type { Result } from "../../core/call.js";
+import type { CallResult } from "../../core/call.js";
 import { argsOf } from "../../core/call.js";
 import { dig, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
-import type { Log } from "../call-builder.js";
-import type { Format, Reader } from "../format.js";
+import type { CallBuilder } from "../call-builder.js";
+import type { FormatReader, LogFormat } from "../format.js";
 import { sureIf } from "../format.js";
-import { hearNotifications } from "../helpers/processes.js";
+import { readTaskNotifications } from "../helpers/processes.js";
 import type { Markers } from "../helpers/results.js";
-import { byStatus, exited, failedAs, marked, refused, unflagged } from "../helpers/results.js";
+import { denied, exited, failedAs, resultByMarkers, resultByStatus, unflaggedResult } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { Place } from "../input/found.js";
-import { Transcript } from "./claude.js";
+import type { RecordPosition } from "../input/found.js";
+import { TranscriptReader } from "./claude.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
 
 /** A stream and a subagent's chat have only the words for these. */
@@ -22,27 +22,28 @@ export const QWEN_MARKERS: Markers = [
   ["cancelled", /^\[Operation Cancelled\](?! Reason: User d)/],
 ];
 
-function resultByStatus(status: unknown, text: string, tool: string | undefined): Result {
+function qwenResult(status: unknown, text: string, tool: string | undefined): CallResult {
   // Some versions call a non-zero exit a success, and others an error.
   const command = tool === "run_shell_command" && status !== "cancelled" ? commandResult(text) : undefined;
   if (command && (status === "success" || command.outcome === "useful")) return command;
-  const worded = status === "success" ? undefined : (marked(QWEN_MARKERS, text) ?? marked(GEMINI_MARKERS, text));
-  return worded ?? byStatus(status, text, unflagged);
+  const byMarker =
+    status === "success" ? undefined : (resultByMarkers(QWEN_MARKERS, text) ?? resultByMarkers(GEMINI_MARKERS, text));
+  return byMarker ?? resultByStatus(status, text, unflaggedResult);
 }
 
 /** A stream shows what a person would see, which for a command without output may be this line alone. */
-function commandResult(text: string): Result {
+function commandResult(text: string): CallResult {
   const code = /^Command exited with code: (-?\d+)$/.exec(text.trim())?.[1];
   return code ? exited(Number(code), "") : shellResult(text);
 }
 
-function resultOf(response: unknown, outcome: unknown): Result {
+function resultOf(response: unknown, outcome: unknown): CallResult {
   const text = responseText(response);
   const kind = dig(outcome, "errorType");
-  if (kind === "execution_denied") return refused(text);
+  if (kind === "execution_denied") return denied(text);
   if (kind === "invalid_tool_params") return failedAs("args", text);
   const status = dig(outcome, "status") ?? (dig(response, "response", "error") ? "error" : "success");
-  return resultByStatus(status, text, nameAt(response, "name"));
+  return qwenResult(status, text, nameAt(response, "name"));
 }
 
 /** A tool whose schema the model is not shown is called through `tool_call`. */
@@ -53,19 +54,19 @@ function callOf(name: unknown, args: unknown): { tool: unknown; args: unknown } 
 
 const startsStream = (record: unknown): boolean => nameAt(record, "qwen_code_version") !== undefined;
 
-class Chats implements Reader {
-  private readonly stream: Transcript;
+class ChatReader implements FormatReader {
+  private readonly stream: TranscriptReader;
   private readonly streamed = new Set<unknown>();
   private readonly directories = new Map<string, string | undefined>();
   private turn = 0;
   /** A subagent's chat has a line for each call, so a batch lasts until a line that is not the model's. */
   private batch = 0;
 
-  constructor(private readonly log: Log) {
-    this.stream = new Transcript(log, {
+  constructor(private readonly log: CallBuilder) {
+    this.stream = new TranscriptReader(log, {
       callOf,
       idsNameResponses: false,
-      resultOf: (text, isError, tool) => resultByStatus(isError ? "error" : "success", text, tool),
+      resultOf: (text, isError, tool) => qwenResult(isError ? "error" : "success", text, tool),
     });
   }
 
@@ -73,7 +74,7 @@ class Chats implements Reader {
     return this.streamed.has(dig(record, "session_id"));
   }
 
-  read(record: unknown, place: Place): void {
+  read(record: unknown, place: RecordPosition): void {
     if (!isObject(record)) return;
     if (startsStream(record) && record.session_id) this.streamed.add(record.session_id);
     if (this.continuesWith(record)) this.stream.read(record, place);
@@ -81,7 +82,7 @@ class Chats implements Reader {
   }
 
   end(): void {
-    if (this.log.processes.anyRunning) this.log.cannotShow("background");
+    if (this.log.processes.anyRunning) this.log.noteBlindSpot("background");
   }
 
   private readEntry(entry: Record<string, unknown>, line: number): void {
@@ -90,17 +91,17 @@ class Chats implements Reader {
     const session = toName(entry.sessionId) ?? log.source.file;
     if (!this.directories.get(session)) this.directories.set(session, toName(entry.cwd));
     // System lines describe the calls again.
-    log.know(entry.systemPayload);
+    log.markUnderstood(entry.systemPayload);
     if (entry.type === "user") this.turn++;
-    if (entry.type === "user") hearNotifications(log.processes, textOf(parts));
+    if (entry.type === "user") readTaskNotifications(log.processes, textOf(parts));
     if (entry.type === "user" || entry.type === "tool_result") this.batch++;
     for (const part of parts) {
       const [call, response] = [dig(part, "functionCall"), dig(part, "functionResponse")];
       const name = nameAt(call ?? response, "name");
       const id = nameAt(call ?? response, "id") ?? name;
-      if (response) log.answer(entry, id ?? "", resultOf(response, entry.toolCallResult));
+      if (response) log.addResult(entry, id ?? "", resultOf(response, entry.toolCallResult));
       if (!call) continue;
-      log.ask(part, {
+      log.addCall(part, {
         ...callOf(name, dig(call, "args")),
         id,
         line,
@@ -111,16 +112,16 @@ class Chats implements Reader {
         time: parseTime(entry.timestamp),
         directory: this.directories.get(session),
         labels: { model: toName(entry.model) },
-        repeats: { response: toName(entry.uuid) ?? `${log.record}` },
+        repeats: { response: toName(entry.uuid) ?? `${log.recordNumber}` },
       });
     }
   }
 }
 
-export const qwen: Format = {
+export const qwen: LogFormat = {
   name: "qwen",
   shells: { run_shell_command: "host" },
-  homes: (home, env) =>
+  logFolders: (home, env) =>
     ["chats", "subagents"].map((name) =>
       join(env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(home, ".qwen"), "projects", "*", name),
     ),
@@ -129,5 +130,5 @@ export const qwen: Format = {
       startsStream(record) ||
         (nameAt(record, "sessionId") && nameAt(record, "type") && Array.isArray(dig(record, "message", "parts"))),
     ),
-  open: (log) => new Chats(log),
+  open: (log) => new ChatReader(log),
 };

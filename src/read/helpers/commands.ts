@@ -1,11 +1,11 @@
 // Which calls run a command line, and in which shell.
 
-import type { Call, Command, Shell } from "../../core/call.js";
+import type { Call, Shell, ShellCommand } from "../../core/call.js";
 import { argsOf, COMMAND_KEYS } from "../../core/call.js";
 import { asText, dig, firstOf, toName } from "../../text/json.js";
 
 /** An agent's tools that run commands. `host` is the machine's own shell, which on Windows is PowerShell. */
-export type Shells = Record<string, Shell | "host">;
+export type ShellTools = Record<string, Shell | "host">;
 
 /** What such tools are called, after any server's or namespace's prefix and before the program that `--programs` adds. */
 const SHELL_TOOL =
@@ -14,7 +14,7 @@ const MAX_NAME = 200;
 const DRIVE = /^[A-Za-z]:[\\/]/;
 
 /** By the format's own list or else by its name: an MCP server or a framework may have such a tool too. */
-export function shellOfTool(tool: string, known: Shells = {}): Shells[string] | undefined {
+export function shellOfTool(tool: string, known: ShellTools = {}): ShellTools[string] | undefined {
   if (Object.hasOwn(known, tool)) return known[tool];
   const name = SHELL_TOOL.exec(tool.slice(0, MAX_NAME))?.[1];
   if (name === undefined) return undefined;
@@ -22,7 +22,7 @@ export function shellOfTool(tool: string, known: Shells = {}): Shells[string] | 
 }
 
 /** Gives a shell call its command, and the directory that its arguments name. An editor may have a `command` too. */
-export function findCommand(call: Call, known: Shells | undefined): void {
+export function findCommand(call: Call, known: ShellTools | undefined): void {
   const shell = shellOfTool(call.tool, known);
   const args = shell && argsOf(call);
   const line = lineIn(args);
@@ -37,7 +37,7 @@ export function findCommand(call: Call, known: Shells | undefined): void {
   };
 }
 
-function lineIn(args: unknown): Command["line"] | undefined {
+function lineIn(args: unknown): ShellCommand["line"] | undefined {
   const given = firstOf(args, ...COMMAND_KEYS);
   if (!Array.isArray(given)) return toName(given);
   const words = given.map(asText);

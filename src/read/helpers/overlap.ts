@@ -1,17 +1,17 @@
 // For logs that do not show model responses: calls that overlap are a batch.
 
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { isFailure } from "../../core/call.js";
-import type { Log } from "../call-builder.js";
+import type { CallBuilder } from "../call-builder.js";
 
-export interface Timed {
+export interface TimedCall {
   call: Call;
   start: number;
   end: number;
 }
 
 /** Puts calls in order, and gives each its batch. */
-export function inBatches(timed: Timed[]): Call[] {
+export function inBatches(timed: TimedCall[]): Call[] {
   const latest = new Map<string | undefined, { start: number; end: number }>();
   return timed
     .toSorted((a, b) => a.start - b.start)
@@ -28,32 +28,32 @@ export function inBatches(timed: Timed[]): Call[] {
 }
 
 /** After this many calls in a row were answered, one that is still open is taken to hang. */
-const QUIET_RUN = 200;
+const CALLS_BEFORE_ASSUMED_HUNG = 200;
 
 /** The calls of a stream, in which the order of the records is the only clock. */
-export class Overlaps {
-  private readonly open = new Map<Call, Timed>();
-  private ended: Timed[] = [];
+export class BatchesByOverlap {
+  private readonly open = new Map<Call, TimedCall>();
+  private ended: TimedCall[] = [];
   private clock = 0;
-  private lastAdded = 0;
+  private endedAtLastCheck = 0;
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: CallBuilder) {}
 
   start(call: Call | undefined): void {
     if (call) this.open.set(call, { call, start: ++this.clock, end: this.clock });
   }
 
-  finish(call: Call | undefined, result: Result): void {
+  finish(call: Call | undefined, result: CallResult): void {
     const timed = call && this.open.get(call);
-    this.log.settle(call, result);
+    this.log.setResult(call, result);
     if (!timed) return;
     this.drop(timed.call);
     this.ended.push({ ...timed, end: ++this.clock });
-    if (this.ended.length < this.lastAdded + QUIET_RUN) return;
+    if (this.ended.length < this.endedAtLastCheck + CALLS_BEFORE_ASSUMED_HUNG) return;
     // Handing calls on as the stream goes keeps memory from following its length.
-    const since = this.ended.at(-QUIET_RUN)?.start ?? 0;
-    if ([...this.open.values()].every(({ start }) => start < since)) this.handOn();
-    else this.lastAdded = this.ended.length;
+    const since = this.ended.at(-CALLS_BEFORE_ASSUMED_HUNG)?.start ?? 0;
+    if ([...this.open.values()].every(({ start }) => start < since)) this.emitEnded();
+    else this.endedAtLastCheck = this.ended.length;
   }
 
   drop(call: Call): void {
@@ -63,11 +63,11 @@ export class Overlaps {
   end(): void {
     this.ended = [...this.ended, ...this.open.values()];
     this.open.clear();
-    this.handOn();
+    this.emitEnded();
   }
 
-  private handOn(): void {
+  private emitEnded(): void {
     for (const call of inBatches(this.ended)) this.log.emit(call);
-    [this.ended, this.lastAdded] = [[], 0];
+    [this.ended, this.endedAtLastCheck] = [[], 0];
   }
 }

@@ -1,52 +1,55 @@
 // Commands that go on after their call was answered. Their exit, which a poll or a notice gives later, is that call's.
 
-import type { Call, Result } from "../../core/call.js";
-import { bothEnds } from "../../text/excerpt.js";
+import type { Call, CallResult } from "../../core/call.js";
+import { keepBothEnds } from "../../text/excerpt.js";
 import { exited } from "./results.js";
 
 /** What a later record says of a process. Without an exit code, it is still running. */
-export interface News {
+export interface ProcessUpdate {
   exit?: number | undefined;
   output?: string | undefined;
 }
 
 /** The result of a call whose process goes on. `handle` is the name by which later records speak of it. */
-export function running(handle: string, output: string = ""): Result {
+export function stillRunning(handle: string, output: string = ""): CallResult {
   return { outcome: "ok", message: output, running: handle };
 }
 
 /** A process that its agent stopped did not fail. */
-export const STOPPED: News = { exit: 0 };
+export const STOPPED: ProcessUpdate = { exit: 0 };
 
-export class Processes {
+export class BackgroundProcesses {
   private readonly byHandle = new Map<string, { call: Call; output: string }>();
 
-  constructor(private readonly settle: (call: Call, result: Result) => void) {}
+  constructor(private readonly setResult: (call: Call, result: CallResult) => void) {}
 
   get anyRunning(): boolean {
     return this.byHandle.size > 0;
   }
 
-  follow(handle: string, call: Call, output: string): void {
-    this.byHandle.set(handle, { call, output: bothEnds(output) });
+  track(handle: string, call: Call, output: string): void {
+    this.byHandle.set(handle, { call, output: keepBothEnds(output) });
   }
 
   /** Only the first exit counts: agents repeat it in every later poll. */
-  hear(handle: string | undefined, { exit, output = "" }: News): void {
+  update(handle: string | undefined, { exit, output = "" }: ProcessUpdate): void {
     const process = handle === undefined ? undefined : this.byHandle.get(handle);
     if (handle === undefined || !process) return;
-    process.output = bothEnds(process.output + output);
+    process.output = keepBothEnds(process.output + output);
     if (exit === undefined) return;
     this.byHandle.delete(handle);
-    this.settle(process.call, exited(exit, process.output));
+    this.setResult(process.call, exited(exit, process.output));
   }
 }
 
 /** Reads the `<task-notification>` texts by which Claude Code and Qwen Code tell the model that a task has ended. */
-export function hearNotifications(processes: Processes, text: string): void {
+export function readTaskNotifications(processes: BackgroundProcesses, text: string): void {
   for (const notice of text.split("<task-notification>").slice(1)) {
     const tag = (name: string): string | undefined => taggedIn(notice, name);
-    processes.hear(tag("task-id"), taskNews(tag("status"), tag("exit-code") ?? exitInSummary(tag("summary"))));
+    processes.update(
+      tag("task-id"),
+      updateFromStatus(tag("status"), tag("exit-code") ?? exitInSummary(tag("summary"))),
+    );
   }
 }
 
@@ -62,7 +65,7 @@ export function exitInSummary(summary: string = ""): string | undefined {
   return [...summary.matchAll(/exit code (-?\d+)/g)].at(-1)?.[1];
 }
 
-export function taskNews(status: string | undefined, exit: string | undefined): News {
+export function updateFromStatus(status: string | undefined, exit: string | undefined): ProcessUpdate {
   if (status === "failed") return { exit: Number(exit) || 1 };
   if (status === "completed") return { exit: Number(exit) || 0 };
   return status === "killed" || status === "stopped" || status === "cancelled" ? STOPPED : {};

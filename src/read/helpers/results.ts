@@ -1,21 +1,21 @@
 // Results, and what a result's text says about its outcome: the rules that the formats share.
 
-import type { Outcome, Result } from "../../core/call.js";
+import type { CallResult, Outcome } from "../../core/call.js";
 import { shorten } from "../../text/excerpt.js";
-import { asText, firstOf, isFilled, isObject, parseJson } from "../../text/json.js";
+import { asText, firstOf, isNonEmpty, isObject, parseJson } from "../../text/json.js";
 import { readsLikeValidator } from "../../text/validator-text.js";
 import { layersOf } from "./wrapping.js";
 
-export function succeeded(text: string): Result {
+export function succeeded(text: string): CallResult {
   return { outcome: "ok", message: text };
 }
 
-export function failedAs(outcome: "args" | "error", text: string): Result {
+export function failedAs(outcome: "args" | "error", text: string): CallResult {
   return { outcome, message: text };
 }
 
 /** A result that is known to have failed. Its wording alone says whether validation rejected it, in every format. */
-export function failure(text: string): Result {
+export function failedWith(text: string): CallResult {
   return failedAs(readsLikeValidator(text) ? "args" : "error", text);
 }
 
@@ -26,34 +26,34 @@ export function toExitCode(value: unknown): number | undefined {
 }
 
 /** A command that ran to its end. */
-export function exited(exit: number, output: string): Result {
+export function exited(exit: number, output: string): CallResult {
   return exit === 0 ? succeeded(output) : { outcome: "useful", exit, message: output };
 }
 
 const EXIT_LINE = /^Exit code (-?\d+)(?:\r?\n|$)/;
 
 /** Claude Code and native lines give a command's exit code in the first line of its message. */
-export function withExitCode(result: Result): Result {
+export function withExitCode(result: CallResult): CallResult {
   const [line, exit] = EXIT_LINE.exec(result.message ?? "") ?? [];
   return line ? { ...result, exit: Number(exit), message: result.message?.slice(line.length) } : result;
 }
 
 /** A call that a person, a hook or a rule refused, in these words. */
-export function refused(text: string = ""): Result {
+export function denied(text: string = ""): CallResult {
   return { outcome: "denied", message: text };
 }
 
 /** A result in a form that the reader does not know. Its call has no result, and is counted as unread. */
-export function notUnderstood(what: string): Result {
+export function notUnderstood(what: string): CallResult {
   return { outcome: "noResult", message: shorten(what, 60) };
 }
 
 /** Wordings that decide an outcome. The first match counts. */
 export type Markers = [Outcome, RegExp][];
 
-export function marked(markers: Markers, text: string): Result | undefined {
+export function resultByMarkers(markers: Markers, text: string): CallResult | undefined {
   const [outcome] = markers.find(([, marker]) => marker.test(text)) ?? [];
-  return outcome === "error" ? failure(text) : outcome && { outcome, message: text };
+  return outcome === "error" ? failedWith(text) : outcome && { outcome, message: text };
 }
 
 const STATUSES: Markers = [
@@ -68,25 +68,25 @@ const STATUSES: Markers = [
 ];
 
 /** What a status says, in the words that programs use for one. `ifOk` reads the text of a success. */
-export function byStatus(status: unknown, text: string, ifOk: (text: string) => Result): Result {
+export function resultByStatus(status: unknown, text: string, ifOk: (text: string) => CallResult): CallResult {
   const outcome = STATUSES.find(([, words]) => words.test(asText(status)))?.[0];
   if (outcome === undefined) return notUnderstood(`a result with status "${asText(status)}"`);
   return outcome === "ok"
     ? ifOk(text)
     : outcome === "error"
-      ? flagged(text)
+      ? flaggedFailure(text)
       : outcome === "denied"
-        ? refused(text)
+        ? denied(text)
         : { outcome };
 }
 
 /** A result that its log marks as failed. */
-export function flagged(text: string): Result {
-  return failureInText(text) ?? failure(text);
+export function flaggedFailure(text: string): CallResult {
+  return failureInText(text) ?? failedWith(text);
 }
 
 /** For formats whose results may fail without a flag: the text decides. */
-export function resultByText(text: string): Result {
+export function resultByText(text: string): CallResult {
   return {
     ...(failureInText(text) ?? { ...succeeded(text), looksFailed: layersOf(text).some(looksFailed) }),
     byText: true,
@@ -94,7 +94,7 @@ export function resultByText(text: string): Result {
 }
 
 /** For formats that flag every failure: an unflagged result stays a success, but is marked if it reads otherwise. */
-export function unflagged(text: string): Result {
+export function unflaggedResult(text: string): CallResult {
   return {
     outcome: "ok",
     message: text,
@@ -136,16 +136,16 @@ const RETURN_CODE = /(?:^|(?:^|\n)(?:[=#*-]{2}[^\n]*)\n|\n(?=[^\n]*$))Return cod
 const REACH = 300;
 
 /** The outcome that a text shows by itself, if it is not a success. */
-export function failureInText(whole: string): Result | undefined {
+export function failureInText(whole: string): CallResult | undefined {
   for (const text of layersOf(whole)) {
-    if (text.endsWith(PYDANTIC_END)) return failure(text);
-    const found = marked(FRAMEWORK_MARKERS, text) ?? exitInText(text) ?? failureInJson(text);
+    if (text.endsWith(PYDANTIC_END)) return failedWith(text);
+    const found = resultByMarkers(FRAMEWORK_MARKERS, text) ?? exitInText(text) ?? failureInJson(text);
     if (found) return found;
   }
   return undefined;
 }
 
-function exitInText(text: string): Result | undefined {
+function exitInText(text: string): CallResult | undefined {
   const [firstLine = ""] = text.slice(0, REACH).split(/\r?\n/, 1);
   const atStart = Number(EXIT_AT_START.exec(firstLine)?.[1]);
   if (atStart) return exited(atStart, text.slice(firstLine.length + 1));
@@ -160,12 +160,12 @@ function objectIn(text: string): Record<string, unknown> {
   return isObject(value) ? value : {};
 }
 
-function failureInJson(text: string): Result | undefined {
+function failureInJson(text: string): CallResult | undefined {
   const value = objectIn(text);
-  if (value.denied === true || value.status === "denied") return refused(text);
-  if (isFilled(value.validationErrors)) return failedAs("args", asText(value.message) || text);
+  if (value.denied === true || value.status === "denied") return denied(text);
+  if (isNonEmpty(value.validationErrors)) return failedAs("args", asText(value.message) || text);
   const saysNo = value.isError === true || value.status === "error" || value.success === false || value.ok === false;
-  if (saysNo || isFilled(value.error)) return failure(text);
+  if (saysNo || isNonEmpty(value.error)) return failedWith(text);
   const code = toExitCode(firstOf(value, "exit_code", "exitCode", "returncode"));
   if (!code) return undefined;
   return exited(code, [value.output, value.stdout, value.stderr].map(asText).join("\n").trim());
@@ -183,5 +183,5 @@ function looksFailed(text: string): boolean {
 function holdsFailure(text: string): boolean {
   const value = objectIn(text);
   const status = asText(firstOf(value, "status_code", "statusCode", "status"));
-  return isFilled(value.errors) || /^(fail(ed|ure)?|[45]\d\d)$/i.test(status) || HTTP_FAILURE.test(text);
+  return isNonEmpty(value.errors) || /^(fail(ed|ure)?|[45]\d\d)$/i.test(status) || HTTP_FAILURE.test(text);
 }

@@ -1,14 +1,14 @@
 // What the plan does to every call and result, whatever their format.
-import type { Call, Result } from "../../core/call.js";
+import type { Call, CallResult } from "../../core/call.js";
 import { argsOf, isFailure, LONG_VALUE, OK } from "../../core/call.js";
 import { serverOf } from "../../core/labels.js";
-import type { Plan } from "../../core/options/plan.js";
-import { bothEnds } from "../../text/excerpt.js";
+import type { ReadOptions } from "../../core/options/plan.js";
+import { keepBothEnds } from "../../text/excerpt.js";
 import { hashOf } from "../../text/hash.js";
 import { dig, isObject } from "../../text/json.js";
-import type { Shells } from "./commands.js";
+import type { ShellTools } from "./commands.js";
 import { findCommand, shellOfTool } from "./commands.js";
-import { failedAs, failure } from "./results.js";
+import { failedAs, failedWith } from "./results.js";
 import { layersOf } from "./wrapping.js";
 
 /** A longer value is never shown. Cutting it could leave a piece of a secret, so a hash stands for all of it. */
@@ -16,7 +16,7 @@ const MAX_VALUE = 300;
 const MAX_DEPTH = 8;
 
 /** Names a new call as the options say, and finds its command. */
-export function prepare(call: Call, { labels, toolFrom }: Plan, shells?: Shells): void {
+export function prepareCall(call: Call, { labels, toolFrom }: ReadOptions, shells?: ShellTools): void {
   const server = labels.includes("server") ? serverOf(call.tool) : undefined;
   if (server) call.labels = { ...call.labels, server: call.labels?.server ?? server };
   if (call.args === undefined) return;
@@ -26,18 +26,18 @@ export function prepare(call: Call, { labels, toolFrom }: Plan, shells?: Shells)
 }
 
 /** The result that a call keeps: both ends of a message, and of a success only what may show a hidden failure. */
-export function settled(call: Call, result: Result, plan: Plan): Result {
+export function resultToKeep(call: Call, result: CallResult, readOptions: ReadOptions): CallResult {
   const { outcome, message, byText, running } = result;
   if (message === undefined) return result;
   if (outcome === "args" && result.mayBeOutput && shellOfTool(call.tool))
-    return settled(call, failedAs("error", message), plan);
-  if (outcome === "ok" && matchesAny(plan.errorPatterns, message))
-    return settled(call, { ...result, ...failure(message), hidden: undefined }, plan);
+    return resultToKeep(call, failedAs("error", message), readOptions);
+  if (outcome === "ok" && matchesAny(readOptions.errorPatterns, message))
+    return resultToKeep(call, { ...result, ...failedWith(message), hidden: undefined }, readOptions);
   // What a command prints about errors is no sign that its tool failed.
   const looksFailed = result.looksFailed && (byText || !call.command);
   if (outcome === "ok" && !result.hidden && !call.command)
     return byText || looksFailed || running ? { outcome, byText, looksFailed, running } : OK;
-  const text = bothEnds(message);
+  const text = keepBothEnds(message);
   return text === message && looksFailed === result.looksFailed ? result : { ...result, message: text, looksFailed };
 }
 
@@ -46,7 +46,7 @@ function matchesAny(patterns: RegExp[], message: string): boolean {
 }
 
 /** Drops what the plan does not need of the arguments, which are much of a log's bytes. */
-export function trimArgs(call: Call, { args, follows, hidesValues }: Plan): void {
+export function trimArgs(call: Call, { args, findsRetries, hidesValues }: ReadOptions): void {
   if (call.args === undefined || args === "all" || args.includes(call.tool)) return;
   // To hide the values that a message repeats, they must be known whole.
   if (
@@ -54,15 +54,15 @@ export function trimArgs(call: Call, { args, follows, hidesValues }: Plan): void
     (call.command || call.result.hidden || isFailure(call.result.outcome) || call.result.outcome === "denied")
   )
     return;
-  call.args = follows ? brief(argsOf(call), MAX_DEPTH) : undefined;
+  call.args = findsRetries ? withShortValues(argsOf(call), MAX_DEPTH) : undefined;
 }
 
-function brief(value: unknown, depth: number): unknown {
+function withShortValues(value: unknown, depth: number): unknown {
   if (typeof value === "string") return value.length > MAX_VALUE ? `${LONG_VALUE}${hashOf(value)}` : value;
   if (typeof value !== "object" || value === null) return value;
   if (depth === 0) return LONG_VALUE;
-  if (!isObject(value)) return Object.values(value).map((item) => brief(item, depth - 1));
+  if (!isObject(value)) return Object.values(value).map((item) => withShortValues(item, depth - 1));
   const copy: Record<string, unknown> = {};
-  for (const key in value) if (key !== "__proto__") copy[key] = brief(value[key], depth - 1);
+  for (const key in value) if (key !== "__proto__") copy[key] = withShortValues(value[key], depth - 1);
   return copy;
 }

@@ -27,7 +27,7 @@ export function isBareBlocks(content: unknown): boolean {
 }
 
 /** The text inside one layer of wrapping, or undefined if there is none. */
-function insideOf(text: string): string | undefined {
+function unwrapOnce(text: string): string | undefined {
   if (FRAME_START.test(text) || text.endsWith(FRAME_END)) {
     const inner = text.endsWith(FRAME_END) ? text.slice(0, -FRAME_END.length) : text;
     return inner.replace(FRAME_START, "").trim();
@@ -48,7 +48,7 @@ export function layersOf(whole: string): string[] {
   for (
     let text: string | undefined = whole.trim();
     text !== undefined && layers.length < MAX_LAYERS;
-    text = insideOf(text)
+    text = unwrapOnce(text)
   )
     layers.push(text);
   return layers;

@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 const CHUNK_BYTES = 64 * 1024;
-const CHUNKS_A_TURN = 16;
+const CHUNKS_BETWEEN_PAUSES = 16;
 /** A longer line is handed on in parts. */
 const MAX_BLOCK = 16 * 1024 * 1024;
 const NEWLINE = 0x0a;
@@ -42,7 +42,7 @@ export async function* fileBytes(path: string, start = 0, end = Infinity): Bytes
       at += size;
       yield buffer.subarray(0, size);
       // Timers and messages from other threads get their turn.
-      if (chunks % CHUNKS_A_TURN === 0) await setImmediate();
+      if (chunks % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   } finally {
     closeSync(file);

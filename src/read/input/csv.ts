@@ -1,7 +1,7 @@
 // CSV and TSV -> records, as a database or a spreadsheet saves them.
 import { pipeline } from "node:stream";
 import type { Bytes } from "./bytes.js";
-import type { Found } from "./found.js";
+import type { ParsedItem } from "./found.js";
 import { MAX_RECORD_BYTES } from "./records.js";
 
 const DELIMITERS = [",", ";", "\t"];
@@ -14,7 +14,7 @@ const ABSENT = new Set(["", "NULL", "\\N"]);
 const FLAG = /^(?:true|false|[tf01])$/i;
 const OPEN_QUOTE = { reason: "an open quote swallows the rows after it", isDamage: true };
 
-export interface Header {
+export interface CsvHeader {
   line: number;
   delimiter: string;
   names: string[];
@@ -27,12 +27,12 @@ function linesOf(head: Buffer): string[] {
 const startsAsJson = (head: Buffer): boolean => /^\s*[[{]/.test(head.toString("utf8", 0, 100));
 
 /** Whether this much of a file shows if it is a table. */
-export function showsHeader(head: Buffer): boolean {
+export function isEnoughToFindHeader(head: Buffer): boolean {
   return startsAsJson(head) || head.length >= MAX_HEAD || linesOf(head).length > HEADER_WITHIN;
 }
 
 /** The lines that could be a header: two or more names, and no JSON. */
-export function headersIn(head: Buffer): Header[] {
+export function headersIn(head: Buffer): CsvHeader[] {
   const lines = startsAsJson(head) ? [] : linesOf(head).slice(0, HEADER_WITHIN);
   return lines.flatMap((text, index) =>
     DELIMITERS.flatMap((delimiter) => {
@@ -51,10 +51,10 @@ export function headersIn(head: Buffer): Header[] {
 /** The rows below the header, each as an object without its empty cells. */
 export async function* csvRecords(
   bytes: Bytes,
-  { line: headerLine, delimiter, names }: Header,
-): AsyncIterable<Found[]> {
+  { line: headerLine, delimiter, names }: CsvHeader,
+): AsyncIterable<ParsedItem[]> {
   const { parse } = await import("csv-parse");
-  const found: Found[] = [];
+  const items: ParsedItem[] = [];
   const parser = parse({
     delimiter,
     record_delimiter: ["\r\n", "\n", "\r"],
@@ -78,22 +78,22 @@ export async function* csvRecords(
     const cells = record.map((cell) => cell.trim());
     const isHeaderAgain = cells.every((cell, index) => cell.toLowerCase() === names[index]?.toLowerCase());
     if (line > headerLine && cells.some(Boolean) && !isHeaderAgain)
-      found.push(swallowsRows(cells, names, delimiter) ? { line, ...OPEN_QUOTE } : rowOf(cells, names, line));
+      items.push(swallowsRows(cells, names, delimiter) ? { line, ...OPEN_QUOTE } : rowOf(cells, names, line));
     line += raw.match(/\r\n?|\n/g)?.length ?? 0;
-    if (parser.readableLength === 0) yield found.splice(0);
+    if (parser.readableLength === 0) yield items.splice(0);
   }
   // A log that is still being written may end in the middle of its last row, which loses no other.
   const isDamage = parser.info.lines > line;
-  yield broken ? [...found, { line, ...OPEN_QUOTE, isDamage }] : found;
+  yield broken ? [...items, { line, ...OPEN_QUOTE, isDamage }] : items;
 }
 
 /** A stray quote is closed by some later row's, and the rows between become one cell. They have this row's flag or name. */
 function swallowsRows(cells: string[], names: string[], delimiter: string): boolean {
-  const isLikeOwn = (cell: string, index: number): boolean =>
+  const matchesThisRow = (cell: string, index: number): boolean =>
     (cell !== "" && cell === cells[index]) || (FLAG.test(cell) && FLAG.test(cells[index] ?? ""));
   const isRow = (text: string): boolean => {
     const parts = text.split(delimiter);
-    return parts.length >= names.length && parts.some(isLikeOwn);
+    return parts.length >= names.length && parts.some(matchesThisRow);
   };
   return cells.some(
     (cell) =>
@@ -105,7 +105,7 @@ function swallowsRows(cells: string[], names: string[], delimiter: string): bool
   );
 }
 
-function rowOf(cells: string[], names: string[], line: number): Found {
+function rowOf(cells: string[], names: string[], line: number): ParsedItem {
   if (cells.slice(names.length).some(Boolean))
     return { line, reason: "more cells than the header has: is a quote missing?" };
   const entries = cells.flatMap((cell, index) => (ABSENT.has(cell) ? [] : [[names[index], cell]]));

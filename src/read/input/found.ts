@@ -1,13 +1,13 @@
 // What is found in a file, whether it is JSON or CSV.
-import type { Problem } from "../summary.js";
+import type { UnreadableRecord } from "../summary.js";
 
-export interface Place {
+export interface RecordPosition {
   line: number;
   /** Which of the file's top-level arrays it is an element of, counting from 1. 0 for none. */
   array: number;
 }
 
-export interface LogRecord extends Place {
+export interface LogRecord extends RecordPosition {
   value: unknown;
   /** Its line has text before it. */
   prefixed?: boolean;
@@ -20,7 +20,7 @@ export interface TextLine {
   damaged: boolean;
 }
 
-export type Found = LogRecord | TextLine | Problem;
+export type ParsedItem = LogRecord | TextLine | UnreadableRecord;
 
 /** A record, from a quicker parser than JSON.parse. `end` is where the next line starts. */
-export type Skimmer = (block: Buffer, start: number, line: number) => (LogRecord & { end: number }) | undefined;
+export type FastLineParser = (block: Buffer, start: number, line: number) => (LogRecord & { end: number }) | undefined;

@@ -1,6 +1,6 @@
 // JSON as loggers write it: with Python's extra numbers, or after other text.
 import { parseJson } from "../../text/json.js";
-import type { Found } from "./found.js";
+import type { ParsedItem } from "./found.js";
 
 const QUOTE_OR_NAN = /\\.|"|NaN|-?Infinity/g;
 
@@ -21,7 +21,7 @@ export function parseRecord(text: string): unknown {
 const PIECE_OF_JSON = /":|\{\s*(?:["']|$)|^[\]"]|^[^{]*\}/;
 
 /** A line that does not start as JSON: the record after its prefix, as Docker and loggers write it, or else text. */
-export function readTextLine(text: string, line: number): Found {
+export function readTextLine(text: string, line: number): ParsedItem {
   const start = text.search(/\{\s*"/);
   // After a piece of JSON, an object is part of a record whose start was lost.
   if (start > 0 && !text.slice(0, start).includes('":')) {

@@ -23,14 +23,14 @@ export interface LogFile {
   unreachable?: string;
 }
 
-export interface Files {
+export interface FoundFiles {
   files: LogFile[];
   /** The CSV and text files of folders that hold no log. */
   notSearched: string[];
 }
 
-export function findFiles(paths: readonly string[]): Files {
-  const found = paths.map((path): Files => {
+export function findFiles(paths: readonly string[]): FoundFiles {
+  const found = paths.map((path): FoundFiles => {
     const pipe = { path, realPath: path, size: undefined, inFolder: false };
     try {
       const stats = path === STDIN ? undefined : statSync(path);
@@ -40,14 +40,14 @@ export function findFiles(paths: readonly string[]): Files {
         notSearched: [],
       };
     } catch (error) {
-      throw cannotRead(path, error);
+      throw toReadError(path, error);
     }
   });
   return { files: found.flatMap(({ files }) => files), notSearched: found.flatMap(({ notSearched }) => notSearched) };
 }
 
 /** Follows links, and visits each folder and file once, so a link loop ends and a linked file is not counted twice. */
-function searchFolder(root: string): Files {
+function searchFolder(root: string): FoundFiles {
   const seen = new Set([realpathSync.native(root)]);
   const files: LogFile[] = [];
   const others: string[] = [];
@@ -85,12 +85,12 @@ function statUnlessDangling(path: string): Stats | undefined {
 }
 
 /** The paths that exist, where a `*` in the pattern stands for any part of one name. */
-export function existing(pattern: string): string[] {
+export function expandPattern(pattern: string): string[] {
   if (!pattern.includes("*")) return existsSync(pattern) ? [pattern] : [];
   const [start = "", end] = basename(pattern).split("*");
   const fits = (name: string): boolean =>
     end === undefined ? name === start : name.startsWith(start) && name.endsWith(end);
-  return existing(dirname(pattern))
+  return expandPattern(dirname(pattern))
     .filter((folder) => statUnlessDangling(folder)?.isDirectory())
     .flatMap((folder) =>
       readdirSync(folder)
@@ -106,7 +106,7 @@ export function displayName(path: string): string {
 }
 
 /** Words an error of the system or of zlib. Any other error is returned as it is. */
-export function cannotRead(given: string, error: unknown): unknown {
+export function toReadError(given: string, error: unknown): unknown {
   const { code, syscall, message, path = displayName(given) } = error as NodeJS.ErrnoException;
   if (code?.startsWith("Z_")) {
     return new UserError(

@@ -3,7 +3,7 @@
 // No streaming parser that we know of resumes after damage; this one only finds where values end, for JSON.parse.
 // Each record is decoded on its own, since text that is all ASCII parses faster.
 import { parseJson } from "../../text/json.js";
-import type { Found, Skimmer } from "./found.js";
+import type { FastLineParser, ParsedItem } from "./found.js";
 import { parseRecord, readTextLine } from "./json-text.js";
 
 export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
@@ -21,7 +21,7 @@ function opensArray(block: Buffer, at: number): boolean {
 }
 
 /** A value whose end has not been seen yet. */
-interface Pending {
+interface UnfinishedValue {
   /** Text is a line that does not start as JSON, and a scalar is an array element that cannot be a record. */
   kind: "record" | "scalar" | "text";
   line: number;
@@ -42,43 +42,44 @@ export class RecordSplitter {
   line = 1;
   /** The white space seen on this line, or -1 once anything else has been. */
   private indent = 0;
-  private pending: Pending | undefined;
+  private pending: UnfinishedValue | undefined;
   private array: { line: number; empty: boolean } | undefined;
   private arrays = 0;
-  private lastJunkLine = 0;
-  private readonly found: Found[] = [];
+  private lastUnreadableLine = 0;
+  private readonly items: ParsedItem[] = [];
 
   constructor(private readonly maxBytes: number = MAX_RECORD_BYTES) {}
 
   /** Whether the bytes so far end between records, so that what follows could be read on its own. */
-  get idle(): boolean {
+  get isBetweenRecords(): boolean {
     return !this.pending && !this.array;
   }
 
   /** What ends in this block. `skim` may take whole lines before JSON.parse does. */
-  *split(block: Buffer, skim?: Skimmer): Iterable<Found> {
+  *split(block: Buffer, fastParser?: FastLineParser): Iterable<ParsedItem> {
     for (let at = 0; at < block.length; ) {
       // The common case: the line is one object.
-      const startsLine = this.idle && this.indent === 0 && block[at] === OPEN_OBJECT;
-      const record = startsLine && (skim?.(block, at, this.line) ?? this.parseLine(block, at));
+      const startsLine = this.isBetweenRecords && this.indent === 0 && block[at] === OPEN_OBJECT;
+      const record = startsLine && (fastParser?.(block, at, this.line) ?? this.parseLine(block, at));
       if (record) {
         this.line++;
         at = record.end;
         yield record;
       } else {
-        at = this.pending ? this.extend(this.pending, block, at) : this.step(block, at);
-        if (this.found.length > 0) yield* this.found.splice(0);
+        at = this.pending ? this.continueValue(this.pending, block, at) : this.readBetweenValues(block, at);
+        if (this.items.length > 0) yield* this.items.splice(0);
       }
     }
   }
 
-  end(): Found[] {
+  end(): ParsedItem[] {
     if (this.pending) this.finish(this.pending);
-    else if (this.array) this.junk(this.array.line, "the array that starts here is not closed: is the file cut off?");
-    return this.found.splice(0);
+    else if (this.array)
+      this.reportUnreadable(this.array.line, "the array that starts here is not closed: is the file cut off?");
+    return this.items.splice(0);
   }
 
-  private parseLine(block: Buffer, start: number): ReturnType<Skimmer> {
+  private parseLine(block: Buffer, start: number): ReturnType<FastLineParser> {
     const end = block.indexOf(NEWLINE, start) + 1;
     // A line that holds only the brace starts a pretty-printed object, and a failed parse is slow.
     const value =
@@ -87,11 +88,11 @@ export class RecordSplitter {
   }
 
   /** Takes one character between values. */
-  private step(block: Buffer, at: number): number {
+  private readBetweenValues(block: Buffer, at: number): number {
     const byte = block[at] ?? 0;
     if (byte === BYTE_ORDER_MARK[0] && block.subarray(at, at + 3).equals(BYTE_ORDER_MARK)) return at + 3;
     if (byte <= SPACE) {
-      this.passBlank(byte);
+      this.countWhiteSpace(byte);
       return at + 1;
     }
     const indent = Math.max(this.indent, 0);
@@ -110,17 +111,17 @@ export class RecordSplitter {
     return at + 1;
   }
 
-  private passBlank(byte: number): void {
+  private countWhiteSpace(byte: number): void {
     if (byte === NEWLINE) {
       // A line such as "[{oops" opened no array of records.
-      if (this.array?.empty && this.array.line === this.lastJunkLine) this.array = undefined;
+      if (this.array?.empty && this.array.line === this.lastUnreadableLine) this.array = undefined;
       this.line++;
       this.indent = 0;
     } else if (this.indent >= 0) this.indent++;
   }
 
   /** Reads on in the pending value, and finishes it if it ends in this block. */
-  private extend(value: Pending, block: Buffer, start: number): number {
+  private continueValue(value: UnfinishedValue, block: Buffer, start: number): number {
     const end = value.kind === "text" ? block.indexOf(NEWLINE, start) : this.findEnd(value, block, start);
     const stop = end < 0 ? block.length : end;
     value.bytes += stop - start;
@@ -131,21 +132,21 @@ export class RecordSplitter {
   }
 
   /** Where the value ends, or where it must have been cut off. -1 if it goes on past this block. */
-  private findEnd(value: Pending, block: Buffer, start: number): number {
+  private findEnd(value: UnfinishedValue, block: Buffer, start: number): number {
     for (let at = start; at < block.length; at++) {
       const byte = block[at] ?? 0;
       if (byte === NEWLINE) {
         if (value.kind === "scalar" || (value.inString && this.line === value.line)) return at;
         value.broken ||= value.inString;
         value.inString = value.escaped = false;
-        this.passBlank(byte);
+        this.countWhiteSpace(byte);
       } else if (value.inString) {
         value.inString = value.escaped || byte !== QUOTE;
         value.escaped = !value.escaped && byte === BACKSLASH;
         if (value.inString && !value.escaped) at = endOfPlainText(block, at + 1) - 1;
-      } else if (byte <= SPACE) this.passBlank(byte);
+      } else if (byte <= SPACE) this.countWhiteSpace(byte);
       else {
-        if (value.kind === "scalar" ? byte === COMMA || byte === CLOSE_ARRAY : this.startsAfresh(value, byte))
+        if (value.kind === "scalar" ? byte === COMMA || byte === CLOSE_ARRAY : this.startsNextRecord(value, byte))
           return at;
         this.indent = -1;
         value.last = byte;
@@ -158,28 +159,28 @@ export class RecordSplitter {
   }
 
   /** A line that is indented no deeper than the record's first, and cannot continue it, is the next record. */
-  private startsAfresh(value: Pending, byte: number): boolean {
+  private startsNextRecord(value: UnfinishedValue, byte: number): boolean {
     if (this.indent < 0 || this.indent > value.indent || closes(byte) || byte === COMMA) return false;
     return value.broken || !(opens(value.last) || value.last === COMMA || value.last === COLON);
   }
 
-  private finish(value: Pending): void {
+  private finish(value: UnfinishedValue): void {
     this.pending = undefined;
     const { kind, line } = value;
     const text = Buffer.concat(value.parts.splice(0)).toString();
-    if (value.bytes > this.maxBytes) this.found.push({ line, reason: "the record is over the limit of 128 MiB" });
-    else if (kind === "scalar") this.junk(line, "not a JSON object");
-    else if (kind === "record") this.emit(text, line) || this.salvage(text, value);
-    else if (line !== this.lastJunkLine) this.found.push(readTextLine(text, line));
+    if (value.bytes > this.maxBytes) this.items.push({ line, reason: "the record is over the limit of 128 MiB" });
+    else if (kind === "scalar") this.reportUnreadable(line, "not a JSON object");
+    else if (kind === "record") this.emit(text, line) || this.recoverRecords(text, value);
+    else if (line !== this.lastUnreadableLine) this.items.push(readTextLine(text, line));
   }
 
   /** A record cut after a comma or a bracket swallows the next one. Try again from each line that could start one. */
-  private salvage(text: string, value: Pending): void {
+  private recoverRecords(text: string, value: UnfinishedValue): void {
     let line = value.line;
     for (const piece of text.split(new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`))) {
       const whole = piece.length < text.length && piece.trimStart().startsWith("{");
       if (!(whole && this.emit(piece.trimEnd().replace(/,$/, ""), line))) {
-        this.junk(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
+        this.reportUnreadable(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
       }
       for (let at = 0; at >= 0; at = piece.indexOf("\n", at + 1)) line++;
     }
@@ -188,15 +189,15 @@ export class RecordSplitter {
   private emit(text: string, line: number): boolean {
     const value = parseRecord(text);
     if (value === undefined) return false;
-    this.found.push({ value, line, array: this.array ? this.arrays : 0 });
+    this.items.push({ value, line, array: this.array ? this.arrays : 0 });
     if (this.array) this.array.empty = false;
     return true;
   }
 
   /** Counts once for a line, however many pieces of junk it holds. */
-  private junk(line: number, reason: string): void {
-    if (line !== this.lastJunkLine) this.found.push({ line, reason });
-    this.lastJunkLine = line;
+  private reportUnreadable(line: number, reason: string): void {
+    if (line !== this.lastUnreadableLine) this.items.push({ line, reason });
+    this.lastUnreadableLine = line;
   }
 }
 

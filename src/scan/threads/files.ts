@@ -1,8 +1,8 @@
 // Gets files' calls ahead of their turn: from the cache, or from threads.
 
 import { sum } from "../../core/counts.js";
-import type { Plan } from "../../core/options/plan.js";
-import { storeAt } from "../../read/formats/index.js";
+import type { ReadOptions } from "../../core/options/plan.js";
+import { formatOfDatabase } from "../../read/formats/index.js";
 import type { LogFile } from "../../read/input/paths.js";
 import type { Cache } from "../cache.js";
 import type { FileCalls } from "./file.js";
@@ -15,13 +15,15 @@ const MIN_BYTES = 32 * 1024 * 1024;
 /** One item for each file: its calls, or undefined if the caller must read it. */
 export async function* readAhead(
   files: LogFile[],
-  plan: Plan,
+  readOptions: ReadOptions,
   cache: Cache | undefined,
 ): AsyncGenerator<FileCalls | undefined, undefined> {
   // Whole arguments would wait in memory.
-  if (plan.args === "all") return;
-  const plain = files.filter(({ path, size, unreachable }) => size !== undefined && !unreachable && !storeAt(path));
-  const jobs = new Map(plain.map((file) => [file, { path: file.path, plan, entry: cache?.entryFor(file) }]));
+  if (readOptions.args === "all") return;
+  const plain = files.filter(
+    ({ path, size, unreachable }) => size !== undefined && !unreachable && !formatOfDatabase(path),
+  );
+  const jobs = new Map(plain.map((file) => [file, { path: file.path, readOptions, entry: cache?.entryFor(file) }]));
   const unread = [...jobs].filter(([, { entry }]) => !entry || !cache?.has(entry));
   const isWorthThreads =
     unread.length > 1 && threadCount() > 1 && sum(unread.map(([{ size }]) => size ?? 0)) >= MIN_BYTES;

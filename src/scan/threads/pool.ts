@@ -1,14 +1,14 @@
 // Runs jobs on this thread and on workers, and gives their results in the order of the jobs.
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
-import { type Job, jobTaker, type ResultOf } from "./jobs.js";
+import { type Job, jobRunner, type ResultOf } from "./jobs.js";
 
 /** Each thread has its own heap, so memory grows with them. */
 const MAX_THREADS = 4;
 /** A worker that reaches its limit ends, and its jobs have no result. */
 const HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024 };
 /** With its next few jobs in hand, a worker does not wait while this thread is busy. */
-const JOBS_IN_HAND = 4;
+const JOBS_PER_THREAD = 4;
 /** Results wait in memory for their turn. */
 const JOBS_AHEAD = 64;
 
@@ -16,38 +16,38 @@ export function threadCount(): number {
   return Math.min(availableParallelism(), MAX_THREADS);
 }
 
-type Settle = (result: unknown) => void;
+type Resolve = (result: unknown) => void;
 
 interface Thread {
   post(job: Job): void;
   /** A thread answers its jobs in order. */
-  inHand: Settle[];
+  pending: Resolve[];
 }
 
 class Pool {
   private readonly threads = new Set<Thread>();
-  private readonly queue: { job: Job; settle: Settle }[] = [];
+  private readonly queue: { job: Job; resolve: Resolve }[] = [];
 
   constructor(private readonly workers: Worker[]) {
     for (const worker of workers) {
-      const thread: Thread = { post: (job) => worker.postMessage(job), inHand: [] };
+      const thread: Thread = { post: (job) => worker.postMessage(job), pending: [] };
       this.threads.add(thread);
-      worker.on("message", (result) => this.answer(thread, result));
-      worker.on("messageerror", () => this.answer(thread, undefined));
+      worker.on("message", (result) => this.finishJob(thread, result));
+      worker.on("messageerror", () => this.finishJob(thread, undefined));
       worker.on("error", () => {
         this.threads.delete(thread);
-        while (thread.inHand.length > 0) this.answer(thread, undefined);
+        while (thread.pending.length > 0) this.finishJob(thread, undefined);
       });
     }
     // Small jobs would otherwise follow each other without a pause for the workers' answers.
-    const here: Thread = { post: jobTaker((result) => setImmediate(() => this.answer(here, result))), inHand: [] };
+    const here: Thread = { post: jobRunner((result) => setImmediate(() => this.finishJob(here, result))), pending: [] };
     this.threads.add(here);
   }
 
   run(job: Job): Promise<unknown> {
-    return new Promise((settle) => {
-      this.queue.push({ job, settle });
-      this.deal();
+    return new Promise((resolve) => {
+      this.queue.push({ job, resolve });
+      this.assignJobs();
     });
   }
 
@@ -56,15 +56,15 @@ class Pool {
     await Promise.all(this.workers.map((worker) => worker.terminate()));
   }
 
-  private answer({ inHand }: Thread, result: unknown): void {
-    inHand.shift()?.(result);
-    this.deal();
+  private finishJob({ pending }: Thread, result: unknown): void {
+    pending.shift()?.(result);
+    this.assignJobs();
   }
 
-  private deal(): void {
-    for (const { post, inHand } of this.threads) {
-      for (const { job, settle } of this.queue.splice(0, JOBS_IN_HAND - inHand.length)) {
-        inHand.push(settle);
+  private assignJobs(): void {
+    for (const { post, pending } of this.threads) {
+      for (const { job, resolve } of this.queue.splice(0, JOBS_PER_THREAD - pending.length)) {
+        pending.push(resolve);
         post(job);
       }
     }

@@ -1,8 +1,8 @@
 // A thread's job: a range of a native file -> its tally.
 
 import type { Options } from "../../core/options/options.js";
-import { planOf } from "../../core/options/plan.js";
-import { Roles } from "../../core/roles.js";
+import { readOptionsOf } from "../../core/options/plan.js";
+import { CallClassifier } from "../../core/roles.js";
 import { fileBytes } from "../../read/input/bytes.js";
 import type { Read } from "../../read/read.js";
 import { readLog } from "../../read/read.js";
@@ -11,7 +11,7 @@ import { tallying } from "../collector.js";
 import { examining } from "../diagnose-calls.js";
 
 /** Whole lines: the bytes from `start` up to, but not including, `end`. */
-export interface Range {
+export interface RangeJob {
   path: string;
   start: number;
   end: number;
@@ -19,14 +19,16 @@ export interface Range {
 }
 
 /** Line numbers count from the start of the range. */
-export interface Counted extends Read {
+export interface CountedRange extends Read {
   tally: Tally;
 }
 
-export async function countRange({ path, start, end, options }: Range): Promise<Counted> {
+export async function countRange({ path, start, end, options }: RangeJob): Promise<CountedRange> {
   const { tally, add } = tallying(options);
-  const roles = new Roles(options, add);
-  const plan = planOf(options);
-  const read = await readLog(path, fileBytes(path, start, end), plan, { take: examining(plan, roles.take) });
+  const roles = new CallClassifier(options, add);
+  const readOptions = readOptionsOf(options);
+  const read = await readLog(path, fileBytes(path, start, end), readOptions, {
+    take: examining(readOptions, roles.take),
+  });
   return { ...read, tally };
 }

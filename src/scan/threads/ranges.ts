@@ -2,15 +2,15 @@
 
 import { open } from "node:fs/promises";
 import type { Options } from "../../core/options/options.js";
-import { added, merge } from "../../fixes/merge.js";
+import { add, merge } from "../../fixes/merge.js";
 import type { Progress } from "../../read/input/bytes.js";
 import type { LogFile } from "../../read/input/paths.js";
-import type { Source } from "../../read/summary.js";
-import { mergeSources } from "../../read/summary.js";
+import type { FileSummary } from "../../read/summary.js";
+import { mergeFileSummaries } from "../../read/summary.js";
 import type { Tally } from "../../report/tally.js";
 import { mergesExactly, mergeTallies } from "../../report/tally.js";
 import { onThreads, threadCount } from "./pool.js";
-import { type Counted, countRange } from "./range.js";
+import { type CountedRange, countRange } from "./range.js";
 
 /** Fixed, so that the result does not depend on the number of cores. */
 const RANGE_BYTES = 8 * 1024 * 1024;
@@ -33,7 +33,7 @@ export async function countInRanges(
   tally: Tally,
   options: Options,
   tuning: Tuning,
-): Promise<Source | undefined> {
+): Promise<FileSummary | undefined> {
   const { progress, rangeBytes = RANGE_BYTES, threads = threadCount() } = tuning;
   // Under the other rules, whether a call is a retry depends on the calls before it. A mapped id joins records too.
   if ((options.retries !== "auto" && options.retries !== "none") || options.map.length > 0) return undefined;
@@ -56,7 +56,7 @@ export async function countInRanges(
 }
 
 /** Other formats, and what looks like their calls, may refer to records in another range. */
-function isNativeAlone({ source }: Counted): boolean {
+function isNativeAlone({ source }: CountedRange): boolean {
   return source.calls > 0 && `${source.formats}` === "native" && source.unread.length === 0;
 }
 
@@ -78,19 +78,19 @@ async function lineStarts(path: string, size: number, rangeBytes: number): Promi
   return [...cuts.add(size)];
 }
 
-function append(whole: Counted, part: Counted, options: Options): void {
+function append(whole: CountedRange, part: CountedRange, options: Options): void {
   const causes = [...part.tally.rows.values()].flatMap((row) => [...row.causes.byKey.values()]);
   for (const placed of [...causes.flatMap(({ examples }) => examples), ...part.source.problems])
     placed.line += whole.lines;
   merge(whole, part, {
     tally: (earlier, later) => mergeTallies(earlier, later, options),
-    source: mergeSources,
-    lines: added,
+    source: mergeFileSummaries,
+    lines: add,
     idle: (_, later) => later,
   });
 }
 
 /** Whether a file like this is counted in ranges where that can be done, so that what depends on it need not ask how it was. */
-export function isLargeNative({ bytes, formats }: Source): boolean {
+export function isLargeNative({ bytes, formats }: FileSummary): boolean {
   return bytes >= SPLIT_BYTES && formats.includes("native");
 }

@@ -1,8 +1,8 @@
 // The entry point of a worker thread.
 import { parentPort } from "node:worker_threads";
-import { jobTaker } from "./jobs.js";
+import { jobRunner } from "./jobs.js";
 
 parentPort?.on(
   "message",
-  jobTaker((result) => parentPort?.postMessage(result)),
+  jobRunner((result) => parentPort?.postMessage(result)),
 );

@@ -3,8 +3,8 @@ import { expect, test, vi } from "vitest";
 import { CASES } from "./cases.js";
 
 const LISTS = [
-  ["unwrap", "ECHOES"],
-  ["mask", "MASKS"],
+  ["unwrap", "REPEATED_ARGUMENTS"],
+  ["mask", "NAME_REPLACEMENTS"],
   ["sentence", "TRIMS"],
   ["telling-line", "SUMMARIES"],
   ["clauses", "LAYOUTS"],

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
-import { cannotRead } from "../../../src/read/input/paths.ts";
+import { toReadError } from "../../../src/read/input/paths.ts";
 import { cli, counts, file, folder, json, jsonl, times } from "../../support.js";
 
 const clean = readFileSync("fixtures/before.jsonl", "utf8");
@@ -181,5 +181,5 @@ test("a file given twice is read twice, and the report says so", async () => {
 
 test("a file that may not be read is named", () => {
   const denied = Object.assign(new Error("EACCES"), { code: "EACCES", syscall: "open", path: "logs/a.jsonl" });
-  expect(cannotRead("logs", denied).lines[0]).toBe("logs/a.jsonl: permission denied.");
+  expect(toReadError("logs", denied).lines[0]).toBe("logs/a.jsonl: permission denied.");
 });

@@ -68,8 +68,8 @@ vi.mock("../../../src/read/formats/native/shapes.ts", async (original) => {
   const real = await original();
   return {
     ...real,
-    skimmer(plan) {
-      const skim = real.skimmer(plan);
+    fastLineParser(plan) {
+      const skim = real.fastLineParser(plan);
       const counting = (...line) => {
         const value = skim(...line);
         QUICK.skimmed += value !== undefined;

@@ -6,16 +6,16 @@ import type { Issue } from "../../../core/diagnosis.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { hasWord } from "../../../text/words.js";
 import { keysIn } from "./keys.js";
-import type { Schema } from "./schema.js";
+import type { CompiledSchema } from "./schema.js";
 import type { Violation } from "./violations.js";
 import { violationsIn } from "./violations.js";
 
-export interface Checked {
+export interface CheckedCall {
   /** The kinds of violation that the old schema finds. Undefined without one. */
-  was: string[] | undefined;
+  oldKinds: string[] | undefined;
   /** Of those, the kinds at a field that the failure's message names. */
-  blamed: string[];
-  now: Violation[];
+  namedKinds: string[];
+  newViolations: Violation[];
   /** These two are empty for a failure. */
   undeclared: string[];
   dropped: string[];
@@ -26,38 +26,42 @@ const CUT_SHORT = /(?:…|truncated[^\n]{0,30}[\])>]|\.\.\. ?\(?\d+ more \w+\)?)
 const NOT_JSON: Violation = { kind: "json", field: "", pattern: PROBLEM_NAMES.json };
 
 /** Undefined if the log lacks the call's arguments, if they cannot be checked, or if all that is wrong is that it cut them. */
-export function check(call: Call, schema: Schema, old: Schema | undefined): Checked | undefined {
+export function checkCall(
+  call: Call,
+  schema: CompiledSchema,
+  old: CompiledSchema | undefined,
+): CheckedCall | undefined {
   const { outcome, message = "" } = call.result;
   const issues = call.diagnosis?.cause?.issues ?? [];
   const [args, hasFailed] = [argsOf(call), isFailure(outcome)];
   // A log may hold what a framework put in place of the broken JSON.
   if (issues.some(({ problem }) => problem === "json"))
-    return { was: [NOT_JSON.kind], blamed: [], now: [NOT_JSON], undeclared: [], dropped: [] };
+    return { oldKinds: [NOT_JSON.kind], namedKinds: [], newViolations: [NOT_JSON], undeclared: [], dropped: [] };
   if (args === undefined || typeof args === "string") return undefined;
   const inNew = violationsIn(args, schema);
   const inOld = old === schema ? inNew : old && violationsIn(args, old);
   if (!inNew || (old && !inOld)) return undefined;
 
   // Many servers strip an extra key that their schema forbids, so it explains a failure only if the message says so.
-  const counts = ({ extraKey }: Violation): boolean =>
-    extraKey === undefined || !hasFailed || complainsOf(extraKey, issues, message);
-  const was = inOld?.filter(counts);
+  const matters = ({ extraKey }: Violation): boolean =>
+    extraKey === undefined || !hasFailed || isNamedByError(extraKey, issues, message);
+  const was = inOld?.filter(matters);
   // What the old schema finds in a call that worked, its server does not enforce.
   const isTolerated = ({ kind }: Violation): boolean => !hasFailed && (was?.some((one) => one.kind === kind) ?? false);
-  const standing = inNew.filter((one) => counts(one) && !isTolerated(one));
-  const now = standing.filter((one) => !isInCutValue(one));
+  const enforced = inNew.filter((one) => matters(one) && !isTolerated(one));
+  const newViolations = enforced.filter((one) => !isInCutValue(one));
   const { lacking, undeclared } = keysIn(args, schema);
   const declaredBefore = old && !hasFailed ? keysIn(args, old).declared : new Set();
   const dropped = [...lacking].filter((key) => declaredBefore.has(key));
-  if (standing.length > 0 && now.length === 0 && dropped.length === 0) return undefined;
+  if (enforced.length > 0 && newViolations.length === 0 && dropped.length === 0) return undefined;
 
-  const [missing, ...others] = now.filter(({ instead }) => instead === null);
+  const [missing, ...others] = newViolations.filter(({ instead }) => instead === null);
   if (missing && others.length === 0 && undeclared.size === 1) missing.instead = [...undeclared][0] ?? null;
   const kinds = (violations: Violation[]): string[] => [...new Set(violations.map(({ kind }) => kind))];
   return {
-    was: was && kinds(was),
-    blamed: kinds(was?.filter(({ field }) => issues.some((issue) => issue.field === field)) ?? []),
-    now,
+    oldKinds: was && kinds(was),
+    namedKinds: kinds(was?.filter(({ field }) => issues.some((issue) => issue.field === field)) ?? []),
+    newViolations,
     undeclared: hasFailed ? [] : [...undeclared],
     dropped,
   };
@@ -69,7 +73,7 @@ function isInCutValue({ kind, value }: Violation): boolean {
 }
 
 /** A validator's message may echo every argument, so where it was understood only its issues count. */
-function complainsOf(key: string, issues: Issue[], message: string): boolean {
+function isNamedByError(key: string, issues: Issue[], message: string): boolean {
   if (issues.some(({ problem, field }) => problem === "unknown" && (field === null || hasWord(message, key))))
     return true;
   const fields = issues.flatMap(({ field }) => field ?? []);

@@ -1,15 +1,15 @@
 // Which of the keys in a call's arguments a schema declares. Most servers drop the others without a word.
 
 import { dig, isObject, listAt } from "../../../text/json.js";
-import type { Schema } from "./schema.js";
-import { under } from "./violations.js";
+import type { CompiledSchema } from "./schema.js";
+import { childPath } from "./violations.js";
 
 const MAX_DEPTH = 20;
 
-type Node = Record<string, unknown>;
+type SchemaNode = Record<string, unknown>;
 
 /** Paths such as `edits[].line`. The keys of an object that lists no `properties` are data, and are in none of these. */
-export interface Keys {
+export interface ArgumentKeys {
   declared: Set<string>;
   /** The `properties` at its path lack it. */
   lacking: Set<string>;
@@ -17,44 +17,44 @@ export interface Keys {
   undeclared: Set<string>;
 }
 
-export function keysIn(args: unknown, { json: root }: Schema): Keys {
-  const found: Keys = { declared: new Set(), lacking: new Set(), undeclared: new Set() };
+export function keysIn(args: unknown, { json: root }: CompiledSchema): ArgumentKeys {
+  const found: ArgumentKeys = { declared: new Set(), lacking: new Set(), undeclared: new Set() };
 
   /** A schema, with those that it refers to or combines. */
-  function formsOf(node: unknown, seen: Set<unknown>): Node[] {
+  function expand(node: unknown, seen: Set<unknown>): SchemaNode[] {
     if (!isObject(node) || seen.has(node)) return [];
     seen.add(node);
     const steps = typeof node.$ref === "string" ? node.$ref.split("/").slice(1) : undefined;
     const combined = ["allOf", "anyOf", "oneOf"].flatMap((word) => listAt(node, word));
     return [
       node,
-      ...[steps && dig(root, ...steps), node.then, node.else, ...combined].flatMap((one) => formsOf(one, seen)),
+      ...[steps && dig(root, ...steps), node.then, node.else, ...combined].flatMap((one) => expand(one, seen)),
     ];
   }
 
   function visit(value: unknown, schemas: unknown[], path: string, depth: number): void {
     if (typeof value !== "object" || depth > MAX_DEPTH) return;
-    const forms = schemas.flatMap((schema) => formsOf(schema, new Set()));
+    const expanded = schemas.flatMap((schema) => expand(schema, new Set()));
     if (Array.isArray(value)) {
       for (const item of value)
         visit(
           item,
-          forms.map(({ items }) => items),
+          expanded.map(({ items }) => items),
           `${path}[]`,
           depth + 1,
         );
     } else if (isObject(value)) {
-      const all = forms.map(({ properties }) => properties).filter(isObject);
+      const all = expanded.map(({ properties }) => properties).filter(isObject);
       const declared = all.filter((properties) => !isOtherBranch(properties, value));
       if (declared.length === 0) return;
-      const isOpen = forms.some((form) => form.additionalProperties || form.patternProperties);
+      const isOpen = expanded.some((form) => form.additionalProperties || form.patternProperties);
       for (const [key, inner] of Object.entries(value)) {
-        const own = declared
+        const keySchemas = declared
           .filter((properties) => Object.hasOwn(properties, key))
           .map((properties) => properties[key]);
-        found[own.length > 0 ? "declared" : "lacking"].add(under(path, key));
-        if (own.length > 0) visit(inner, own, under(path, key), depth + 1);
-        else if (!isOpen) found.undeclared.add(under(path, key));
+        found[keySchemas.length > 0 ? "declared" : "lacking"].add(childPath(path, key));
+        if (keySchemas.length > 0) visit(inner, keySchemas, childPath(path, key), depth + 1);
+        else if (!isOpen) found.undeclared.add(childPath(path, key));
       }
     }
   }
@@ -64,7 +64,7 @@ export function keysIn(args: unknown, { json: root }: Schema): Keys {
 }
 
 /** The branches of a union are told apart by a key with a `const`, and one branch's keys are not another's. */
-function isOtherBranch(properties: Node, value: Node): boolean {
+function isOtherBranch(properties: SchemaNode, value: SchemaNode): boolean {
   return Object.entries(value).some(([key, sent]) => {
     const tag = dig(properties, key, "const");
     return typeof tag === "string" && tag !== sent;

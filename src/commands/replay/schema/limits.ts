@@ -1,19 +1,19 @@
 // Ajv has no time limit, and an ordinary pattern such as `^(\w+\s?)*$` can take years on an ordinary title.
 
 import { createContext, Script } from "node:vm";
-import type { Schema } from "./schema.js";
+import type { CompiledSchema } from "./schema.js";
 
 const MAX_MS = 400;
 /** After this many overruns, a schema's calls are no longer tried. */
 const MAX_OVERRUNS = 5;
 
-const overruns = new WeakMap<Schema, number>();
+const overruns = new WeakMap<CompiledSchema, number>();
 const context = createContext({ work: undefined });
 /** Only code that `node:vm` started can be stopped in the middle of a regular expression. */
 const script = new Script("work()");
 
 /** Undefined if the work on this schema took too long, or overflowed the stack. */
-export function withinLimits<Value>(schema: Schema, work: () => Value): Value | undefined {
+export function withinLimits<Value>(schema: CompiledSchema, work: () => Value): Value | undefined {
   const earlier = overruns.get(schema) ?? 0;
   if (earlier >= MAX_OVERRUNS) return undefined;
   context.work = work;

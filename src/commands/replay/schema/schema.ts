@@ -5,7 +5,7 @@ import { Ajv2020, type ErrorObject, type Format, type Options } from "ajv/dist/2
 import formats from "ajv-formats";
 import { isObject } from "../../../text/json.js";
 
-export interface Schema {
+export interface CompiledSchema {
   /** As it was compiled. */
   json: unknown;
   /** Every key that it declares, at any depth. */
@@ -42,7 +42,7 @@ const LENIENT_FORMATS: Record<string, Format> = {
   time: formats.default.get("iso-time"),
 };
 /** zod lists these with the very pattern that it checks, which may allow more than the format does. */
-const SPELT_OUT = new Set<unknown>(["date-time", "time", "duration", "email"]);
+const FORMATS_WITH_PATTERN = new Set<unknown>(["date-time", "time", "duration", "email"]);
 
 const SLOW_KEYWORD = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[Rr]ef)":/;
 
@@ -60,11 +60,12 @@ const LOOSE: Options = {
 };
 
 /** Keywords whose value is a schema or a list of them, and keywords whose value maps names to schemas. */
-const HOLDERS = "items prefixItems additionalItems additionalProperties anyOf oneOf allOf not if then else".split(" ");
-const MAPS = ["properties", "patternProperties", "$defs", "definitions"];
+const SCHEMA_KEYWORDS =
+  "items prefixItems additionalItems additionalProperties anyOf oneOf allOf not if then else".split(" ");
+const SCHEMA_MAP_KEYWORDS = ["properties", "patternProperties", "$defs", "definitions"];
 
 /** Throws an Error that says why, if it does not compile. */
-export function compile(listed: unknown): Schema {
+export function compileSchema(listed: unknown): CompiledSchema {
   const keys = new Set<string>();
   const skippedPatterns: string[] = [];
   let hasTuple = false;
@@ -82,13 +83,13 @@ export function compile(listed: unknown): Schema {
     const badKeys = Object.keys(Object(copy.patternProperties)).filter((source) => !compiles(source));
     if (badKeys.length > 0) copy.patternProperties = { "": true };
     skippedPatterns.push(...badKeys);
-    if (copy.pattern !== undefined && SPELT_OUT.has(copy.format))
+    if (copy.pattern !== undefined && FORMATS_WITH_PATTERN.has(copy.format))
       [copy.patternFormat, copy.format] = [copy.format, undefined];
-    for (const word of HOLDERS) {
+    for (const word of SCHEMA_KEYWORDS) {
       const held = copy[word];
       if (held !== undefined) copy[word] = Array.isArray(held) ? held.map(prepared) : prepared(held);
     }
-    for (const word of MAPS) {
+    for (const word of SCHEMA_MAP_KEYWORDS) {
       const map = copy[word];
       if (isObject(map)) copy[word] = Object.fromEntries(Object.entries(map).map(([key, one]) => [key, prepared(one)]));
     }

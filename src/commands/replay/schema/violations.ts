@@ -3,10 +3,10 @@
 import type { ErrorObject } from "ajv";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { shorten } from "../../../text/excerpt.js";
-import { asText, firstOf, listAt, typeOf } from "../../../text/json.js";
-import { inList, someOf } from "../../../text/words.js";
+import { asText, firstOf, jsonTypeOf, listAt } from "../../../text/json.js";
+import { joinWords, listSome } from "../../../text/words.js";
 import { withinLimits } from "./limits.js";
-import type { Schema } from "./schema.js";
+import type { CompiledSchema } from "./schema.js";
 
 export interface Violation {
   /** A path and a keyword: what a server either enforces or does not. */
@@ -27,7 +27,7 @@ const MAX_PROBLEM = 100;
 const MAX_VIOLATIONS = 1000;
 
 /** Undefined if the arguments are too slow or too deep to check. */
-export function violationsIn(args: unknown, schema: Schema): Violation[] | undefined {
+export function violationsIn(args: unknown, schema: CompiledSchema): Violation[] | undefined {
   return withinLimits(schema, () =>
     withoutBranches(schema.errorsIn(args))
       .slice(0, MAX_VIOLATIONS)
@@ -71,42 +71,43 @@ function choicesOf({ keyword, params }: ErrorObject): unknown[] | undefined {
   return keyword === "enum" ? params.allowedValues : keyword === "const" ? [params.allowedValue] : undefined;
 }
 
-function violationOf(error: ErrorObject, { keys }: Schema): Violation {
+function violationOf(error: ErrorObject, { keys }: CompiledSchema): Violation {
   const { keyword, instancePath, params, data } = error;
   const steps = instancePath.split("/").slice(1);
   // The keys of a map are data, as an array's indices are.
   const path = steps
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
     .reduce(
-      (parent, key) => (keys.has(key) ? under(parent, key) : /^\d+$/.test(key) ? `${parent}[]` : under(parent, "*")),
+      (parent, key) =>
+        keys.has(key) ? childPath(parent, key) : /^\d+$/.test(key) ? `${parent}[]` : childPath(parent, "*"),
       "",
     );
   const extraKey: string | undefined = params.additionalProperty ?? params.unevaluatedProperty;
   const key: string | undefined = extraKey ?? params.missingProperty;
-  const field = key === undefined ? path : under(path, key);
-  const saying = (problem: string): string => `${field || "the arguments"}: ${problem}`;
+  const field = key === undefined ? path : childPath(path, key);
+  const describe = (problem: string): string => `${field || "the arguments"}: ${problem}`;
   if (extraKey !== undefined)
-    return { kind: `${path} ${keyword}`, field, pattern: saying(PROBLEM_NAMES.unknown), extraKey };
+    return { kind: `${path} ${keyword}`, field, pattern: describe(PROBLEM_NAMES.unknown), extraKey };
   if (key !== undefined)
-    return { kind: `${field} ${keyword}`, field, pattern: saying(PROBLEM_NAMES.missing), instead: null };
+    return { kind: `${field} ${keyword}`, field, pattern: describe(PROBLEM_NAMES.missing), instead: null };
   return {
     kind: `${field} ${choicesOf(error) ? "enum" : keyword}`,
     field,
-    pattern: saying(problemOf(error)),
+    pattern: describe(problemOf(error)),
     value: data,
   };
 }
 
-export function under(parent: string, key: string): string {
+export function childPath(parent: string, key: string): string {
   return parent ? `${parent}.${key}` : key;
 }
 
 function problemOf(error: ErrorObject): string {
   const { keyword, params, data, message = PROBLEM_NAMES.invalid } = error;
   const choices = choicesOf(error)?.map((choice) => (choice === null ? "null" : asText(choice)));
-  if (choices) return `expected ${choices.length > 1 ? "one of " : ""}${someOf(choices, CHOICES_SHOWN)}`;
+  if (choices) return `expected ${choices.length > 1 ? "one of " : ""}${listSome(choices, CHOICES_SHOWN)}`;
   if (keyword === "type")
-    return `expected ${inList([...new Set<string>([params.type].flat())], "or")}, got ${typeOf(data)}`;
+    return `expected ${joinWords([...new Set<string>([params.type].flat())], "or")}, got ${jsonTypeOf(data)}`;
   // zod lists a format together with its pattern, which nobody can read.
   const format = firstOf(error.parentSchema, "format", "patternFormat");
   if ((keyword === "format" || keyword === "pattern") && format) return `expected the format ${format}`;

@@ -1,26 +1,26 @@
 // Codex's items: a command, a patch or an MCP call, with its own status. Rollouts and streams spell them differently.
 
-import type { Result } from "../../../core/call.js";
-import { wordsOf } from "../../../core/call.js";
+import type { CallResult } from "../../../core/call.js";
+import { fullMessage } from "../../../core/call.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../../text/json.js";
 import {
-  byStatus,
+  denied,
   exited,
   failedAs,
-  failure,
-  flagged,
-  refused,
+  failedWith,
+  flaggedFailure,
+  resultByStatus,
   succeeded,
   toExitCode,
-  unflagged,
+  unflaggedResult,
 } from "../../helpers/results.js";
 import { textOf } from "../../helpers/wrapping.js";
 
-export interface Item {
+export interface CodexItem {
   id: string;
   tool: string;
   args: unknown;
-  result: Result;
+  result: CallResult;
   /** What it printed or answered. */
   output?: string;
 }
@@ -28,10 +28,12 @@ export interface Item {
 /** Codex's own words for an MCP call that it did not send. A server's error is in `result`, and is not tested. */
 const NOT_SENT = /user rejected|user cancelled|blocked by|requires approval/;
 
-export function mcpResult(error: unknown, answer: unknown, status: unknown = "completed"): Result {
+export function mcpResult(error: unknown, answer: unknown, status: unknown = "completed"): CallResult {
   const text = textOf(dig(error, "message") ?? error ?? dig(answer, "content"));
-  if (error) return NOT_SENT.test(text) ? refused(text) : failure(text);
-  return firstOf(answer, "isError", "is_error") === true ? flagged(text) : byStatus(status, text, unflagged);
+  if (error) return NOT_SENT.test(text) ? denied(text) : failedWith(text);
+  return firstOf(answer, "isError", "is_error") === true
+    ? flaggedFailure(text)
+    : resultByStatus(status, text, unflaggedResult);
 }
 
 export function mcpTool(invocation: unknown): string {
@@ -45,16 +47,16 @@ export function wasKilled(item: unknown): boolean {
   return toExitCode(dig(item, "exit_code")) === -1 && !neverStarted(item);
 }
 
-function commandResult(item: Record<string, unknown>, output: string): Result {
+function commandResult(item: Record<string, unknown>, output: string): CallResult {
   const [code, { status }] = [toExitCode(item.exit_code), item];
   if (code === undefined || status === "declined" || (code === 0 && status === "failed"))
-    return byStatus(status, output, succeeded);
+    return resultByStatus(status, output, succeeded);
   if (code === -1) return wasKilled(item) ? succeeded(output) : failedAs("error", output);
   return exited(code, output);
 }
 
 /** Undefined for an item that is no call, or of a type that is not known. */
-export function itemOf(item: unknown): Item | undefined {
+export function itemOf(item: unknown): CodexItem | undefined {
   if (!isObject(item)) return undefined;
   const { status, changes } = item;
   const id = asText(item.id);
@@ -66,14 +68,14 @@ export function itemOf(item: unknown): Item | undefined {
       const files = Array.isArray(changes)
         ? changes.map((change) => dig(change, "path"))
         : Object.keys(Object(changes));
-      return { id, tool: "apply_patch", args: { files }, result: byStatus(status, output, succeeded), output };
+      return { id, tool: "apply_patch", args: { files }, result: resultByStatus(status, output, succeeded), output };
     }
     case "mcptoolcall": {
       const result = mcpResult(item.error, item.result, status);
-      return { id, tool: mcpTool(item), args: item.arguments, result, output: wordsOf(result) };
+      return { id, tool: mcpTool(item), args: item.arguments, result, output: fullMessage(result) };
     }
     case "collabtoolcall":
-      return { id, tool: asText(item.tool), args: undefined, result: byStatus(status, "", succeeded) };
+      return { id, tool: asText(item.tool), args: undefined, result: resultByStatus(status, "", succeeded) };
     default:
       return undefined;
   }

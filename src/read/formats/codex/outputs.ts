@@ -1,13 +1,20 @@
 // What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
 // So for Codex's own tools it goes by the marks of success, and any other text is a failure.
 
-import type { Result } from "../../../core/call.js";
+import type { CallResult } from "../../../core/call.js";
 import { argsOf, OK } from "../../../core/call.js";
 import { asText, dig, nameAt, parseJson } from "../../../text/json.js";
-import type { Processes } from "../../helpers/processes.js";
-import { running } from "../../helpers/processes.js";
+import type { BackgroundProcesses } from "../../helpers/processes.js";
+import { stillRunning } from "../../helpers/processes.js";
 import type { Markers } from "../../helpers/results.js";
-import { exited, failure, marked, resultByText, toExitCode, unflagged } from "../../helpers/results.js";
+import {
+  exited,
+  failedWith,
+  resultByMarkers,
+  resultByText,
+  toExitCode,
+  unflaggedResult,
+} from "../../helpers/results.js";
 
 export const CODEX_MARKERS: Markers = [
   ["args", /^failed to parse function arguments/],
@@ -18,7 +25,7 @@ export const CODEX_MARKERS: Markers = [
   ["error", /^(unsupported (custom tool )?call|Script failed|error: )/],
 ];
 
-const OWN_TOOL =
+const BUILT_IN_TOOL =
   /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
 const SUCCESS_IN_WORDS =
   /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
@@ -26,7 +33,7 @@ const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
 /** A process's header may follow its command, which has any length and any words. */
 const HEADER_AFTER_COMMAND = /^Chunk ID: \w+\nWall time:/m;
 
-interface Wrapped {
+interface ProcessOutput {
   exit: number | undefined;
   /** Set while the process is still running. */
   session: string | undefined;
@@ -34,7 +41,7 @@ interface Wrapped {
 }
 
 /** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
-function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
+function unwrapOutput(text: string, isProcess: boolean): ProcessOutput | undefined {
   const json = text.startsWith("{") ? parseJson(text) : undefined;
   const code = toExitCode(dig(json, "metadata", "exit_code"));
   if (code !== undefined) return { exit: code, session: undefined, output: asText(dig(json, "output")) };
@@ -52,33 +59,35 @@ function unwrapOutput(text: string, isProcess: boolean): Wrapped | undefined {
   };
 }
 
-function resultOfText(tool: string, text: string): Result {
-  if (!OWN_TOOL.test(tool)) return resultByText(text);
+function resultOfText(tool: string, text: string): CallResult {
+  if (!BUILT_IN_TOOL.test(tool)) return resultByText(text);
   // Long JSON may have been cut, so its start is enough.
-  return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text) ? unflagged(text) : failure(text);
+  return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text)
+    ? unflaggedResult(text)
+    : failedWith(text);
 }
 
 /** A call's name, and for a poll the process that it asks about. */
-export interface Asked {
+export interface CodexRequest {
   tool: string;
   polls: string | undefined;
 }
 
-export function asked(tool: string, args: unknown): Asked {
+export function codexRequest(tool: string, args: unknown): CodexRequest {
   return { tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
 }
 
 /** What a poll shows is told to `processes`, and the poll itself has done its job. */
-export function codexResult({ tool, polls }: Asked, text: string, processes: Processes): Result {
-  const decided = marked(CODEX_MARKERS, text);
+export function codexResult({ tool, polls }: CodexRequest, text: string, processes: BackgroundProcesses): CallResult {
+  const decided = resultByMarkers(CODEX_MARKERS, text);
   const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));
   if (!wrapped) return decided ?? resultOfText(tool, text);
   const { exit, session, output } = wrapped;
   if (polls !== undefined) {
-    processes.hear(polls, wrapped);
+    processes.update(polls, wrapped);
     return OK;
   }
   if (exit !== undefined) return exited(exit, output);
-  if (session !== undefined) return running(session, output);
-  return output.startsWith("err: ") ? failure(output.slice("err: ".length)) : unflagged(output);
+  if (session !== undefined) return stillRunning(session, output);
+  return output.startsWith("err: ") ? failedWith(output.slice("err: ".length)) : unflaggedResult(output);
 }

@@ -4,36 +4,36 @@ import type { Call } from "../../../core/call.js";
 import { argsOf, OK } from "../../../core/call.js";
 import { asText, dig, firstOf, isObject, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
-import type { Draft, Log } from "../../call-builder.js";
-import type { Reader } from "../../format.js";
-import { failure, notUnderstood, unflagged } from "../../helpers/results.js";
+import type { CallBuilder, PendingCall } from "../../call-builder.js";
+import type { FormatReader } from "../../format.js";
+import { failedWith, notUnderstood, unflaggedResult } from "../../helpers/results.js";
 import { textOf } from "../../helpers/wrapping.js";
-import type { Place } from "../../input/found.js";
+import type { RecordPosition } from "../../input/found.js";
 import { qualifiedName } from "../messages/parts.js";
-import type { Item } from "./items.js";
+import type { CodexItem } from "./items.js";
 import { itemOf, mcpResult, mcpTool, wasKilled } from "./items.js";
-import type { Asked } from "./outputs.js";
-import { asked, codexResult } from "./outputs.js";
+import type { CodexRequest } from "./outputs.js";
+import { codexRequest, codexResult } from "./outputs.js";
 import type { Script } from "./scripts.js";
 import { Scripts } from "./scripts.js";
 
 const SCRIPT_OUTPUT = /^Script (completed|running|failed)/;
 /** These describe a call again. */
-const ECHOES = new Set<unknown>(["exec_command_end", "patch_apply_end", "dynamic_tool_call_request"]);
+const REPEATED_EVENTS = new Set<unknown>(["exec_command_end", "patch_apply_end", "dynamic_tool_call_request"]);
 
 /** One file may hold several sessions, one after another. */
-export class Rollouts implements Reader {
-  private session: Session | undefined;
+export class RolloutReader implements FormatReader {
+  private session: SessionReader | undefined;
   private afterHeader = false;
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: CallBuilder) {}
 
-  read(record: unknown, place: Place): void {
+  read(record: unknown, place: RecordPosition): void {
     const meta = dig(record, "type") === "session_meta" ? dig(record, "payload") : undefined;
     // In a fork or a subagent, the parent's header directly follows the child's.
     if (!this.session || (meta && !this.afterHeader)) {
       this.end();
-      this.session = new Session(this.log, meta);
+      this.session = new SessionReader(this.log, meta);
     }
     this.afterHeader = meta !== undefined;
     if (meta)
@@ -44,26 +44,26 @@ export class Rollouts implements Reader {
   }
 
   end(): void {
-    if (this.session?.scripts.hidesExits) this.log.cannotShow("codexScripts");
+    if (this.session?.scripts.hidesExits) this.log.noteBlindSpot("codexScripts");
   }
 }
 
-interface Known extends Asked {
+interface KnownRequest extends CodexRequest {
   /** An item has given its result, which outranks the output's text. */
-  settled?: boolean;
+  hasItemResult?: boolean;
   /** The script that it is, or that it waits for. */
   script?: Script | undefined;
 }
 
-class Session implements Reader {
+class SessionReader implements FormatReader {
   /** Only sessions of one family repeat each other. */
   readonly family: string[] = [];
   readonly scripts: Scripts;
   /** By id. */
-  private readonly calls = new Map<string, Known>();
+  private readonly calls = new Map<string, KnownRequest>();
   /** By cell: the scripts that are still running. */
   private readonly cells = new Map<string | undefined, Script | undefined>();
-  private readonly context: Pick<Draft, "conversation" | "parent" | "directory" | "repeats">;
+  private readonly context: Pick<PendingCall, "conversation" | "parent" | "directory" | "repeats">;
   private readonly replayEnd: number;
   private now = { line: 0, time: undefined as number | undefined, isReplay: false };
   private model: string | undefined;
@@ -71,11 +71,11 @@ class Session implements Reader {
   private batch = 0;
 
   constructor(
-    private readonly log: Log,
+    private readonly log: CallBuilder,
     meta: unknown,
   ) {
-    this.scripts = new Scripts(log, (...call) => this.ask(...call));
-    const repeats = { part: log.record, family: meta ? this.family : undefined };
+    this.scripts = new Scripts(log, (...call) => this.addCall(...call));
+    const repeats = { part: log.recordNumber, family: meta ? this.family : undefined };
     const parent =
       nameAt(meta, "parent_thread_id") ?? nameAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
     this.context = {
@@ -87,7 +87,7 @@ class Session implements Reader {
     this.replayEnd = Number(dig(meta, "subagent_history_start_ordinal"));
   }
 
-  read(record: unknown, { line }: Place): void {
+  read(record: unknown, { line }: RecordPosition): void {
     const [type, payload] = [dig(record, "type"), dig(record, "payload")];
     if (!isObject(payload)) return;
     this.now = {
@@ -96,17 +96,23 @@ class Session implements Reader {
       isReplay: Number(dig(record, "ordinal")) < this.replayEnd,
     };
     if (type === "turn_context") this.model = toName(payload.model) ?? this.model;
-    else if (type === "compacted" || ECHOES.has(payload.type)) this.log.know(payload);
+    else if (type === "compacted" || REPEATED_EVENTS.has(payload.type)) this.log.markUnderstood(payload);
     else if (type === "event_msg") this.readEvent(payload);
     else if (type !== "response_item") return;
     else if (/^(function|custom_tool|local_shell)_call$/.test(asText(payload.type))) this.readCall(payload);
     else if (/^(function|custom_tool)_call_output$/.test(asText(payload.type))) this.readOutput(payload);
   }
 
-  private ask(node: unknown, id: string, tool: unknown, args: unknown, batch: number = this.batch): Call | undefined {
+  private addCall(
+    node: unknown,
+    id: string,
+    tool: unknown,
+    args: unknown,
+    batch: number = this.batch,
+  ): Call | undefined {
     const { line, time } = this.now;
     const { conversation, parent, directory, repeats } = this.context;
-    return this.log.ask(node, {
+    return this.log.addCall(node, {
       conversation,
       parent,
       directory,
@@ -126,8 +132,8 @@ class Session implements Reader {
     const id = asText(payload.call_id);
     const tool = payload.type === "local_shell_call" ? "shell" : qualifiedName(payload);
     const args = firstOf(payload, "arguments", "input", "action");
-    const call = this.ask(payload, id, tool, args);
-    const known: Known = asked(tool ?? "", args);
+    const call = this.addCall(payload, id, tool, args);
+    const known: KnownRequest = codexRequest(tool ?? "", args);
     this.calls.set(id, known);
     if (tool === "wait") known.script = this.cells.get(nameAt(argsOf({ args }), "cell_id"));
     if (tool !== "exec" || payload.type !== "custom_tool_call") return;
@@ -140,12 +146,13 @@ class Session implements Reader {
 
   private readOutput(payload: Record<string, unknown>): void {
     const [id, text] = [asText(payload.call_id), textOf(payload.output)];
-    const known: Known = this.calls.get(id) ?? asked("", undefined);
+    const known: KnownRequest = this.calls.get(id) ?? codexRequest("", undefined);
     const script = SCRIPT_OUTPUT.test(text) ? known.script : undefined;
     // A script's own result is set below. Like a poll, a wait has done its job even if the script failed.
     const result = script ? OK : codexResult(known, text, this.log.processes);
-    if (known.settled && result.outcome !== "denied" && result.outcome !== "cancelled") this.log.know(payload);
-    else this.log.answer(payload, id, result);
+    if (known.hasItemResult && result.outcome !== "denied" && result.outcome !== "cancelled")
+      this.log.markUnderstood(payload);
+    else this.log.addResult(payload, id, result);
     if (script) this.scripts.readOutput(script, text);
     const cell = /^Script running with cell ID (\S+)/.exec(text)?.[1];
     if (cell) this.cells.set(cell, script);
@@ -158,7 +165,7 @@ class Session implements Reader {
     const id = asText(payload.call_id);
     if (type === "user_message" || (type === "item_completed" && dig(node, "type") === "UserMessage")) this.turn++;
     // A command that the person typed is no call.
-    else if (type === "item_started" || dig(node, "source") === "user_shell") this.log.know(node);
+    else if (type === "item_started" || dig(node, "source") === "user_shell") this.log.markUnderstood(node);
     else if (type === "item_completed") this.readItem(node, itemOf(node));
     else if (type === "mcp_tool_call_end") {
       const [error, answer] = [dig(payload, "result", "Err"), dig(payload, "result", "Ok")];
@@ -175,25 +182,25 @@ class Session implements Reader {
         id,
         tool: "",
         args: undefined,
-        result: payload.success === false ? failure(text) : unflagged(text),
+        result: payload.success === false ? failedWith(text) : unflaggedResult(text),
       });
     }
   }
 
-  private readItem(node: unknown, item: Item | undefined): void {
+  private readItem(node: unknown, item: CodexItem | undefined): void {
     if (!item) return;
     const entry = this.calls.get(item.id);
     if (!entry) this.addItem(node, item);
-    else if (entry.polls !== undefined || wasKilled(node)) this.log.know(node);
+    else if (entry.polls !== undefined || wasKilled(node)) this.log.markUnderstood(node);
     else {
-      entry.settled = true;
-      this.log.answer(node, item.id, item.result);
+      entry.hasItemResult = true;
+      this.log.addResult(node, item.id, item.result);
     }
   }
 
-  private addItem(node: unknown, item: Item): void {
+  private addItem(node: unknown, item: CodexItem): void {
     const { id, tool, args, result } = item;
-    if (!this.scripts.addItem(node, item)) this.log.settle(this.ask(node, id, tool, args, this.batch++), result);
-    this.calls.set(id, { ...asked(tool, args), settled: true });
+    if (!this.scripts.addItem(node, item)) this.log.setResult(this.addCall(node, id, tool, args, this.batch++), result);
+    this.calls.set(id, { ...codexRequest(tool, args), hasItemResult: true });
   }
 }

@@ -1,22 +1,22 @@
 // Codex's script mode. Every call is a script that says "completed" whatever happened in it, so the commands, patches
 // and MCP calls that it ran count in its place. Items tell of those. Where there are none, the script itself may.
 
-import type { Call, Result } from "../../../core/call.js";
+import type { Call, CallResult } from "../../../core/call.js";
 import { isFailure, OK } from "../../../core/call.js";
 import { asText, dig } from "../../../text/json.js";
-import { STRING, unquote } from "../../../text/literals.js";
+import { STRING_LITERAL, unquote } from "../../../text/literals.js";
 import { regex } from "../../../text/regex.js";
-import type { Log } from "../../call-builder.js";
-import type { News } from "../../helpers/processes.js";
-import { running } from "../../helpers/processes.js";
-import { exited, failure, marked, succeeded } from "../../helpers/results.js";
-import type { Item } from "./items.js";
+import type { CallBuilder } from "../../call-builder.js";
+import type { ProcessUpdate } from "../../helpers/processes.js";
+import { stillRunning } from "../../helpers/processes.js";
+import { exited, failedWith, resultByMarkers, succeeded } from "../../helpers/results.js";
+import type { CodexItem } from "./items.js";
 import { CODEX_MARKERS } from "./outputs.js";
 
 /** An item that comes late is matched with one of the latest scripts. */
 const SCRIPTS_KEPT = 200;
 /** This much of a failed item's message shows that a script's error repeats it. */
-const ECHO_LENGTH = 60;
+const ERROR_START_LENGTH = 60;
 
 export interface Script {
   id: string;
@@ -25,19 +25,19 @@ export interface Script {
   /** What counts for the script until an item does: `exec`, or the one call that its source shows. */
   call: Call | undefined;
   /** That one call, once it counts. */
-  sole?: Sole;
+  onlyCall?: OnlyCall;
   hasItems: boolean;
   /** The start of each failed item's message. */
   errors: string[];
 }
 
-interface Sole {
+interface OnlyCall {
   tool: string;
   args: Record<string, string> | undefined;
 }
 
 /** Adds a call to the session. */
-type Ask = (node: unknown, id: string, tool: string, args: unknown, batch: number) => Call | undefined;
+type AddCall = (node: unknown, id: string, tool: string, args: unknown, batch: number) => Call | undefined;
 
 export class Scripts {
   private readonly recent: Script[] = [];
@@ -45,8 +45,8 @@ export class Scripts {
   private sawCommandWithoutExit = false;
 
   constructor(
-    private readonly log: Log,
-    private readonly ask: Ask,
+    private readonly log: CallBuilder,
+    private readonly addCall: AddCall,
   ) {}
 
   /** Whether commands ran whose exit code nothing in the session can show. */
@@ -61,21 +61,21 @@ export class Scripts {
   }
 
   /** The items of one script are a batch. False if the session has no script. */
-  addItem(node: unknown, item: Item): boolean {
+  addItem(node: unknown, item: CodexItem): boolean {
     const command = asText([dig(item.args, "command")].flat().at(-1));
     const quoted = JSON.stringify(command).slice(1, -1);
-    const ranIt = ({ source, sole }: Script): boolean => sole?.args?.cmd === command || source.includes(quoted);
+    const ranIt = ({ source, onlyCall }: Script): boolean => onlyCall?.args?.cmd === command || source.includes(quoted);
     const script = this.recent.findLast(ranIt) ?? this.recent.at(-1);
     if (!script) return false;
     this.sawCommandItem ||= item.tool === "exec_command";
     // A command's item comes when it ends, which may be long after its script has been counted as that command.
-    const isCounted = !script.hasItems && script.sole?.tool === item.tool && ranIt(script);
+    const isCounted = !script.hasItems && script.onlyCall?.tool === item.tool && ranIt(script);
     if (isCounted) {
-      this.log.know(node, item.id);
-      this.log.settle(script.call, item.result);
+      this.log.markUnderstood(node, item.id);
+      this.log.setResult(script.call, item.result);
     } else this.replace(script, node, item);
-    if (isCounted || !script.sole) script.hasItems = true;
-    const error = isFailure(item.result.outcome) ? item.output?.trim().slice(0, ECHO_LENGTH) : undefined;
+    if (isCounted || !script.onlyCall) script.hasItems = true;
+    const error = isFailure(item.result.outcome) ? item.output?.trim().slice(0, ERROR_START_LENGTH) : undefined;
     if (error) script.errors.push(error);
     return true;
   }
@@ -89,12 +89,12 @@ export class Scripts {
   /** A patch that fails verification, rejected arguments, a refusal and an exception write no item. */
   private readError(script: Script, error: string): void {
     if (script.errors.some((known) => error.includes(known))) return;
-    const result = marked(CODEX_MARKERS, error) ?? failure(error);
+    const result = resultByMarkers(CODEX_MARKERS, error) ?? failedWith(error);
     const tool = error.startsWith("apply_patch verification failed") ? "apply_patch" : "exec";
-    if (tool === "exec" && !script.sole && !script.hasItems) this.log.settle(script.call, result);
+    if (tool === "exec" && !script.onlyCall && !script.hasItems) this.log.setResult(script.call, result);
     else {
       if (!script.hasItems) this.log.drop(script.call);
-      this.log.settle(this.ask(undefined, `${script.id}/error`, tool, undefined, script.batch), result);
+      this.log.setResult(this.addCall(undefined, `${script.id}/error`, tool, undefined, script.batch), result);
     }
     // An item that comes late must not take the failure away.
     script.call = undefined;
@@ -102,36 +102,39 @@ export class Scripts {
   }
 
   private readPrinted(script: Script, text: string): void {
-    const sole = script.sole ?? soleCallIn(script.source);
-    if (sole && !script.sole) {
+    const onlyCall = script.onlyCall ?? onlyCallIn(script.source);
+    if (onlyCall && !script.onlyCall) {
       this.log.drop(script.call);
-      script.call = this.ask(undefined, `${script.id}/only`, sole.tool, sole.args, script.batch);
-      script.sole = sole;
+      script.call = this.addCall(undefined, `${script.id}/only`, onlyCall.tool, onlyCall.args, script.batch);
+      script.onlyCall = onlyCall;
     }
     const printed = printedBy(script.source, text);
     const hasEnded = text.startsWith("Script completed");
     if (hasEnded && printed.exit === undefined && !printed.session && script.source.includes("tools.exec_command"))
       this.sawCommandWithoutExit = true;
-    if (sole?.tool === "write_stdin") this.log.processes.hear(sole.args?.session_id, printed);
-    this.log.settle(script.call, sole && sole.tool !== "exec_command" ? OK : resultOf(printed, sole !== undefined));
+    if (onlyCall?.tool === "write_stdin") this.log.processes.update(onlyCall.args?.session_id, printed);
+    this.log.setResult(
+      script.call,
+      onlyCall && onlyCall.tool !== "exec_command" ? OK : resultOf(printed, onlyCall !== undefined),
+    );
   }
 
-  private replace(script: Script, node: unknown, { id, tool, args, result }: Item): void {
-    if (!script.sole) this.log.drop(script.call);
-    this.log.settle(this.ask(node, id, tool, args, script.batch), result);
+  private replace(script: Script, node: unknown, { id, tool, args, result }: CodexItem): void {
+    if (!script.onlyCall) this.log.drop(script.call);
+    this.log.setResult(this.addCall(node, id, tool, args, script.batch), result);
   }
 }
 
-function resultOf({ exit, session, output = "" }: Printed, isCommand: boolean): Result {
+function resultOf({ exit, session, output = "" }: PrintedResult, isCommand: boolean): CallResult {
   if (exit !== undefined) return exited(exit, output);
-  return isCommand && session ? running(session, output) : { ...succeeded(output), lacksExit: true };
+  return isCommand && session ? stillRunning(session, output) : { ...succeeded(output), lacksExit: true };
 }
 
-const VALUE = regex()`${STRING}|\x60(?:[^\x60\\$]|\\[\s\S]|\$(?!\{))*\x60|\d+`;
+const VALUE = regex()`${STRING_LITERAL}|\x60(?:[^\x60\\$]|\\[\s\S]|\$(?!\{))*\x60|\d+`;
 const LITERAL_ARGUMENT = regex("g")`[{,]\s*["']?(cmd|workdir|session_id)["']?\s*:\s*(${VALUE})\s*(?=[,}])`;
 
 /** The call that a script is, if it makes only one. A command that is put together as it runs is not known. */
-function soleCallIn(source: string): Sole | undefined {
+function onlyCallIn(source: string): OnlyCall | undefined {
   const [first, second] = source.matchAll(/\btools\.(\w+)\s*\(/g);
   const tool = second ? undefined : first?.[1];
   if (tool === "apply_patch") return { tool, args: undefined };
@@ -140,14 +143,14 @@ function soleCallIn(source: string): Sole | undefined {
   return tool === "write_stdin" || (tool === "exec_command" && args.cmd) ? { tool, args } : undefined;
 }
 
-interface Printed extends News {
+interface PrintedResult extends ProcessUpdate {
   session: string | undefined;
 }
 
-const PRINTED_OUTPUT = regex("g")`"output":\s*(${STRING})`;
+const PRINTED_OUTPUT = regex("g")`"output":\s*(${STRING_LITERAL})`;
 
 /** What a script printed of its commands' results. They are matched and not parsed, since long ones are cut. */
-function printedBy(source: string, text: string): Printed {
+function printedBy(source: string, text: string): PrintedResult {
   const body = text.replace(/^[\s\S]*?\nOutput:\s*/, "");
   // What a command itself prints may speak of an exit code too.
   const isOutputAlone = /\.output\b/.test(source) && !source.includes("exit_code") && !body.includes('"chunk_id"');

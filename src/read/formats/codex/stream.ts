@@ -2,24 +2,24 @@
 
 import type { Call } from "../../../core/call.js";
 import { dig, nameAt } from "../../../text/json.js";
-import type { Log } from "../../call-builder.js";
-import type { Reader } from "../../format.js";
-import { Overlaps } from "../../helpers/overlap.js";
-import type { Place } from "../../input/found.js";
+import type { CallBuilder } from "../../call-builder.js";
+import type { FormatReader } from "../../format.js";
+import { BatchesByOverlap } from "../../helpers/overlap.js";
+import type { RecordPosition } from "../../input/found.js";
 import { itemOf } from "./items.js";
 
-export class ExecStream implements Reader {
-  private readonly overlaps: Overlaps;
+export class ExecStream implements FormatReader {
+  private readonly overlaps: BatchesByOverlap;
   private readonly open = new Map<string, Call | undefined>();
   private conversation: string;
   private turn = 0;
 
-  constructor(private readonly log: Log) {
-    this.overlaps = new Overlaps(log);
+  constructor(private readonly log: CallBuilder) {
+    this.overlaps = new BatchesByOverlap(log);
     this.conversation = log.source.file;
   }
 
-  read(record: unknown, { line }: Place): void {
+  read(record: unknown, { line }: RecordPosition): void {
     const [type, node] = [dig(record, "type"), dig(record, "item")];
     if (type === "thread.started") {
       // Ids restart in every run.
@@ -27,11 +27,11 @@ export class ExecStream implements Reader {
       this.conversation = nameAt(record, "thread_id") ?? `${this.log.source.file}:${line}`;
       this.turn++;
     }
-    this.log.cannotShow("codexStream");
+    this.log.noteBlindSpot("codexStream");
     const item = itemOf(node);
     if (!item) return;
     const { id, tool, args, result } = item;
-    this.log.know(node);
+    this.log.markUnderstood(node);
     if (!this.open.has(id)) {
       this.open.set(
         id,

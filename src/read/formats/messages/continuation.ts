@@ -11,13 +11,13 @@ import type { Message } from "./dialects.js";
 import type { Exchange } from "./lists.js";
 
 /** A record that a later one may continue. */
-export interface Earlier {
+export interface EarlierRecord {
   conversation: Conversation;
   /** The calls of its reply. They give way to their echo in the record that continues it. */
   reply: Call[];
 }
 
-export interface Continuation extends Earlier {
+export interface Continuation extends EarlierRecord {
   known: number;
 }
 
@@ -26,7 +26,7 @@ export function digestsOf(messages: Message[]): string[] {
   let digest = "";
   return messages.map((message) => {
     const results = message.results.map(({ id, result }) => [id, result.outcome, result.message]);
-    digest = digestOf([digest, message.role, textOf(message.said), callsKey(message), results]);
+    digest = digestOf([digest, message.role, textOf(message.content), callsKey(message), results]);
     return digest;
   });
 }
@@ -37,9 +37,12 @@ function callsKey({ calls }: Message): string {
 
 export class Continuations {
   /** By the digest of a whole history: the latest record with it, and those that nothing has continued yet. */
-  private readonly byHistory = new Map<string, { conversation: Conversation; open: Earlier[] }>();
+  private readonly byHistory = new Map<string, { conversation: Conversation; open: EarlierRecord[] }>();
   /** By the last calls in a request, with the digest of what came before them. */
-  private readonly byLastCalls = new Map<string, { earlier: Earlier; before: string | undefined; inReply: boolean }>();
+  private readonly byLastCalls = new Map<
+    string,
+    { earlier: EarlierRecord; before: string | undefined; inReply: boolean }
+  >();
 
   find(history: Message[], digests: string[], isRequest: boolean): Continuation | undefined {
     const known = digests.slice(0, -1).findLastIndex((digest) => this.byHistory.has(digest)) + 1;
@@ -53,7 +56,7 @@ export class Continuations {
     return { conversation, reply: earlier?.reply.splice(0) ?? [], known: resent ? digests.length : known };
   }
 
-  remember({ history, reply }: Exchange, digests: string[], earlier: Earlier): void {
+  remember({ history, reply }: Exchange, digests: string[], earlier: EarlierRecord): void {
     const digest = digests.at(-1);
     if (digest === undefined) return;
     const open = this.byHistory.get(digest)?.open ?? [];

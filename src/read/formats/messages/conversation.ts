@@ -1,14 +1,14 @@
 // Follows one conversation's messages: turns, batches, and which call a result answers.
 
-import type { Call, Result } from "../../../core/call.js";
+import type { Call, CallResult } from "../../../core/call.js";
 import { NO_RESULT } from "../../../core/call.js";
-import type { Draft, Log } from "../../call-builder.js";
-import { failure } from "../../helpers/results.js";
+import type { CallBuilder, PendingCall } from "../../call-builder.js";
+import { failedWith } from "../../helpers/results.js";
 import type { Message } from "./dialects.js";
 import type { PartCall } from "./parts.js";
 
 /** What the enclosing record says about a message. */
-export interface Setting extends Pick<Draft, "line" | "time" | "repeats"> {
+export interface RecordContext extends Pick<PendingCall, "line" | "time" | "repeats"> {
   model?: string | undefined;
 }
 
@@ -16,7 +16,7 @@ export interface Setting extends Pick<Draft, "line" | "time" | "repeats"> {
 export const MIN_UNIQUE_ID = 16;
 
 /** ADK asks a person for a confirmation or a credential by a call that the model did not make. */
-const isTools = ({ name }: { name: string | undefined }): boolean => !name?.startsWith("adk_request_");
+const isModelsCall = ({ name }: { name: string | undefined }): boolean => !name?.startsWith("adk_request_");
 
 export class Conversation {
   private turn = 0;
@@ -27,14 +27,14 @@ export class Conversation {
   private latest: { name: string | undefined; call: Call }[] = [];
 
   constructor(
-    private readonly log: Log,
+    private readonly log: CallBuilder,
     private readonly name: string,
   ) {}
 
   /** Returns the message's calls. They are settled in place when their results are added. */
-  add(message: Message, setting: Setting): Call[] {
-    const { role, form, said, complaint } = message;
-    if (role === "user" && said.length > 0) this.turn++;
+  add(message: Message, context: RecordContext): Call[] {
+    const { role, form, content, unmatchedError } = message;
+    if (role === "user" && content.length > 0) this.turn++;
     this.hasSteps ||= form === "step";
     const joins = role === "assistant" && (form === "item" || form === "part");
     if (!(form === "part" && this.hasSteps) && !(this.inResponse && joins)) this.batch++;
@@ -43,25 +43,25 @@ export class Conversation {
     // In some benchmarks the simulated person has tools too.
     const calls =
       role === "assistant"
-        ? message.calls.filter(isTools).flatMap((call) => this.ask(call, message, setting) ?? [])
+        ? message.calls.filter(isModelsCall).flatMap((call) => this.addCall(call, message, context) ?? [])
         : [];
-    for (const { node, id, name, result, lostFlag } of message.results.filter(isTools)) {
-      if (lostFlag) this.log.cannotShow("mcpErrors");
-      if (id !== undefined) this.log.answer(node, id, result, this.name);
-      else if (!this.settleLatest((tool) => name === undefined || name === tool, result)) this.log.source.orphans++;
+    for (const { node, id, name, result, lostFlag } of message.results.filter(isModelsCall)) {
+      if (lostFlag) this.log.noteBlindSpot("mcpErrors");
+      if (id !== undefined) this.log.addResult(node, id, result, this.name);
+      else if (!this.answerLatest((tool) => name === undefined || name === tool, result)) this.log.source.orphans++;
     }
-    if (complaint) this.settleLatest((tool) => complaint.includes(tool), failure(complaint));
+    if (unmatchedError) this.answerLatest((tool) => unmatchedError.includes(tool), failedWith(unmatchedError));
     return calls;
   }
 
-  private ask(
+  private addCall(
     { node, id, name, args, server }: PartCall,
     message: Message,
-    { line, time, model, repeats }: Setting,
+    { line, time, model, repeats }: RecordContext,
   ): Call | undefined {
     const { name: conversation, turn, batch } = this;
     const response = (message.id?.length ?? 0) >= MIN_UNIQUE_ID ? message.id : undefined;
-    const call = this.log.ask(node, {
+    const call = this.log.addCall(node, {
       tool: name,
       args,
       id,
@@ -80,9 +80,9 @@ export class Conversation {
   }
 
   /** Without ids, results come in the order of their calls. */
-  private settleLatest(isFor: (tool: string) => boolean, result: Result): boolean {
+  private answerLatest(isFor: (tool: string) => boolean, result: CallResult): boolean {
     const waiting = this.latest.find(({ name = "", call }) => call.result === NO_RESULT && isFor(name));
-    this.log.settle(waiting?.call, result);
+    this.log.setResult(waiting?.call, result);
     return waiting !== undefined;
   }
 }

@@ -2,13 +2,13 @@
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import { failedAs } from "../../helpers/results.js";
-import type { Part } from "./parts.js";
+import type { CallsAndResults } from "./parts.js";
 import { callIn, readPart, resultsIn } from "./parts.js";
 
-export interface Message extends Part {
+export interface Message extends CallsAndResults {
   role: "user" | "assistant" | "tool" | "system";
   /** What it holds apart from calls and results. */
-  said: unknown[];
+  content: unknown[];
   /** An `item` joins the items next to it in one model response, and a `part` of a stream joins its `step`. */
   form: "message" | "item" | "part" | "step";
   /** Of the model's response. */
@@ -16,7 +16,7 @@ export interface Message extends Part {
   time?: number | undefined;
   model?: string | undefined;
   /** A failure that names its call only in its words. */
-  complaint?: string;
+  unmatchedError?: string;
 }
 
 const ROLES = new Map<string, Message["role"]>([
@@ -28,7 +28,10 @@ const ROLES = new Map<string, Message["role"]>([
 const STEP_MARK = /^(start-step|step-start)$/;
 
 /** The message inside what a framework puts around it, with its role. */
-function opened(value: Record<string, unknown>): { body: Record<string, unknown>; role: Message["role"] | undefined } {
+function unwrapMessage(value: Record<string, unknown>): {
+  body: Record<string, unknown>;
+  role: Message["role"] | undefined;
+} {
   const { type, content } = value;
   const roleOf = (name: unknown): Message["role"] | undefined =>
     ROLES.get(
@@ -52,7 +55,7 @@ function opened(value: Record<string, unknown>): { body: Record<string, unknown>
   // An item of OpenAI Agents or Mastra's stream, or a choice. With a type of its own, it is another program's line.
   const inner =
     firstOf(value, "rawItem", "raw_item") ?? (type === undefined && !value.role ? value.message : undefined);
-  if (isObject(inner)) return opened({ type: "", ...inner });
+  if (isObject(inner)) return unwrapMessage({ type: "", ...inner });
   if (isObject(value.payload) && "runId" in value) return { body: { ...value.payload, type }, role: undefined };
   const named =
     value.role ??
@@ -67,7 +70,7 @@ function opened(value: Record<string, unknown>): { body: Record<string, unknown>
 /** One for each model response in it. None for anything that is not a message, such as a reasoning item. */
 export function readMessages(value: unknown): Message[] {
   if (!isObject(value)) return [];
-  const { body, role } = opened(value);
+  const { body, role } = unwrapMessage(value);
   if (role === undefined) return readItem(value, body);
   const content = firstOf(body, "parts", "content");
   if (role !== "tool" && (content ?? firstOf(body, "tool_calls", "function_call")) === undefined) return [];
@@ -77,7 +80,7 @@ export function readMessages(value: unknown): Message[] {
     toName(firstOf(body.response_metadata ?? body.metadata, "model_name", "modelId"));
   const time = parseTime(body.timestamp ?? body.createdAt ?? dig(body, "response", "timestamp"));
   const form = body.type === "message" ? "item" : "message";
-  const blank = (): Message => ({ role, form, said: [], calls: [], results: [], id: toName(body.id), time, model });
+  const blank = (): Message => ({ role, form, content: [], calls: [], results: [], id: toName(body.id), time, model });
 
   let message = blank();
   const steps = [message];
@@ -89,7 +92,7 @@ export function readMessages(value: unknown): Message[] {
     else if (STEP_MARK.test(asText(dig(part, "type")))) {
       message = blank();
       steps.push(message);
-    } else message.said.push(part);
+    } else message.content.push(part);
   }
   if (role === "tool" && message.results.length === 0) return [{ ...blank(), results: resultsIn(value, body) }];
   // LangChain lists a call both here and in the content.
@@ -108,11 +111,11 @@ export function readMessages(value: unknown): Message[] {
 
 /** A call or a result that stands alone, as in the Responses API and in streams. */
 function readItem(value: Record<string, unknown>, body: Record<string, unknown>): Message[] {
-  const nothing = { said: [], calls: [], results: [] };
+  const nothing = { content: [], calls: [], results: [] };
   const type = asText(body.type);
   if (STEP_MARK.test(type)) return [{ ...nothing, role: "assistant", form: "step" }];
-  const complaint = "author" in body ? toName(body.errorMessage ?? body.error_message) : undefined;
-  if (complaint) return [{ ...nothing, role: "tool", form: "message", complaint }];
+  const unmatchedError = "author" in body ? toName(body.errorMessage ?? body.error_message) : undefined;
+  if (unmatchedError) return [{ ...nothing, role: "tool", form: "message", unmatchedError }];
   // Other programs' logs have lines of these types too, with other keys.
   const part =
     firstOf(body, "call_id", "callId", "toolCallId", "toolCall", "server_label") === undefined
@@ -125,7 +128,7 @@ function readItem(value: Record<string, unknown>, body: Record<string, unknown>)
     {
       role,
       form: "toolCallId" in body ? "part" : "item",
-      said: [],
+      content: [],
       calls: part.calls.map(withNode),
       results: part.results.map(withNode),
     },

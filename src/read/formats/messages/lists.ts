@@ -20,7 +20,7 @@ export interface Exchange {
   reply: Message[];
 }
 
-interface List {
+interface MessageList {
   path: string[];
   messages: Message[];
   /** Each call's id and name. */
@@ -29,7 +29,7 @@ interface List {
 }
 
 export function exchangesIn(record: unknown, depth: number = MAX_DEPTH): Exchange[] {
-  const lists: List[] = [];
+  const lists: MessageList[] = [];
   const arrays: unknown[][] = [];
   const search = (value: unknown, path: string[]): void => {
     const messages = Array.isArray(value)
@@ -56,17 +56,17 @@ export function callsIn(exchanges: Exchange[]): number {
   return sum(exchanges.flatMap(({ history, reply }) => [...history, ...reply].map(({ calls }) => calls.length)));
 }
 
-function listOfMessages(messages: Message[], path: string[]): List {
+function listOfMessages(messages: Message[], path: string[]): MessageList {
   const calls = new Set(messages.flatMap((message) => message.calls.map(({ id, name }) => `${id} ${name}`)));
   return { path, messages, calls, results: sum(messages.map(({ results }) => results.length)) };
 }
 
-const isReply = ({ path }: List): boolean => path.includes("response");
+const isReply = ({ path }: MessageList): boolean => path.includes("response");
 
-function exchangesOf(record: unknown, lists: List[]): Exchange[] {
+function exchangesOf(record: unknown, lists: MessageList[]): Exchange[] {
   const fullestFirst = lists.toSorted((a, b) => b.calls.size - a.calls.size || b.results - a.results);
-  const kept = new Set<List>();
-  const byCall = new Map<string | undefined, List>();
+  const kept = new Set<MessageList>();
+  const byCall = new Map<string | undefined, MessageList>();
   for (const list of fullestFirst) {
     const [firstCall] = list.calls;
     const fuller = byCall.get(firstCall);
@@ -90,7 +90,7 @@ function exchangesOf(record: unknown, lists: List[]): Exchange[] {
     : histories.map((history, index) => ({ record, history, reply: index === 0 ? reply : [] }));
 }
 
-function isCopy(list: List, fuller: List): boolean {
+function isCopy(list: MessageList, fuller: MessageList): boolean {
   // Ids may restart, so a new reply can look like a call in its history, and one run's calls like another's.
   if (isReply(list) && !isReply(fuller) && list.results === 0) return false;
   const arePeers =
@@ -99,7 +99,7 @@ function isCopy(list: List, fuller: List): boolean {
     list.path.at(-1) === fuller.path.at(-1) &&
     !isReply(list) &&
     !isReply(fuller);
-  const prompts = [list, fuller].map(({ messages }) => textOf(messages.find(({ role }) => role === "user")?.said));
+  const prompts = [list, fuller].map(({ messages }) => textOf(messages.find(({ role }) => role === "user")?.content));
   const differ = prompts.every(Boolean) && prompts[0] !== prompts[1];
   return (
     !(arePeers && !list.path.some((key) => /input|output/.test(key))) &&

@@ -3,18 +3,18 @@
 import type { Call } from "../../../core/call.js";
 import { dig, firstOf, listAt, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
-import type { Log } from "../../call-builder.js";
-import type { Format, Reader } from "../../format.js";
-import type { Place } from "../../input/found.js";
+import type { CallBuilder } from "../../call-builder.js";
+import type { FormatReader, LogFormat } from "../../format.js";
+import type { RecordPosition } from "../../input/found.js";
 import { Continuations, digestsOf } from "./continuation.js";
-import type { Setting } from "./conversation.js";
+import type { RecordContext } from "./conversation.js";
 import { Conversation, MIN_UNIQUE_ID } from "./conversation.js";
 import type { Message } from "./dialects.js";
 import { readMessages } from "./dialects.js";
 import type { Exchange } from "./lists.js";
 import { callsIn, exchangesIn, OPENING } from "./lists.js";
 
-class Histories implements Reader {
+class HistoryReader implements FormatReader {
   private readonly continuations = new Continuations();
   /** By the id of a response, of a conversation that the server keeps, or of a call that waits for approval. */
   private readonly chained = new Map<string | undefined, Conversation>();
@@ -23,32 +23,33 @@ class Histories implements Reader {
   private latest: Conversation | undefined;
   private conversations = 0;
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: CallBuilder) {}
 
-  read(record: unknown, { line, array }: Place): void {
+  read(record: unknown, { line, array }: RecordPosition): void {
     const messages = readMessages(record);
     if (messages.length > 0) {
       if (this.bare?.array !== array) this.bare = { conversation: this.newConversation(), array };
       for (const message of messages) this.bare.conversation.add(message, { line });
-      this.know(messages);
+      this.markUnderstood(messages);
       return;
     }
     // In Mastra's stream, the parts that end a step and a run hold all the calls again.
     if (this.bare && /finish$/.test(nameAt(record, "type") ?? "")) {
-      this.log.know(record);
+      this.log.markUnderstood(record);
       return;
     }
     const exchanges = exchangesIn(record);
     if (exchanges.length > 0) this.log.expectExtras();
     for (const exchange of exchanges) {
       this.readExchange(exchange, line);
-      this.know([...exchange.history, ...exchange.reply]);
+      this.markUnderstood([...exchange.history, ...exchange.reply]);
     }
   }
 
   /** Also the calls that were read in an earlier record. */
-  private know(messages: Message[]): void {
-    for (const { calls, results } of messages) for (const { node } of [...calls, ...results]) this.log.know(node);
+  private markUnderstood(messages: Message[]): void {
+    for (const { calls, results } of messages)
+      for (const { node } of [...calls, ...results]) this.log.markUnderstood(node);
   }
 
   private readExchange({ record, history: whole, reply }: Exchange, line: number): void {
@@ -66,8 +67,8 @@ class Histories implements Reader {
     for (const call of continued?.reply.splice(0) ?? []) this.log.drop(call);
 
     const request = dig(record, "request") ?? record;
-    this.log.list(firstOf(request, "tools", "functions", "toolConfig"));
-    const setting = settingOf(record, line);
+    this.log.addToolSchemas(firstOf(request, "tools", "functions", "toolConfig"));
+    const context = contextOf(record, line);
     const inFiles = reply.length > 0 || dig(record, "request") !== undefined;
     const made: Call[] = [];
     let prompt = "";
@@ -77,9 +78,10 @@ class Histories implements Reader {
       if (index < (continued?.known ?? 0)) continue;
       const salt = message.calls.every(({ id = "" }) => id.length >= MIN_UNIQUE_ID) ? "" : prompt;
       // A call that this file saw being made is no copy of another file's.
-      const response = index >= history.length || continued ? `${this.log.source.file}:${this.log.record}` : undefined;
+      const response =
+        index >= history.length || continued ? `${this.log.source.file}:${this.log.recordNumber}` : undefined;
       const calls = conversation.add(message, {
-        ...setting,
+        ...context,
         repeats: inFiles ? { salt, response, part: 0 } : undefined,
       });
       if (index >= history.length) made.push(...calls);
@@ -131,13 +133,13 @@ function chainOf(record: unknown): string | undefined {
   );
 }
 
-function settingOf(record: unknown, line: number): Setting {
+function contextOf(record: unknown, line: number): RecordContext {
   const times = [dig(record, "timestamp"), dig(record, "response", "created"), dig(record, "response", "created_at")];
   const model = nameAt(record, "response", "model") ?? nameAt(record, "request", "model") ?? nameAt(record, "model");
   return { line, model, time: times.map(parseTime).find((time) => time !== undefined) };
 }
 
-export const messages: Format = {
+export const messages: LogFormat = {
   name: "messages",
   recognise(record) {
     const history = readMessages(record);
@@ -146,5 +148,5 @@ export const messages: Format = {
     // A logger's event may hold a history whose calls are also logged as native lines.
     return callsIn(exchanges) > 0 && firstOf(record, "level", "msg", "event") === undefined ? "sure" : "maybe";
   },
-  open: (log) => new Histories(log),
+  open: (log) => new HistoryReader(log),
 };

@@ -1,19 +1,19 @@
 // The calls and results in one part of a message, in the dialect of any SDK.
 
-import type { Result } from "../../../core/call.js";
-import { asText, dig, firstOf, isFilled, isObject, listAt, nameAt, toName } from "../../../text/json.js";
+import type { CallResult } from "../../../core/call.js";
+import { asText, dig, firstOf, isNonEmpty, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import {
-  byStatus,
+  denied,
   exited,
   failedAs,
-  flagged,
+  flaggedFailure,
   notUnderstood,
-  refused,
+  resultByStatus,
   resultByText,
   toExitCode,
 } from "../../helpers/results.js";
 import { isBareBlocks, textOf } from "../../helpers/wrapping.js";
-import { claudeMarked } from "../claude.js";
+import { claudeErrorResult } from "../claude.js";
 
 export interface PartCall {
   /** The object that it was read from. */
@@ -29,12 +29,12 @@ export interface PartResult {
   id: string | undefined;
   /** Of its tool, for a result without an id. */
   name: string | undefined;
-  result: Result;
+  result: CallResult;
   /** It is an MCP result whose `isError` the framework has dropped. */
   lostFlag?: boolean;
 }
 
-export interface Part {
+export interface CallsAndResults {
   calls: PartCall[];
   results: PartResult[];
 }
@@ -92,7 +92,7 @@ export function resultsIn(node: unknown, body: unknown = node): PartResult[] {
 }
 
 /** Undefined for a part that is neither a call nor a result. */
-export function readPart(part: unknown): Part | undefined {
+export function readPart(part: unknown): CallsAndResults | undefined {
   if (!isObject(part)) return undefined;
   // Gemini and Bedrock name a part by its key.
   const call = firstOf(part, "functionCall", "function_call", "toolUse");
@@ -103,7 +103,7 @@ export function readPart(part: unknown): Part | undefined {
   // Pydantic AI also asks for a retry of an answer that was no call.
   if (type === "retry-prompt" && !part.tool_name) return { calls: [], results: [] };
   if (type === "tool-approval-response" && part.approved === false && isObject(part.toolCall))
-    return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: refused() }] };
+    return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: denied() }] };
   const invocation = type === "tool-invocation" ? part.toolInvocation : part;
   if (/^(tool-|dynamic-tool$)/.test(type) && nameAt(invocation, "state"))
     return readInvocation(part, Object(invocation), type);
@@ -116,7 +116,7 @@ export function readPart(part: unknown): Part | undefined {
 }
 
 /** In the AI SDK's UI messages and in Mastra's, one part holds a call and, once it has one, its result. */
-function readInvocation(node: unknown, part: Record<string, unknown>, type: string): Part {
+function readInvocation(node: unknown, part: Record<string, unknown>, type: string): CallsAndResults {
   const call = { ...callIn(part, toName(part.toolName) ?? type.slice("tool-".length)), node };
   const state = asText(part.state);
   const isOpen = /^(input-|approval-|call$|partial-call$)/.test(state);
@@ -126,44 +126,44 @@ function readInvocation(node: unknown, part: Record<string, unknown>, type: stri
     : notUnderstood(`a part in the state "${state}"`);
   return {
     calls: [call],
-    results:
-      isOpen && !isRefused ? [] : [{ node, id: call.id, name: call.name, result: isRefused ? refused() : known }],
+    results: isOpen && !isRefused ? [] : [{ node, id: call.id, name: call.name, result: isRefused ? denied() : known }],
   };
 }
 
 /** The AI SDK wraps a result as { type, value }. */
 const WRAPPERS = /^(text|json|content|error-text|error-json|execution-denied)$/;
 
-function resultOf(body: Record<string, unknown>): Result {
+function resultOf(body: Record<string, unknown>): CallResult {
   const { error, output, extra } = body;
   const wrapper = WRAPPERS.exec(asText(dig(output, "type")))?.[0];
   const kinds = `${body.type ?? body.part_kind} ${wrapper}`;
   const content = (wrapper && dig(output, "value")) ?? firstOf(body, ...CONTENT);
   const text = textOf(content);
-  if (/denied/.test(kinds) || dig(error, "type") === "approval") return refused();
-  if (/retry-prompt/.test(kinds)) return Array.isArray(content) ? failedAs("args", asText(content)) : flagged(text);
+  if (/denied/.test(kinds) || dig(error, "type") === "approval") return denied();
+  if (/retry-prompt/.test(kinds))
+    return Array.isArray(content) ? failedAs("args", asText(content)) : flaggedFailure(text);
   if (dig(error, "type") === "parsing") return failedAs("args", asText(dig(error, "message")));
 
   const exception = dig(extra, "exception_info");
-  const said = [
+  const errorValue = [
     body.errorText,
     dig(error, "message") ?? dig(error, "cause", "message"),
     error === true ? undefined : error,
     exception,
-  ].find(isFilled);
-  if (said || /error/.test(kinds) || firstOf(body, "is_error", "isError", "error") === true) {
-    const message = said ? asText(said) : text;
-    return claudeMarked(message) ?? flagged(message);
+  ].find(isNonEmpty);
+  if (errorValue || /error/.test(kinds) || firstOf(body, "is_error", "isError", "error") === true) {
+    const message = errorValue ? asText(errorValue) : text;
+    return claudeErrorResult(message) ?? flaggedFailure(message);
   }
   const code = toExitCode(dig(extra, "returncode"));
   if (code !== undefined) return exited(code, asText(dig(extra, "raw_output")) || text);
   if (body.type === "shell_call_output") return commandsResult(listAt(output));
   const status = body.status ?? body.outcome;
-  return status === undefined || status === null ? resultByText(text) : byStatus(status, text, resultByText);
+  return status === undefined || status === null ? resultByText(text) : resultByStatus(status, text, resultByText);
 }
 
 /** One shell call of the Responses API runs several commands. */
-function commandsResult(runs: unknown[]): Result {
+function commandsResult(runs: unknown[]): CallResult {
   const codeOf = (run: unknown): number | undefined =>
     toExitCode(firstOf(dig(run, "outcome"), "exit_code", "exitCode"));
   const failed = runs.find((run) => codeOf(run) !== 0);

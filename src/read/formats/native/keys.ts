@@ -1,13 +1,13 @@
 // The keys of a native line, declared once. The schema, the fast path and `export` all follow from this table.
 import * as z from "zod";
 import type { Call, Role } from "../../../core/call.js";
-import { argsOf, BLAME_NAMES, wordsOf } from "../../../core/call.js";
-import { labelOf, PARENT } from "../../../core/labels.js";
-import { hasAnyKey, shallow, toName } from "../../../text/json.js";
+import { argsOf, BLAME_NAMES, fullMessage } from "../../../core/call.js";
+import { labelOf, PARENT_LABEL } from "../../../core/labels.js";
+import { hasAnyKey, limitDepth, toName } from "../../../text/json.js";
 import { isoTime, parseTime } from "../../../text/time.js";
 
 /** What a key's value may be. `kind` tells the fast path how its usual values are written. */
-export interface Key {
+export interface NativeKey {
   kind: "name" | "flag" | "count" | "id" | "time" | "text" | "blame" | "json";
   schema: z.ZodType;
   /** Other names that loggers give it. */
@@ -58,7 +58,7 @@ function lenient<Value>(
 const TEXT_OR_NUMBER = ["string", "number"];
 
 /** In the order that `export` writes them. */
-export const KEYS = {
+export const NATIVE_KEYS = {
   tool: {
     kind: "name",
     schema: z.string(NAME).trim().min(1, NAME).describe("The tool's name, as the model sent it."),
@@ -95,7 +95,7 @@ export const KEYS = {
     kind: "text",
     aliases: ["error"],
     schema: z.unknown().optional().describe("The failure's message. An object gives its `message`, or else its JSON."),
-    write: ({ result }) => wordsOf(result) || undefined,
+    write: ({ result }) => fullMessage(result) || undefined,
   },
   blame: {
     kind: "blame",
@@ -139,16 +139,16 @@ export const KEYS = {
   args: {
     kind: "json",
     schema: z.unknown().optional().describe("The arguments as the model sent them."),
-    write: (call) => shallow(argsOf(call)),
+    write: (call) => limitDepth(argsOf(call)),
   },
-} satisfies Record<string, Key>;
+} satisfies Record<string, NativeKey>;
 
-export type KeyName = keyof typeof KEYS;
-export const KEY_ENTRIES = Object.entries(KEYS) as [KeyName, Key][];
+export type KeyName = keyof typeof NATIVE_KEYS;
+export const KEY_ENTRIES = Object.entries(NATIVE_KEYS) as [KeyName, NativeKey][];
 
-type Shape = { [Name in KeyName]: (typeof KEYS)[Name]["schema"] };
+type LineSchemas = { [Name in KeyName]: (typeof NATIVE_KEYS)[Name]["schema"] };
 export const nativeLine = z.object(
-  Object.fromEntries(KEY_ENTRIES.map(([name, { schema }]) => [name, schema])) as Shape,
+  Object.fromEntries(KEY_ENTRIES.map(([name, { schema }]) => [name, schema])) as LineSchemas,
 );
 export type NativeLine = z.output<typeof nativeLine>;
 
@@ -165,14 +165,14 @@ export function namesOfKey(name: string): string[] {
 /** Has every native key and no other, since where key order varies, looking up an absent one is most of the cost of validation. */
 export function withNativeNames(record: Record<string, unknown>): Record<string, unknown> {
   const line: Record<string, unknown> = { ...BLANK_LINE };
-  for (const key in record) if (Object.hasOwn(KEYS, key)) line[key] = record[key];
+  for (const key in record) if (Object.hasOwn(NATIVE_KEYS, key)) line[key] = record[key];
   if (hasAnyKey(record, ALIASES)) for (const [alias, name] of ALIASES) line[name] ??= record[alias];
   return line;
 }
 
-export function ownKeysOf(record: unknown): Record<string, unknown> {
+export function extraKeysOf(record: unknown): Record<string, unknown> {
   return Object.fromEntries(
-    Object.entries(Object(record)).filter(([key]) => !Object.hasOwn(KEYS, key) && !ALIASES.has(key)),
+    Object.entries(Object(record)).filter(([key]) => !Object.hasOwn(NATIVE_KEYS, key) && !ALIASES.has(key)),
   );
 }
 
@@ -180,5 +180,5 @@ export function toNativeLine(call: Call, role: Role): object {
   const keys = Object.fromEntries(KEY_ENTRIES.map(([name, { write }]) => [name, write(call, role)]));
   const [project, server] = [labelOf(call, "project"), labelOf(call, "server")];
   const agent = call.format === "native" ? undefined : labelOf(call, "agent");
-  return { ...keys, project, agent, server, [PARENT]: call.parent, ...Object(shallow(call.own)) };
+  return { ...keys, project, agent, server, [PARENT_LABEL]: call.parent, ...Object(limitDepth(call.extraKeys)) };
 }

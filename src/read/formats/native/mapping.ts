@@ -1,13 +1,13 @@
 // `--map`: a record with keys of the user's own, as a native line.
 
 import { BUILT_IN_LABELS, keyAndValue } from "../../../core/labels.js";
-import type { Plan } from "../../../core/options/plan.js";
+import type { ReadOptions } from "../../../core/options/plan.js";
 import { UserError } from "../../../core/user-error.js";
-import { asText, isFilled, valueAt } from "../../../text/json.js";
-import type { Header } from "../../input/csv.js";
+import { asText, isNonEmpty, valueAt } from "../../../text/json.js";
+import type { CsvHeader } from "../../input/csv.js";
 import { headersIn } from "../../input/csv.js";
-import type { Source } from "../../summary.js";
-import { KEYS, namesOfKey } from "./keys.js";
+import type { FileSummary } from "../../summary.js";
+import { NATIVE_KEYS, namesOfKey } from "./keys.js";
 
 export interface Mapping {
   field: string;
@@ -16,8 +16,13 @@ export interface Mapping {
   test: { equal: boolean; value: string } | undefined;
 }
 
-export function mappingsOf({ map }: Pick<Plan, "map">): Mapping[] {
-  const fields = [...Object.keys(KEYS), "id", "denied", ...BUILT_IN_LABELS.filter((label) => !(label in KEYS))];
+export function mappingsOf({ map }: Pick<ReadOptions, "map">): Mapping[] {
+  const fields = [
+    ...Object.keys(NATIVE_KEYS),
+    "id",
+    "denied",
+    ...BUILT_IN_LABELS.filter((label) => !(label in NATIVE_KEYS)),
+  ];
   return map.map((text) => {
     const [given, source] = keyAndValue(text);
     const field = fields.find((name) => namesOfKey(name).includes(given));
@@ -28,17 +33,17 @@ export function mappingsOf({ map }: Pick<Plan, "map">): Mapping[] {
 }
 
 /** Notes in `found` what the record has of the mappings' paths and values. */
-export function mapped(
+export function applyMappings(
   record: Record<string, unknown>,
   mappings: Mapping[],
-  found?: Pick<Source, "mappedPaths" | "okValues">,
+  found?: Pick<FileSummary, "mappedPaths" | "okValues">,
 ): Record<string, unknown> {
   if (mappings.length === 0) return record;
   const line = { ...record };
   for (const { field, path, test } of mappings) {
     const value = valueAt(record, path);
     if (value !== undefined) found?.mappedPaths.add(path);
-    if (found && field === "ok" && test?.value && isFilled(value)) noteValue(found.okValues, value, test.value);
+    if (found && field === "ok" && test?.value && isNonEmpty(value)) noteValue(found.okValues, value, test.value);
     for (const name of namesOfKey(field)) delete line[name];
     line[field] = test ? flagOf(value, test) : value;
   }
@@ -52,23 +57,23 @@ function noteValue(seen: Set<string>, value: unknown, wanted: string): void {
 
 /** A value that is absent is empty, but is not taken to differ from any other: that would make it a success. */
 function flagOf(value: unknown, test: { equal: boolean; value: string }): boolean | undefined {
-  if (test.value === "") return !isFilled(value) === test.equal;
+  if (test.value === "") return !isNonEmpty(value) === test.equal;
   return value === undefined || value === null
     ? undefined
     : (asText(value).toLowerCase() === test.value.toLowerCase()) === test.equal;
 }
 
 /** The header of a table whose columns are native keys, or mapped ones, in any letter case. */
-export function nativeHeader(head: Buffer, plan: Plan): Header | undefined {
-  const mappings = mappingsOf(plan);
+export function nativeHeader(head: Buffer, readOptions: ReadOptions): CsvHeader | undefined {
+  const mappings = mappingsOf(readOptions);
   const paths = mappings.flatMap(({ path }) => [path, path.split(".")[0] ?? ""]);
-  const known = [...paths, ...plan.labels, ...Object.keys(KEYS).flatMap(namesOfKey), ...BUILT_IN_LABELS];
-  const spelt = (name: string): string => known.find((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
+  const known = [...paths, ...readOptions.labels, ...Object.keys(NATIVE_KEYS).flatMap(namesOfKey), ...BUILT_IN_LABELS];
+  const knownSpelling = (name: string): string => known.find((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
   const isColumn = (names: string[], field: string): boolean => {
     const path = mappings.findLast((mapping) => mapping.field === field)?.path ?? field;
     return names.some((name) => path === name || path.startsWith(`${name}.`));
   };
   return headersIn(head)
-    .map((header) => ({ ...header, names: header.names.map(spelt) }))
+    .map((header) => ({ ...header, names: header.names.map(knownSpelling) }))
     .find(({ names }) => isColumn(names, "tool") && (mappings.length > 0 || isColumn(names, "ok")));
 }

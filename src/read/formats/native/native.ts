@@ -1,24 +1,24 @@
 // The project's own log: one object a call, among whatever else the program logs.
 
 import * as z from "zod";
-import type { Result } from "../../../core/call.js";
+import type { CallResult } from "../../../core/call.js";
 import { NO_RESULT, OK } from "../../../core/call.js";
 import { shorten } from "../../../text/excerpt.js";
 import { asText, firstOf, hasAnyKey, isObject, toName } from "../../../text/json.js";
 import { maskSecrets } from "../../../text/secrets.js";
 import { isMeantAsTime } from "../../../text/time.js";
-import type { Log } from "../../call-builder.js";
-import type { Format, Reader } from "../../format.js";
+import type { CallBuilder } from "../../call-builder.js";
+import type { FormatReader, LogFormat } from "../../format.js";
 import { sureIf } from "../../format.js";
-import { failedAs, failure, refused, succeeded, withExitCode } from "../../helpers/results.js";
-import { prepare, settled } from "../../helpers/settle.js";
-import type { Place, Skimmer } from "../../input/found.js";
+import { denied, failedAs, failedWith, succeeded, withExitCode } from "../../helpers/results.js";
+import { prepareCall, resultToKeep } from "../../helpers/settle.js";
+import type { FastLineParser, RecordPosition } from "../../input/found.js";
 import { countUnreadable } from "../../summary.js";
 import type { NativeLine } from "./keys.js";
-import { nativeLine, ownKeysOf, toFlag, withNativeNames } from "./keys.js";
+import { extraKeysOf, nativeLine, toFlag, withNativeNames } from "./keys.js";
 import type { Mapping } from "./mapping.js";
-import { mapped, mappingsOf } from "./mapping.js";
-import { SkimmedLine, skimmer } from "./shapes.js";
+import { applyMappings, mappingsOf } from "./mapping.js";
+import { FastParsedLine, fastLineParser } from "./shapes.js";
 
 export const NATIVE_EXAMPLE = '{"tool":"run_test","ok":false,"retry":0,"args_ok":false,"err":"missing field: cwd"}';
 
@@ -46,7 +46,7 @@ function messageOf(err: unknown): string {
   return asText((isObject(err) && err.message) || err || undefined);
 }
 
-function resultOf(fields: NativeLine): Result {
+function resultOf(fields: NativeLine): CallResult {
   const { ok, args_ok, err, blame, hidden } = fields;
   if (ok && args_ok !== false && !err && !hidden) return OK;
   const result = outcomeOf(fields);
@@ -54,38 +54,38 @@ function resultOf(fields: NativeLine): Result {
   return blame ? { ...result, blame } : result;
 }
 
-function outcomeOf({ ok, args_ok, useful, err }: NativeLine): Result {
+function outcomeOf({ ok, args_ok, useful, err }: NativeLine): CallResult {
   const message = messageOf(err);
   if (args_ok === false) return { outcome: "args", message };
   if (ok) return succeeded(message);
   if (useful) return withExitCode({ outcome: "useful", message });
-  return withExitCode(args_ok ? failedAs("error", message) : failure(message));
+  return withExitCode(args_ok ? failedAs("error", message) : failedWith(message));
 }
 
-class Lines implements Reader {
-  readonly skim: Skimmer | undefined;
+class Lines implements FormatReader {
+  readonly fastParser: FastLineParser | undefined;
   private readonly mappings: Mapping[];
   /** Under `--map id=…`: the calls that have started, by id. */
   private readonly started: Map<string, { fields: Line; line: number }> | undefined;
 
   private readonly mapsDenied: boolean;
 
-  constructor(private readonly log: Log) {
-    this.mappings = mappingsOf(log.plan);
+  constructor(private readonly log: CallBuilder) {
+    this.mappings = mappingsOf(log.readOptions);
     this.started = this.mappings.some(({ field }) => field === "id") ? new Map() : undefined;
     this.mapsDenied = this.mappings.some(({ field }) => field === "denied");
-    this.skim = skimmer(log.plan);
+    this.fastParser = fastLineParser(log.readOptions);
   }
 
-  read(record: unknown, { line }: Place): void {
+  read(record: unknown, { line }: RecordPosition): void {
     const { source } = this.log;
-    if (record instanceof SkimmedLine) this.add(record.value, record.value, line);
+    if (record instanceof FastParsedLine) this.add(record.value, record.value, line);
     else if (!isObject(record)) countUnreadable(source, line, "not a JSON object");
     else {
-      const fields = mapped(record, this.mappings, source);
+      const fields = applyMappings(record, this.mappings, source);
       const id = this.started && toName(fields.id);
       if (has(fields, "tool") || this.started?.has(id ?? "") || (has(fields, "ok") && this.mappings.length === 0)) {
-        this.log.know(record, hasAnyKey(record, ID_KEYS) ? toName(firstOf(record, ...ID_KEYS)) : undefined);
+        this.log.markUnderstood(record, hasAnyKey(record, ID_KEYS) ? toName(firstOf(record, ...ID_KEYS)) : undefined);
         if (id === undefined) this.readLine(fields, line);
         else this.join(id, fields, line);
       } else source.otherEvents++;
@@ -111,9 +111,9 @@ class Lines implements Reader {
     return this.mapsDenied && toFlag(record.denied) === true;
   }
 
-  private readLine(record: Line, line: number, unanswered?: Result): void {
+  private readLine(record: Line, line: number, unanswered?: CallResult): void {
     const given = withNativeNames(record);
-    const result = this.isDenied(record) ? refused(messageOf(given.err)) : unanswered;
+    const result = this.isDenied(record) ? denied(messageOf(given.err)) : unanswered;
     if (result) given.ok = false;
     // A logger may write `ok` on successes only. A message is then the mark of a failure.
     if (!has(given, "ok") && messageOf(given.err) && this.log.recognised) given.ok = false;
@@ -133,11 +133,11 @@ class Lines implements Reader {
     source.badTime ??= shorten(maskSecrets(asText(time)), 40);
   }
 
-  private add(fields: NativeLine, record: Line, line: number, result: Result = resultOf(fields)): void {
+  private add(fields: NativeLine, record: Line, line: number, result: CallResult = resultOf(fields)): void {
     const { log } = this;
     const { tool, args, conversation, turn, ts: time } = fields;
     const labels = log.labelsIn(record);
-    const own = log.plan.ownKeys ? ownKeysOf(record) : undefined;
+    const own = log.readOptions.keepsExtraKeys ? extraKeysOf(record) : undefined;
     const retry = fields.retry ?? undefined;
     const call = {
       tool,
@@ -154,18 +154,18 @@ class Lines implements Reader {
       labels,
       own,
     };
-    prepare(call, log.plan);
-    if (result !== OK) call.result = settled(call, result, log.plan);
+    prepareCall(call, log.readOptions);
+    if (result !== OK) call.result = resultToKeep(call, result, log.readOptions);
     log.emit(call);
   }
 }
 
-export const native: Format = {
+export const native: LogFormat = {
   name: "native",
-  recognise(record, plan) {
+  recognise(record, readOptions) {
     if (!isObject(record)) return undefined;
-    const mappings = plan.map.length > 0 ? mappingsOf(plan) : undefined;
-    const line = mappings ? mapped(record, mappings) : record;
+    const mappings = readOptions.map.length > 0 ? mappingsOf(readOptions) : undefined;
+    const line = mappings ? applyMappings(record, mappings) : record;
     return sureIf(
       has(line, "tool") && (has(line, "ok") || mappings?.some(({ field }) => field === "id" || field === "denied")),
     );

@@ -3,18 +3,18 @@
 // types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
 
 import { BLAME_NAMES } from "../../../core/call.js";
-import type { Plan } from "../../../core/options/plan.js";
+import type { ReadOptions } from "../../../core/options/plan.js";
 import { isObject, parseJson, toName } from "../../../text/json.js";
 import { isMeantAsTime, parseTime } from "../../../text/time.js";
 import { shellOfTool } from "../../helpers/commands.js";
-import type { LogRecord, Skimmer } from "../../input/found.js";
-import type { Key, NativeLine } from "./keys.js";
+import type { FastLineParser, LogRecord } from "../../input/found.js";
+import type { NativeKey, NativeLine } from "./keys.js";
 import { KEY_ENTRIES, namesOfKey } from "./keys.js";
 
 const MAX_SHAPES = 3;
-const MAX_LESSONS = 12;
+const MAX_ATTEMPTS = 12;
 /** If this many lines have fitted no shape, the logger is taken to keep no order. */
-const ORDERED_LESSONS = 6;
+const ORDERED_ATTEMPTS = 6;
 /** A pattern takes longer to compile than a file of wide lines takes to parse. */
 const MAX_KEYS = 32;
 const MAX_NESTED = 3;
@@ -38,10 +38,10 @@ function anyValue(depth: number): string {
   return `${SCALAR}|${array}|${object}`;
 }
 
-type Kind = Exclude<Key["kind"], "json">;
+type ScalarKind = Exclude<NativeKey["kind"], "json">;
 
 /** The usual values of each kind of key, in two groups: text that stands as it is, and JSON. */
-const VALUES: Record<Kind, string> = {
+const VALUES: Record<ScalarKind, string> = {
   name: String.raw`"([!#-[\]-~]+)"|(${STRING})`,
   flag: "(t)rue|(f)alse|null",
   count: `(0)|(${WHOLE})|null`,
@@ -55,10 +55,10 @@ function fromJson(latin1: string): unknown {
   return JSON.parse(/[^\0-\x7f]/.test(latin1) ? Buffer.from(latin1, "latin1").toString() : latin1);
 }
 
-type Read = (text: string | undefined, json: string | undefined) => unknown;
+type ValueReader = (text: string | undefined, json: string | undefined) => unknown;
 
 /** From the two groups of each kind to its value. */
-const READERS: Record<Kind, Read> = {
+const READERS: Record<ScalarKind, ValueReader> = {
   name: (text, json) => text ?? (json && String(fromJson(json)).trim()),
   flag: (yes, no) => (yes === undefined ? no && false : true),
   count: (zero, digits) => (zero === undefined ? digits && Number(digits) : 0),
@@ -71,7 +71,7 @@ const READERS: Record<Kind, Read> = {
 };
 
 /** A line that has been held to the schema already. */
-export class SkimmedLine implements LogRecord {
+export class FastParsedLine implements LogRecord {
   readonly array = 0;
 
   constructor(
@@ -82,13 +82,13 @@ export class SkimmedLine implements LogRecord {
 }
 
 /** A value that is read. `spellings` are the keys that a line may have it under. */
-interface Field {
+interface WantedField {
   name: string;
-  kind: Kind;
+  kind: ScalarKind;
   spellings: string[];
 }
 
-interface Shape {
+interface LineShape {
   keys: string[];
   pattern: RegExp;
   hasArgs: boolean;
@@ -118,7 +118,7 @@ function inAnyOrder(members: Member[]): string {
   return `${values.join("")}(?:(?:${anyMember})(?:, ?(?!\\})|(?=\\}))){1,${members.length}}`;
 }
 
-function learn(record: unknown, wanted: Field[], keepsOrder: boolean): Shape | undefined {
+function learnShape(record: unknown, wanted: WantedField[], keepsOrder: boolean): LineShape | undefined {
   if (!isObject(record) || !("tool" in record && "ok" in record)) return undefined;
   const keys = Object.keys(record);
   const nested = keys.filter((key) => typeof record[key] === "object" && record[key] !== null);
@@ -141,7 +141,7 @@ function learn(record: unknown, wanted: Field[], keepsOrder: boolean): Shape | u
 }
 
 /** One object literal, written out: setting keys in a loop takes three times as long. No text of the log is in it. */
-function builderOf(fields: Field[]): Shape["toLine"] {
+function builderOf(fields: WantedField[]): LineShape["toLine"] {
   const values = new Map(KEY_ENTRIES.map(([name]): [string, string] => [name, "undefined"]));
   for (const [index, { name, kind }] of fields.entries())
     values.set(name, `${kind}(groups[${2 * index + 1}], groups[${2 * index + 2}])`);
@@ -149,61 +149,73 @@ function builderOf(fields: Field[]): Shape["toLine"] {
   return new Function(...Object.keys(READERS), `return (groups) => ({ ${members} })`)(...Object.values(READERS));
 }
 
-function match({ pattern, toLine }: Shape, text: string, start: number, line: number): SkimmedLine | undefined {
+function matchShape(
+  { pattern, toLine }: LineShape,
+  text: string,
+  start: number,
+  line: number,
+): FastParsedLine | undefined {
   pattern.lastIndex = start;
   const groups = pattern.exec(text);
   const value = groups && toLine(groups);
   return value?.tool && value.ok !== undefined && !Number.isNaN(value.ts)
-    ? new SkimmedLine(value, line, pattern.lastIndex)
+    ? new FastParsedLine(value, line, pattern.lastIndex)
     : undefined;
 }
 
 /** Undefined if the plan needs more of a line than a shape can read. */
-function fieldsFor({ labels, turns, ownKeys, map, toolFrom }: Plan): Field[] | undefined {
-  const keys = KEY_ENTRIES.flatMap(([name, { kind }]): Field[] =>
+function fieldsFor({ labels, turns, keepsExtraKeys, map, toolFrom }: ReadOptions): WantedField[] | undefined {
+  const keys = KEY_ENTRIES.flatMap(([name, { kind }]): WantedField[] =>
     kind === "json" ? [] : [{ name, kind, spellings: namesOfKey(name) }],
   );
   const isId = (label: string): boolean =>
     /^\w+$/.test(label) && KEY_ENTRIES.every(([name, { kind }]) => kind === "id" || !namesOfKey(name).includes(label));
-  if (ownKeys || map.length > 0 || toolFrom !== undefined || !labels.every(isId)) return undefined;
+  if (keepsExtraKeys || map.length > 0 || toolFrom !== undefined || !labels.every(isId)) return undefined;
   const unused = [...labels, "model", ...(turns ? [] : ["turn"])];
   return [
     ...keys.filter(({ name }) => !unused.includes(name)),
-    ...labels.map((name): Field => ({ name, kind: "id", spellings: [name] })),
+    ...labels.map((name): WantedField => ({ name, kind: "id", spellings: [name] })),
   ];
 }
 
 /** The next range or file starts with these, which the engine has optimised by then. */
-let latest: { purpose: string; shapes: Shape[] } = { purpose: "", shapes: [] };
+let latest: { fieldsKey: string; shapes: LineShape[] } = { fieldsKey: "", shapes: [] };
 
-export function skimmer(plan: Plan): Skimmer | undefined {
-  const wanted = fieldsFor(plan);
+export function fastLineParser(readOptions: ReadOptions): FastLineParser | undefined {
+  const wanted = fieldsFor(readOptions);
   if (!wanted) return undefined;
-  const purpose = JSON.stringify(wanted);
-  let shapes = latest.purpose === purpose ? latest.shapes : [];
-  let lessons = 0;
+  const fieldsKey = JSON.stringify(wanted);
+  let shapes = latest.fieldsKey === fieldsKey ? latest.shapes : [];
+  let attempts = 0;
   let [bytes, text]: [Buffer | undefined, string] = [undefined, ""];
   return (block, start, line) => {
     if (block.length > MAX_BLOCK) return undefined;
     if (block !== bytes) [bytes, text] = [block, block.toString("latin1")];
     for (const shape of shapes) {
-      const skimmed = match(shape, text, start, line);
-      if (skimmed) return shape.hasArgs && needsArgs(plan, skimmed) ? undefined : skimmed;
+      const parsed = matchShape(shape, text, start, line);
+      if (parsed) return shape.hasArgs && needsArgs(readOptions, parsed) ? undefined : parsed;
     }
-    if (lessons++ >= MAX_LESSONS) return undefined;
-    const shape = learn(parseJson(text.slice(start, text.indexOf("\n", start))), wanted, lessons <= ORDERED_LESSONS);
-    if (shape && match(shape, text, start, line)) {
-      const covered = ({ keys }: Shape): boolean => `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
+    if (attempts++ >= MAX_ATTEMPTS) return undefined;
+    const shape = learnShape(
+      parseJson(text.slice(start, text.indexOf("\n", start))),
+      wanted,
+      attempts <= ORDERED_ATTEMPTS,
+    );
+    if (shape && matchShape(shape, text, start, line)) {
+      const covered = ({ keys }: LineShape): boolean =>
+        `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
       shapes = [...shapes.filter((known) => !covered(known)), shape].slice(-MAX_SHAPES);
-      latest = { purpose, shapes };
+      latest = { fieldsKey, shapes };
     }
     return undefined;
   };
 }
 
 /** A shape does not read arguments. */
-function needsArgs(plan: Plan, { value: { tool, ok, args_ok, err } }: SkimmedLine): boolean {
-  if (plan.args === "all" || plan.args.includes(tool) || plan.follows) return true;
+function needsArgs(readOptions: ReadOptions, { value: { tool, ok, args_ok, err } }: FastParsedLine): boolean {
+  if (readOptions.args === "all" || readOptions.args.includes(tool) || readOptions.findsRetries) return true;
   const hasFailed = !ok || args_ok === false || Boolean(err);
-  return (hasFailed && plan.hidesValues) || ((hasFailed || plan.programs) && shellOfTool(tool) !== undefined);
+  return (
+    (hasFailed && readOptions.hidesValues) || ((hasFailed || readOptions.programs) && shellOfTool(tool) !== undefined)
+  );
 }

@@ -3,20 +3,20 @@
 import { asText, dig, firstOf, isObject, listAt } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 
-type Dumped = Record<string, unknown>;
+type DumpedSpan = Record<string, unknown>;
 
 const idOf = (span: unknown, key: string): unknown => dig(span, "context", key) ?? dig(span, key);
 
-const isDumped = (span: unknown): span is Dumped =>
+const isDumped = (span: unknown): span is DumpedSpan =>
   isObject(dig(span, "attributes")) && idOf(span, "trace_id") !== undefined && idOf(span, "span_id") !== undefined;
 
 /** A span stands alone, in a list, or under `spans`. */
-export function dumpedSpansIn(record: unknown): Dumped[] {
+export function dumpedSpansIn(record: unknown): DumpedSpan[] {
   return isDumped(record) ? [record] : listAt(dig(record, "spans") ?? record).filter(isDumped);
 }
 
 /** With OTLP's keys. Its attributes stay a plain object. */
-export function asOtlp(span: Dumped): Dumped {
+export function asOtlp(span: DumpedSpan): DumpedSpan {
   const { name, attributes, events, status } = span;
   const hasFailed = /error$|^2$/i.test(asText(firstOf(status, "status_code", "code") ?? status));
   return {

@@ -1,10 +1,10 @@
 // OTLP JSON, and the dumps of Python's SDK -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
 
-import type { Labels, Result } from "../../../core/call.js";
+import type { CallResult, Labels } from "../../../core/call.js";
 import { CANCELLED } from "../../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
-import type { Log } from "../../call-builder.js";
-import { byStatus, flagged, resultByText } from "../../helpers/results.js";
+import type { CallBuilder } from "../../call-builder.js";
+import { flaggedFailure, resultByStatus, resultByText } from "../../helpers/results.js";
 import { textOf } from "../../helpers/wrapping.js";
 import { countUnreadable } from "../../summary.js";
 import { readMessages } from "../messages/dialects.js";
@@ -50,7 +50,7 @@ export interface Span {
   model: string | undefined;
   labels: Labels | undefined;
   /** Set on a tool span. */
-  use: { tool: string; callId: string | undefined; args: unknown; result: Result } | undefined;
+  toolCall: { tool: string; callId: string | undefined; args: unknown; result: CallResult } | undefined;
   isFromAiSdk: boolean;
   /** On a model span: the messages that it was sent, and those that it answered with. */
   history: unknown[];
@@ -68,10 +68,10 @@ function scopesOf(batch: unknown): unknown[] {
   return [...listAt(batch, "scopeSpans"), ...listAt(batch, "instrumentationLibrarySpans")];
 }
 
-export function readSpans(log: Log, record: unknown, line: number): Span[] {
+export function readSpans(log: CallBuilder, record: unknown, line: number): Span[] {
   const read = (node: unknown, span: unknown, resource: Attributes): Span[] => {
     if (nameAt(span, "traceId") && nameAt(span, "spanId")) return [toSpan(log, node, Object(span), resource)];
-    log.know(node);
+    log.markUnderstood(node);
     countUnreadable(log.source, line, 'a span has no "traceId" or no "spanId"');
     return [];
   };
@@ -85,14 +85,14 @@ export function readSpans(log: Log, record: unknown, line: number): Span[] {
   ];
 }
 
-function toSpan(log: Log, node: unknown, span: Record<string, unknown>, resource: Attributes): Span {
+function toSpan(log: CallBuilder, node: unknown, span: Record<string, unknown>, resource: Attributes): Span {
   const attributes = attributesOf(span);
   const get = (name: keyof typeof NAMES): string | undefined =>
     asText(NAMES[name].map((key) => attributes.get(key)).find((value) => value !== undefined)) || undefined;
   // The conventions name a span "execute_tool NAME", "tools/call NAME" or just "NAME".
   const tool =
     isToolSpan(attributes) && (get("tool") ?? toName(span.name)?.replace(/^(execute_tool|tools\/call) /, ""));
-  if (tool) log.know(node);
+  if (tool) log.markUnderstood(node);
   const start = Number(span.startTimeUnixNano) || 0;
   const aiCalls = jsonList(attributes.get("ai.response.toolCalls"));
   const reply =
@@ -110,8 +110,9 @@ function toSpan(log: Log, node: unknown, span: Record<string, unknown>, resource
     end: Number(span.endTimeUnixNano) || start,
     conversation: get("conversation"),
     model: get("model"),
-    labels: log.plan.labels.length > 0 ? log.labelsIn(Object.fromEntries([...resource, ...attributes])) : undefined,
-    use: isCall
+    labels:
+      log.readOptions.labels.length > 0 ? log.labelsIn(Object.fromEntries([...resource, ...attributes])) : undefined,
+    toolCall: isCall
       ? { tool, callId: get("callId"), args: get("args"), result: resultOf(span, attributes, get("result")) }
       : undefined,
     isFromAiSdk: attributes.has("ai.toolCall.name"),
@@ -129,7 +130,7 @@ function isToolSpan(attributes: Attributes): boolean {
   );
 }
 
-function resultOf(span: Record<string, unknown>, attributes: Attributes, output = ""): Result {
+function resultOf(span: Record<string, unknown>, attributes: Attributes, output = ""): CallResult {
   const event = (name: string): Attributes =>
     attributesOf(listAt(span, "events").find((one) => dig(one, "name") === name));
   // The AI SDK writes even a plain string as JSON, and Strands puts the result in an event.
@@ -139,7 +140,7 @@ function resultOf(span: Record<string, unknown>, attributes: Attributes, output 
   const [code, errorType] = [nameAt(span.status, "code"), asText(attributes.get("error.type"))];
   if (code !== "2" && code !== "STATUS_CODE_ERROR" && !errorType) {
     const status = attributes.get("gen_ai.tool.status");
-    return status === undefined ? spanOutput(text) : byStatus(status, text, spanOutput);
+    return status === undefined ? spanOutput(text) : resultByStatus(status, text, spanOutput);
   }
   const exception = event("exception");
   const message = asText(dig(span.status, "message") || exception.get("exception.message") || text || errorType);
@@ -147,14 +148,14 @@ function resultOf(span: Record<string, unknown>, attributes: Attributes, output 
 }
 
 /** LangGraph's pause for a person is raised as an error. */
-export function spanFailure(message: string, type = ""): Result {
+export function spanFailure(message: string, type = ""): CallResult {
   return /GraphInterrupt/.test(type) || /^(\S*GraphInterrupt|\(?Interrupt\(value)/.test(message)
     ? CANCELLED
-    : flagged(message);
+    : flaggedFailure(message);
 }
 
 /** The output of a span that is not marked as failed. A LangChain tool that handles its error returns a message. */
-export function spanOutput(text: string): Result {
+export function spanOutput(text: string): CallResult {
   const [message] = text.includes("tool_call_id") ? readMessages(parseJson(text)) : [];
   return message?.results[0]?.result ?? resultByText(text);
 }
@@ -177,26 +178,27 @@ function unflattened(attributes: Attributes, prefix: string): unknown[] {
     .map(([, { fields, calls }]) => ({ ...fields, tool_calls: [...calls.values()] }));
 }
 
-function attributesOf(holder: unknown): Attributes {
-  const plain = dig(holder, "attributes");
+function attributesOf(owner: unknown): Attributes {
+  const plain = dig(owner, "attributes");
   if (isObject(plain)) return new Map(Object.entries(plain));
   return new Map(
-    listAt(holder, "attributes").map((entry) => [asText(dig(entry, "key")), plainValue(dig(entry, "value"), 0)]),
+    listAt(owner, "attributes").map((entry) => [asText(dig(entry, "key")), attributeValue(dig(entry, "value"), 0)]),
   );
 }
 
 const MAX_VALUE_DEPTH = 20;
 
 /** `{ stringValue: "a" }` as "a", and so on for lists and maps. */
-function plainValue(value: unknown, depth: number): unknown {
+function attributeValue(value: unknown, depth: number): unknown {
   if (depth > MAX_VALUE_DEPTH) return undefined;
-  if (dig(value, "arrayValue")) return listAt(value, "arrayValue", "values").map((item) => plainValue(item, depth + 1));
+  if (dig(value, "arrayValue"))
+    return listAt(value, "arrayValue", "values").map((item) => attributeValue(item, depth + 1));
   // OTLP writes a whole number as text.
   if (Number.isSafeInteger(Number(dig(value, "intValue")))) return Number(dig(value, "intValue"));
   if (!dig(value, "kvlistValue")) return Object.values(Object(value))[0];
   const entries = listAt(value, "kvlistValue", "values");
   return Object.fromEntries(
-    entries.map((entry) => [asText(dig(entry, "key")), plainValue(dig(entry, "value"), depth + 1)]),
+    entries.map((entry) => [asText(dig(entry, "key")), attributeValue(dig(entry, "value"), depth + 1)]),
   );
 }
 
