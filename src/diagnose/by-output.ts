@@ -60,7 +60,7 @@ function findOutputPattern(output: string, call: Call, lastCd: string | undefine
     search.lastIndex = 0;
     for (let tries = 0, match = search.exec(output); match && tries < MAX_TRIES; tries++, match = search.exec(output)) {
       const all = call.command ? stepsOf(call.command) : [];
-      const steps = call.result.lacksExit ? all.map((step) => ({ ...step, masked: true })) : all;
+      const steps = call.result.lacksExit ? all.map((step) => ({ ...step, exitCodeLost: true })) : all;
       const matched = {
         ...linesAt(output, match.index),
         subject: match.groups?.subject,

@@ -18,7 +18,7 @@ import { signatureOf } from "./unread-calls.js";
 export interface PendingCall
   extends Omit<
     Call,
-    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "copy" | "projectProgram"
+    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "identity" | "extraKeys"
   > {
   /** Checked here. */
   tool: unknown;

@@ -132,7 +132,7 @@ export function condensed(sections: Section[]): Section[] {
     const rows = section.rows.filter((row) => !folded.has(row));
     return {
       ...section,
-      rows: rows.map((row) => ({ ...row, remarks: row.notes.filter(({ minor }) => !minor).map(condense) })),
+      rows: rows.map((row) => ({ ...row, notes: row.notes.filter(({ minor }) => !minor).map(condense) })),
     };
   });
 }

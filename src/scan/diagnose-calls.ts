@@ -19,7 +19,7 @@ export function examining(readOptions: ReadOptions, take: (call: Call) => void):
     const { result, command } = call;
     if (mayHaveFailed(call, readOptions)) {
       const setting = {
-        entered: command && entered.get(conversationKey(call)),
+        lastCd: command && entered.get(conversationKey(call)),
         findsSubject: readOptions.findsRetries,
       };
       call.diagnosis = diagnose(call, setting);

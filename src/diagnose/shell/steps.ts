@@ -37,7 +37,7 @@ function stepsIn({ line, shell }: ShellCommand, context: ShellContext, nesting: 
     if (!local && !remote) return step;
     const through = step.typed.slice(0, -1).join(" ");
     const inside = nestContext(step, inSubshell(`-${index}`));
-    if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, through: one.viaShell ?? through }));
+    if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, viaShell: one.viaShell ?? through }));
     const inner = remote ? stepsIn(remote, inside, nesting + 1) : [];
     // What runs on another machine fails as it would here, but under the name of what took it there.
     const { typed, program } = step;
@@ -121,7 +121,7 @@ export function maskedStep(step: Step): Step {
   const text = step.typed.join(" ");
   const masked = maskSecrets(text);
   const [activation, through] = [step.activation, step.viaShell].map((one) => one && maskSecrets(one));
-  const rest = { program: maskSecrets(step.program), activation, through };
+  const rest = { program: maskSecrets(step.program), activation, viaShell: through };
   return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
 }
 

@@ -152,7 +152,7 @@ class Lines implements FormatReader {
       retry,
       time,
       labels,
-      own,
+      extraKeys: own,
     };
     prepareCall(call, log.readOptions);
     if (result !== OK) call.result = resultToKeep(call, result, log.readOptions);
