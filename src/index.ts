@@ -9,12 +9,11 @@ import type { Forecast } from "./commands/replay/types.js";
 import { withoutSecrets } from "./commands/shared/mask-result.js";
 import { analyzeLogs } from "./commands/table/run.js";
 import type { Blame } from "./core/call.js";
-import type { AnalyzeOptions, GateOptions } from "./core/options/options.js";
-import { parseLibraryOptions } from "./core/options/options.js";
+import { type AnalyzeOptions, type GateOptions, parseLibraryOptions } from "./core/options/options.js";
 import { checkGate as gateReport } from "./report/gate.js";
 import type { Gate, Report } from "./report/schema.js";
 import type { LogInput as ScanInput } from "./scan/scan.js";
-import { toJsonValue } from "./text/plain.js";
+import { toJsonValue } from "./text/json-value.js";
 
 export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
 

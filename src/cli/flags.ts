@@ -1,4 +1,5 @@
 // The table of options as commander's flags.
+
 import { type Command, Option } from "commander";
 import { OPTION_ENTRIES } from "../core/options/options.js";
 import type { CommandName, OptionEntry } from "../core/options/table.js";

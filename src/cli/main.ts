@@ -1,4 +1,5 @@
 // Runs the command, and turns whatever goes wrong into a message and exit code 2.
+
 import { CommanderError } from "commander";
 import { EXIT, type Host } from "../commands/shared/host.js";
 import { Output } from "../commands/shared/output.js";

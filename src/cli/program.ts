@@ -1,4 +1,5 @@
 // The command line's grammar: which words run which command.
+
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import type { CommandContext } from "../commands/shared/context.js";

@@ -1,4 +1,5 @@
 // The vocabulary that every layer shares.
+
 import { parseJson } from "../text/json.js";
 import type { Diagnosis } from "./diagnosis.js";
 

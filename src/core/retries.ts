@@ -1,8 +1,7 @@
 // The one definition of a retry. Each rule sees every call that has an outcome, in order.
 
 import { copyString } from "../text/excerpt.js";
-import type { AppliedRule, Attempt, Call } from "./call.js";
-import { conversationKey, isFailure, retryScope } from "./call.js";
+import { type AppliedRule, type Attempt, type Call, conversationKey, isFailure, retryScope } from "./call.js";
 
 type Decide = (call: Call) => Attempt | "noRetry";
 

@@ -1,7 +1,5 @@
 // The statistics, as functions of counts.
-
-import type { Counts, Interval } from "./counts.js";
-import { sum } from "./counts.js";
+import { type Counts, type Interval, sum } from "./counts.js";
 
 /** The 97.5th percentile of the normal distribution. */
 const Z_95 = 1.959963984540054;

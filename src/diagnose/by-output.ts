@@ -4,12 +4,11 @@ import { stripVTControlCharacters } from "node:util";
 import type { Call } from "../core/call.js";
 import type { Step } from "../core/diagnosis.js";
 import { cutAtWord } from "../text/excerpt.js";
-import type { MatchedLine, Rule, RuleMatch, RuleResult } from "./rule.js";
-import { inStep } from "./rule.js";
+import { inStep, type MatchedLine, type Rule, type RuleMatch, type RuleResult } from "./rule.js";
 import { blameByCode, byExitCode, readExit } from "./rules/exit-code.js";
 import { RULES } from "./rules/index.js";
-import { withOneLineErrors } from "./shell/error-records.js";
 import { stepThatPrinted, stepWithWord } from "./shell/failed-step.js";
+import { withOneLineErrors } from "./shell/powershell-errors.js";
 import { printsOthersText } from "./shell/programs.js";
 import { stepsOf } from "./shell/steps.js";
 

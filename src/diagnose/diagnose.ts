@@ -1,13 +1,10 @@
 // The one entry: a call that failed, openly or hidden, or was refused -> its diagnosis.
 // Rules read the raw text, since a mask could hide a sign. Whatever they hand on is masked.
-
-import type { Call } from "../core/call.js";
-import { fullMessage, isFailure } from "../core/call.js";
+import { type Call, fullMessage, isFailure } from "../core/call.js";
 import type { Diagnosis } from "../core/diagnosis.js";
 import { copyString } from "../text/excerpt.js";
 import { maskerForOutputOf, maskSecrets } from "../text/secrets.js";
-import type { MessageAndCause } from "./by-message.js";
-import { matchMessage, readMessage } from "./by-message.js";
+import { type MessageAndCause, matchMessage, readMessage } from "./by-message.js";
 import { matchOutput } from "./by-output.js";
 import { causeOf } from "./causes/cause.js";
 import { stepThatSetExitCode } from "./shell/failed-step.js";

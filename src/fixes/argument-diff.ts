@@ -5,8 +5,8 @@ import { shorten } from "../text/excerpt.js";
 import { asText, isObject, jsonTypeOf } from "../text/json.js";
 import { maskSecrets, maskValue } from "../text/secrets.js";
 import { hasWord } from "../text/words.js";
+import type { Action, FailedCall } from "./describe-failure.js";
 import type { Difference } from "./describe-fix.js";
-import type { Action, FailedCall } from "./failed-call.js";
 
 const MAX_VALUE = 60;
 

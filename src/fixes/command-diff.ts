@@ -1,9 +1,8 @@
 // What differs between the words of two steps.
-
 import type { Step } from "../core/diagnosis.js";
 import { hasWord } from "../text/words.js";
+import type { FailedCall } from "./describe-failure.js";
 import type { Difference } from "./describe-fix.js";
-import type { FailedCall } from "./failed-call.js";
 
 const MAX_WORDS = 80;
 const MAX_EDIT = 100;

@@ -7,8 +7,7 @@ import { stepsOf } from "../diagnose/shell/steps.js";
 import { shorten } from "../text/excerpt.js";
 import { argumentDifferences, changedArguments, relevantChanges } from "./argument-diff.js";
 import { editDifference, editsBetween, reusableEditOf } from "./command-diff.js";
-import type { Action, FailedCall, Fix, SuccessfulRetry } from "./failed-call.js";
-import { actionOf } from "./failed-call.js";
+import { type Action, actionOf, type FailedCall, type Fix, type SuccessfulRetry } from "./describe-failure.js";
 import { formatAction, wordInFocus } from "./format-call.js";
 import type { RetryMatch } from "./match-retry.js";
 

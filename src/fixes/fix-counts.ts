@@ -2,11 +2,16 @@
 // is stated only if it recurs.
 
 import type { Call } from "../core/call.js";
+import { merge } from "../core/merge.js";
 import type { StatedFix } from "../report/schema.js";
-import type { Fix } from "./failed-call.js";
-import { merge } from "./merge.js";
-import type { SessionCounts } from "./session-counts.js";
-import { countInSession, emptySessionCounts, recurs, SESSION_MERGE_RULES } from "./session-counts.js";
+import type { Fix } from "./describe-failure.js";
+import {
+  countInSession,
+  emptySessionCounts,
+  recurs,
+  SESSION_MERGE_RULES,
+  type SessionCounts,
+} from "./session-counts.js";
 
 const MAX_FIXES = 200;
 

@@ -5,7 +5,7 @@ import { shorten } from "../text/excerpt.js";
 import { isObject } from "../text/json.js";
 import { maskSecrets } from "../text/secrets.js";
 import { outlineOf } from "./argument-diff.js";
-import type { Action, FailedCall } from "./failed-call.js";
+import type { Action, FailedCall } from "./describe-failure.js";
 
 export const LEFT_OUT = "…";
 const MAX_SHOWN = 300;

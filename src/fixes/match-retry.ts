@@ -8,8 +8,7 @@ import { operandsOf, programBaseName } from "../diagnose/shell/programs.js";
 import { isOperator, mainStep, stepsOf, wholeLine } from "../diagnose/shell/steps.js";
 import { differByTypo } from "../text/nearest.js";
 import { relevantChanges } from "./argument-diff.js";
-import type { Action, FailedCall } from "./failed-call.js";
-import { actionOf } from "./failed-call.js";
+import { type Action, actionOf, type FailedCall } from "./describe-failure.js";
 
 const MAX_WORDS = 60;
 /** Another value for one of these asks for another thing. */

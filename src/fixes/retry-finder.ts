@@ -1,12 +1,10 @@
 // Follows failures through the next calls of their conversation, to the retry that worked.
-
-import type { Call } from "../core/call.js";
-import { conversationKey } from "../core/call.js";
+import { type Call, conversationKey } from "../core/call.js";
 import type { Step } from "../core/diagnosis.js";
 import { stepsThatWorked } from "../diagnose/advice/what-worked.js";
 import { copyString } from "../text/excerpt.js";
+import type { FailedCall, SuccessfulRetry } from "./describe-failure.js";
 import { retryOf } from "./describe-fix.js";
-import type { FailedCall, SuccessfulRetry } from "./failed-call.js";
 import { matchRetry } from "./match-retry.js";
 
 /** A like call that comes later than this is more likely new work. */

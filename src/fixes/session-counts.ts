@@ -1,10 +1,8 @@
 // How often something was seen, and how widely. One stuck task is no pattern.
-
 import type { Call } from "../core/call.js";
 import { sessionOf } from "../core/labels.js";
+import { add, type MergeRules, union } from "../core/merge.js";
 import { copyString } from "../text/excerpt.js";
-import type { MergeRules } from "./merge.js";
-import { add, union } from "./merge.js";
 
 export interface SessionCounts {
   count: number;

@@ -1,18 +1,14 @@
 // What a format tells of one file: its calls, their results, and what it knows to be neither.
-
-import type { Call, CallIdentity, CallResult, Labels } from "../core/call.js";
-import { argsOf, NO_RESULT } from "../core/call.js";
-import type { ReadOptions } from "../core/options/plan.js";
+import { argsOf, type Call, type CallIdentity, type CallResult, type Labels, NO_RESULT } from "../core/call.js";
+import type { ReadOptions } from "../core/options/read-options.js";
 import { isNonEmpty, leavesOf, toName, valueAt } from "../text/json.js";
 import type { LogFormat } from "./format.js";
+import { prepareCall, resultToKeep, trimArgs } from "./helpers/apply-options.js";
 import { Pairing } from "./helpers/pairing.js";
 import { BackgroundProcesses } from "./helpers/processes.js";
-import { prepareCall, resultToKeep, trimArgs } from "./helpers/settle.js";
 import { toolsIn } from "./helpers/tool-list.js";
-import type { BlindSpot, FileSummary } from "./summary.js";
-import { countUnreadable } from "./summary.js";
-import type { UnreadCalls } from "./unread-calls.js";
-import { signatureOf } from "./unread-calls.js";
+import { type BlindSpot, countUnreadable, type FileSummary } from "./summary.js";
+import { signatureOf, type UnreadCalls } from "./unread-calls.js";
 
 /** What a format knows of a call before it has seen the result. */
 export interface PendingCall

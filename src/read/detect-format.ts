@@ -1,17 +1,15 @@
 // Decides which format reads each record of a file. A stream may hold several, one after another.
 
 import type { Call } from "../core/call.js";
-import type { ReadOptions } from "../core/options/plan.js";
-import type { FileState } from "./call-builder.js";
-import { CallBuilder } from "./call-builder.js";
+import type { ReadOptions } from "../core/options/read-options.js";
+import { CallBuilder, type FileState } from "./call-builder.js";
 import type { FormatReader, LogFormat } from "./format.js";
 import { formatsFor } from "./formats/index.js";
+import { FastParsedLine } from "./formats/native/fast-parser.js";
+import { MappingGuesser } from "./formats/native/guess-mapping.js";
 import { native } from "./formats/native/native.js";
-import { MappingGuesser } from "./formats/native/samples.js";
-import { FastParsedLine } from "./formats/native/shapes.js";
-import type { FastLineParser, LogRecord, ParsedItem } from "./input/found.js";
-import type { FileSummary } from "./summary.js";
-import { countUnreadable, emptyFileSummary } from "./summary.js";
+import type { FastLineParser, LogRecord, ParsedItem } from "./input/parsed-item.js";
+import { countUnreadable, emptyFileSummary, type FileSummary } from "./summary.js";
 import { UnreadCalls } from "./unread-calls.js";
 import { isSavedReport, whyUnrecognised } from "./why-unrecognised.js";
 

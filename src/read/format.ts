@@ -1,9 +1,9 @@
 // What a log format must provide. A format says what happened: it never counts, prints or decides what a retry is.
 
-import type { ReadOptions } from "../core/options/plan.js";
+import type { ReadOptions } from "../core/options/read-options.js";
 import type { CallBuilder } from "./call-builder.js";
 import type { ShellTools } from "./helpers/commands.js";
-import type { FastLineParser, RecordPosition } from "./input/found.js";
+import type { FastLineParser, RecordPosition } from "./input/parsed-item.js";
 import type { Query } from "./input/store.js";
 
 export interface LogFormat {

@@ -1,18 +1,15 @@
 // Bytes -> records -> calls. Reading depends on the file and the plan alone, so any thread can do it.
-
 import type { Call } from "../core/call.js";
-import type { ReadOptions } from "../core/options/plan.js";
+import type { ReadOptions } from "../core/options/read-options.js";
 import { FormatDetector } from "./detect-format.js";
 import type { SessionDatabase } from "./format.js";
 import { nativeHeader } from "./formats/native/mapping.js";
-import type { Bytes } from "./input/bytes.js";
-import { lineBlocks, peek, uncompressed } from "./input/bytes.js";
+import { type Bytes, lineBlocks, peek, uncompressed } from "./input/bytes.js";
 import { csvRecords, isEnoughToFindHeader } from "./input/csv.js";
-import type { ParsedItem } from "./input/found.js";
+import type { ParsedItem } from "./input/parsed-item.js";
 import { RecordSplitter } from "./input/records.js";
 import { DatabaseError, readDatabase } from "./input/store.js";
-import type { FileSummary } from "./summary.js";
-import { emptyFileSummary } from "./summary.js";
+import { emptyFileSummary, type FileSummary } from "./summary.js";
 import { damageOf, hasCallWords } from "./why-unrecognised.js";
 
 export interface Taker {

@@ -1,7 +1,7 @@
 // What reading came to, apart from the calls.
 
 import { sum } from "../core/counts.js";
-import { add, keepEarliest, keepFirst, merge, union } from "../fixes/merge.js";
+import { add, keepEarliest, keepFirst, merge, union } from "../core/merge.js";
 
 /** A record that could not be read. */
 export interface UnreadableRecord {

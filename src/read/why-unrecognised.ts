@@ -4,8 +4,8 @@ import { sum } from "../core/counts.js";
 import { shorten } from "../text/excerpt.js";
 import { isObject } from "../text/json.js";
 import { listSome, plural } from "../text/words.js";
+import type { MappingGuesser } from "./formats/native/guess-mapping.js";
 import { NATIVE_EXAMPLE } from "./formats/native/native.js";
-import type { MappingGuesser } from "./formats/native/samples.js";
 import { headersIn } from "./input/csv.js";
 import type { FileSummary, UnrecognisedFile } from "./summary.js";
 

@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { Tone } from "./sheet.js";
+import type { Tone } from "./page.js";
 
 export type Paint = (text: string, style: Tone | "bold" | undefined) => string;
 

@@ -1,11 +1,12 @@
 // Reports as CSV: one record a row, numbers unrounded, and no text that a spreadsheet would run.
+
 import { stringify } from "csv-stringify/sync";
 import type { ToolChange } from "../commands/compare/types.js";
 import type { Mistake } from "../commands/mistakes/types.js";
 import type { ToolForecast } from "../commands/replay/types.js";
 import { BLAME_NAMES } from "../core/call.js";
 import type { ReportedCause, ToolRow } from "../report/schema.js";
-import { printable } from "./safe.js";
+import { printable } from "./escape.js";
 
 type Value = string | number | boolean | null | undefined;
 

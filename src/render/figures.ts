@@ -1,5 +1,4 @@
 // Numbers as they are shown.
-
 import type { Counts, Interval } from "../core/counts.js";
 
 /** To one decimal, but never 100.0 or 0.0 for a rate that is not. */

@@ -1,7 +1,8 @@
 // Decides how wide each column of the terminal table is. Names and the bar give way; a number never does.
+
 import stringWidth from "string-width";
-import { printable } from "./safe.js";
-import type { Column, PageRow } from "./sheet.js";
+import { printable } from "./escape.js";
+import type { Column, PageRow } from "./page.js";
 
 export const GAP = 2;
 const BAR = 10;

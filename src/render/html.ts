@@ -1,7 +1,16 @@
 // A sheet as one self-contained page, without scripts or outside requests.
-import { htmlText as text } from "./safe.js";
-import type { Block, Cell, Column, Page, PageRow, RowNote, Section } from "./sheet.js";
-import { condensed } from "./sheet.js";
+
+import { htmlText as text } from "./escape.js";
+import {
+  type Block,
+  type Cell,
+  type Column,
+  condensed,
+  type Page,
+  type PageRow,
+  type RowNote,
+  type Section,
+} from "./page.js";
 import { STYLE } from "./style.js";
 import { rateMark, trendLine } from "./svg.js";
 

@@ -1,7 +1,7 @@
 // A sheet as GitHub-flavoured Markdown, for a job summary or a pull request.
-import { printable, markdownText as text } from "./safe.js";
-import type { FindingView } from "./sheet.js";
-import { type Block, flatten, type Page, paragraphs } from "./sheet.js";
+
+import { printable, markdownText as text } from "./escape.js";
+import { type Block, type FindingView, flatten, type Page, paragraphs } from "./page.js";
 
 export function markdown(page: Page): string {
   const { columns, rows } = flatten(page);

@@ -1,8 +1,17 @@
 // A sheet for a pipe: one header, then one whole line for each row, starting with the tool's name.
+
 import type { Paint } from "./colour.js";
-import { printable } from "./safe.js";
-import type { FindingView } from "./sheet.js";
-import { type Block, type Cell, FACT_LABEL, flatten, LABEL_WIDTH, type Page, paragraphs } from "./sheet.js";
+import { printable } from "./escape.js";
+import {
+  type Block,
+  type Cell,
+  FACT_LABEL,
+  type FindingView,
+  flatten,
+  LABEL_WIDTH,
+  type Page,
+  paragraphs,
+} from "./page.js";
 
 /** A longer name is written whole, and pushes only its own line out. */
 const MAX_PADDING = 48;

@@ -2,8 +2,8 @@
 
 import type { OutputFormat } from "../core/options/table.js";
 import { painter } from "./colour.js";
-import { toJson } from "./safe.js";
-import type { Page } from "./sheet.js";
+import { toJson } from "./escape.js";
+import type { Page } from "./page.js";
 
 /** One result, in the three forms that the renderers draw from. */
 export interface Views {

@@ -1,4 +1,5 @@
 // The page's style sheet. On a narrow screen each row of the table becomes a card.
+
 export const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --ink: #1c2128; --dim: #5b6570; --rule: #d8dde3; --panel: #f4f6f8;
   --good: #17753a; --warn: #8f5f00; --bad: #c4262e; --accent: #1f62c4 }

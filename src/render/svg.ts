@@ -1,7 +1,7 @@
 // The drawings on the page. Positions are percentages, so they stretch to their box without distorting the dots.
+import { htmlText } from "./escape.js";
 import { exactPercent, percent, range } from "./figures.js";
-import { htmlText } from "./safe.js";
-import type { Estimate, RateMark, Trend } from "./sheet.js";
+import type { Estimate, RateMark, Trend } from "./page.js";
 
 const at = (share: number): string => `${(share * 100).toFixed(2)}%`;
 

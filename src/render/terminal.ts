@@ -1,4 +1,5 @@
 // A sheet for a person at a terminal.
+
 import Table from "cli-table3";
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
@@ -6,20 +7,21 @@ import wrapAnsi from "wrap-ansi";
 import { serverOf } from "../core/labels.js";
 import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
+import { printable } from "./escape.js";
 import { type ColumnLayout, fitColumns, GAP } from "./fit.js";
-import { printable } from "./safe.js";
-import type { FindingView, Tone } from "./sheet.js";
 import {
   type Block,
   type Cell,
   condensed,
   FACT_LABEL,
+  type FindingView,
   LABEL_WIDTH,
   type Page,
   paragraphs,
   type RowNote,
   type Section,
-} from "./sheet.js";
+  type Tone,
+} from "./page.js";
 
 const INDENT = " ".repeat(GAP);
 const NOTE_LABEL_WIDTH = 10;

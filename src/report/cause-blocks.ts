@@ -2,8 +2,8 @@
 
 import { COMMAND_KEYS } from "../core/call.js";
 import { sum } from "../core/counts.js";
-import { asOneLine } from "../render/safe.js";
-import { type Block, bareBlock } from "../render/sheet.js";
+import { asOneLine } from "../render/escape.js";
+import { type Block, bareBlock } from "../render/page.js";
 import { shorten } from "../text/excerpt.js";
 import { asText } from "../text/json.js";
 import { formatCount, listSome, plural } from "../text/words.js";

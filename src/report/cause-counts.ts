@@ -1,13 +1,10 @@
 // Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
 // that arrives late, one failure at a time.
-
 import type { Cause, Diagnosis } from "../core/diagnosis.js";
+import { add, addByKey, keepEarliest, keepFirst, type MergeRules, merge, union } from "../core/merge.js";
 import { sharedCause } from "../diagnose/causes/cause.js";
-import type { MergeRules } from "../fixes/merge.js";
-import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../fixes/merge.js";
 import { alphabetical } from "../text/words.js";
-import type { PlaceholderValues } from "./common-values.js";
-import { countPlaceholderValues, mergePlaceholderValues } from "./common-values.js";
+import { countPlaceholderValues, mergePlaceholderValues, type PlaceholderValues } from "./common-values.js";
 import type { ArgumentProblem, Example } from "./schema.js";
 
 export const MAX_CAUSES = 1000;

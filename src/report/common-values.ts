@@ -1,6 +1,7 @@
 // The values behind a pattern's masked parts. Where one fills a part in most failures, it is often the answer:
 // `Unknown skill: <name>` says less than `Unknown skill: commit`.
-import { PLACEHOLDER } from "../diagnose/causes/mask.js";
+
+import { PLACEHOLDER } from "../diagnose/causes/placeholders.js";
 import { copyString, keepBothEnds } from "../text/excerpt.js";
 import { escapeRegex, regex } from "../text/regex.js";
 

@@ -1,6 +1,5 @@
 // A row's first tries by conversation, in bounded memory, and the design effect that follows from them.
-import type { Counts } from "../core/counts.js";
-import { sum } from "../core/counts.js";
+import { type Counts, sum } from "../core/counts.js";
 
 /** Past this many conversations they are pooled into as many groups. Groups are independent if conversations are. */
 const MAX_GROUPS = 1024;

@@ -2,14 +2,12 @@
 
 import type { ComparedReports } from "../commands/compare/result.js";
 import type { Comparison } from "../commands/compare/types.js";
-import type { Forecast } from "../commands/replay/types.js";
-import { breaks } from "../commands/replay/types.js";
+import { breaks, type Forecast } from "../commands/replay/types.js";
 import { sum } from "../core/counts.js";
 import { exactPercent, fraction, percent, points, pValue, range } from "../render/figures.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
-import type { GateCheck, Report } from "./schema.js";
-import { failedCalls } from "./schema.js";
+import { failedCalls, type GateCheck, type Report } from "./schema.js";
 
 function shortfall(check: GateCheck, { tools }: Report): string {
   const { tool, rate, threshold, interval } = check;

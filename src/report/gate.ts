@@ -5,8 +5,7 @@ import type { Threshold } from "../core/options/values.js";
 import { wilson } from "../core/stats.js";
 import { globMatcher } from "../text/glob.js";
 import type { Gate, GateCheck, Report } from "./schema.js";
-import type { ToolTotal } from "./tool-totals.js";
-import { isDead, isJudged, totalsByTool } from "./tool-totals.js";
+import { isDead, isJudged, type ToolTotal, totalsByTool } from "./tool-totals.js";
 
 /** Null without a threshold. */
 export function checkGate(report: Report, { minRate, confident }: Pick<Options, "minRate" | "confident">): Gate | null {

@@ -1,5 +1,4 @@
 // The sentences under a table: what was counted, by which rule, and what was left out.
-
 import type { AppliedRule, Exclusion } from "../core/call.js";
 import { sum } from "../core/counts.js";
 import { percent } from "../render/figures.js";

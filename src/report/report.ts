@@ -3,24 +3,20 @@
 import type { FollowUp } from "../commands/explain/collect.js";
 import { appliedRule } from "../core/call.js";
 import { sum } from "../core/counts.js";
-import type { Options } from "../core/options/options.js";
-import { countingOptionsOf } from "../core/options/options.js";
+import { countingOptionsOf, type Options } from "../core/options/options.js";
 import type { Sort } from "../core/options/table.js";
 import { wilson } from "../core/stats.js";
 import { CAUSE_RULES } from "../diagnose/causes/cause.js";
 import { withoutRepeatedValues } from "../diagnose/causes/repeated-values.js";
-import type { ReadSummary } from "../read/summary.js";
-import { damagedIn, totalOf, unreadIn } from "../read/summary.js";
+import { damagedIn, type ReadSummary, totalOf, unreadIn } from "../read/summary.js";
 import { digestOf } from "../text/hash.js";
 import { isoTime } from "../text/time.js";
 import { alphabetical } from "../text/words.js";
-import type { CauseCount } from "./cause-counts.js";
-import { largestFirst } from "./cause-counts.js";
+import { type CauseCount, largestFirst } from "./cause-counts.js";
 import { withCommonValues } from "./common-values.js";
 import { designEffect } from "./design-effect.js";
 import { checkGate } from "./gate.js";
-import type { Report, ReportedCause, ToolRow } from "./schema.js";
-import { failedCalls, REPORT_VERSION } from "./schema.js";
+import { failedCalls, REPORT_VERSION, type Report, type ReportedCause, type ToolRow } from "./schema.js";
 import type { RowTally, Tally } from "./tally.js";
 import { verdictOf } from "./verdict.js";
 

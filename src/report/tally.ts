@@ -1,12 +1,18 @@
 // Counts calls by row. A tally is plain data and holds only counts, so two can be merged and one can cross threads.
-
-import type { Blame, Call, Exclusion, Failure, Role } from "../core/call.js";
-import { argsOf, countedFailure, zeroBlames } from "../core/call.js";
+import {
+  argsOf,
+  type Blame,
+  type Call,
+  countedFailure,
+  type Exclusion,
+  type Failure,
+  type Role,
+  zeroBlames,
+} from "../core/call.js";
 import { isPeriod, labelOf } from "../core/labels.js";
+import { add, addByKey, keepFirst, type MergeRules, merge } from "../core/merge.js";
 import type { Options } from "../core/options/options.js";
 import { UserError } from "../core/user-error.js";
-import type { MergeRules } from "../fixes/merge.js";
-import { add, addByKey, keepFirst, merge } from "../fixes/merge.js";
 import { copyString, shorten } from "../text/excerpt.js";
 import { hashOf } from "../text/hash.js";
 import { asText, limitDepth } from "../text/json.js";
@@ -14,8 +20,12 @@ import { maskValue } from "../text/secrets.js";
 import { localDay, localWeek } from "../text/time.js";
 import { formatCount } from "../text/words.js";
 import { type CauseCounts, countCause, emptyCauseCounts, MAX_CAUSES, mergeCauses } from "./cause-counts.js";
-import type { ConversationCounts } from "./design-effect.js";
-import { addToConversation, emptyConversationCounts, mergeConversations } from "./design-effect.js";
+import {
+  addToConversation,
+  type ConversationCounts,
+  emptyConversationCounts,
+  mergeConversations,
+} from "./design-effect.js";
 import type { Example } from "./schema.js";
 
 export const MAX_ROWS = 100_000;

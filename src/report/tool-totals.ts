@@ -1,8 +1,6 @@
 // A tool as gates and comparisons see it: its groups summed.
-
 import type { Counts } from "../core/counts.js";
-import type { ReportedCause, ToolRow } from "./schema.js";
-import { failedCalls } from "./schema.js";
+import { failedCalls, type ReportedCause, type ToolRow } from "./schema.js";
 
 export interface ToolTotal extends Counts {
   retries: number;

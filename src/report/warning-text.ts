@@ -1,5 +1,4 @@
 // A warning in words: what was seen and what helps, in one line.
-
 import { formatCount, listSome, plural } from "../text/words.js";
 import { MAX_CAUSES } from "./cause-counts.js";
 import type { Warning, WarningKind } from "./warnings.js";

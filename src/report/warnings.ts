@@ -3,8 +3,7 @@
 import { sum } from "../core/counts.js";
 import { isPeriod } from "../core/labels.js";
 import type { Options } from "../core/options/options.js";
-import type { BlindSpot, ReadSummary } from "../read/summary.js";
-import { damagedIn, PROBLEMS_SHOWN, totalOf, unreadIn } from "../read/summary.js";
+import { type BlindSpot, damagedIn, PROBLEMS_SHOWN, type ReadSummary, totalOf, unreadIn } from "../read/summary.js";
 import { alphabetical, formatCount } from "../text/words.js";
 import type { RowTally, Tally } from "./tally.js";
 

@@ -1,14 +1,13 @@
 // `--cache`: each file's calls, kept so that the next run need not read it again. No fault of the cache stops a run.
-
 import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import type { ReadOptions } from "../core/options/plan.js";
+import type { ReadOptions } from "../core/options/read-options.js";
 import type { LogFile } from "../read/input/paths.js";
 import { parseJson } from "../text/json.js";
-import type { FileCalls } from "./threads/file.js";
+import type { FileCalls } from "./threads/read-file.js";
 
 const DAY_MS = 86_400_000;
 const UNUSED_DAYS = 30;

@@ -2,11 +2,9 @@
 
 import { BUILT_IN_LABELS } from "../core/labels.js";
 import type { Options } from "../core/options/options.js";
-import type { ReadOptions } from "../core/options/plan.js";
-import { namedLabels } from "../core/options/plan.js";
+import { namedLabels, type ReadOptions } from "../core/options/read-options.js";
 import { UserError } from "../core/user-error.js";
-import type { Mapping } from "../read/formats/native/mapping.js";
-import { mappingsOf } from "../read/formats/native/mapping.js";
+import { type Mapping, mappingsOf } from "../read/formats/native/mapping.js";
 import type { FileSummary, ReadSummary, UnrecognisedFile } from "../read/summary.js";
 import { warningText } from "../report/warning-text.js";
 import { lostRecords } from "../report/warnings.js";

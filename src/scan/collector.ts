@@ -2,9 +2,8 @@
 
 import type { Attempt, Call, Role } from "../core/call.js";
 import type { Options } from "../core/options/options.js";
-import type { FieldsNeeded } from "../core/options/plan.js";
-import type { Tally } from "../report/tally.js";
-import { addToTally, emptyTally } from "../report/tally.js";
+import type { FieldsNeeded } from "../core/options/read-options.js";
+import { addToTally, emptyTally, type Tally } from "../report/tally.js";
 
 export interface Collector {
   needs?: FieldsNeeded;

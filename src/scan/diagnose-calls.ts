@@ -1,8 +1,7 @@
 // The step between reading a call and counting it. It depends on one file and the plan alone, so any thread can do it.
 
-import type { Call, ShellCommand } from "../core/call.js";
-import { argsOf, conversationKey, isFailure, OK } from "../core/call.js";
-import type { ReadOptions } from "../core/options/plan.js";
+import { argsOf, type Call, conversationKey, isFailure, OK, type ShellCommand } from "../core/call.js";
+import type { ReadOptions } from "../core/options/read-options.js";
 import { usesOf } from "../diagnose/advice/what-worked.js";
 import { repeatedValuesIn } from "../diagnose/causes/repeated-values.js";
 import { diagnose } from "../diagnose/diagnose.js";

@@ -1,23 +1,18 @@
 // Paths -> calls with their roles, file by file, into a collector. Every command starts here.
 
+import { CallClassifier } from "../core/classifier.js";
 import type { Options } from "../core/options/options.js";
-import { readOptionsOf } from "../core/options/plan.js";
-import { CallClassifier } from "../core/roles.js";
+import { readOptionsOf } from "../core/options/read-options.js";
 import { formatOfDatabase, isAgentsOtherFile, localLogFolders } from "../read/formats/index.js";
-import type { Bytes } from "../read/input/bytes.js";
-import { openBytes } from "../read/input/bytes.js";
-import type { LogFile } from "../read/input/paths.js";
-import { displayName, expandPattern, findFiles, STDIN, toReadError } from "../read/input/paths.js";
-import type { Taker } from "../read/read.js";
-import { readAgentStore, readLog, readRecords } from "../read/read.js";
-import type { FileSummary, ReadSummary } from "../read/summary.js";
-import { emptyFileSummary, emptyReadSummary } from "../read/summary.js";
+import { type Bytes, openBytes } from "../read/input/bytes.js";
+import { displayName, expandPattern, findFiles, type LogFile, STDIN, toReadError } from "../read/input/paths.js";
+import { readAgentStore, readLog, readRecords, type Taker } from "../read/read.js";
+import { emptyFileSummary, emptyReadSummary, type FileSummary, type ReadSummary } from "../read/summary.js";
 import { checkWhatWasRead, rejectFile } from "./check-read.js";
 import type { Collector } from "./collector.js";
 import { examining } from "./diagnose-calls.js";
-import { readAhead } from "./threads/files.js";
-import type { Tuning } from "./threads/ranges.js";
-import { countInRanges } from "./threads/ranges.js";
+import { readAhead } from "./threads/read-ahead.js";
+import { countInRanges, type Tuning } from "./threads/split-file.js";
 
 /** Where the calls come from. */
 export interface LogInput extends Tuning {

@@ -1,5 +1,4 @@
 // Logs repeat themselves, so what is worked out from a short text is worth remembering.
-
 import { copyString } from "./excerpt.js";
 
 const MAX_ENTRIES = 20_000;

@@ -1,4 +1,5 @@
 // Masks whatever looks like a secret in a text.
+
 import { isObject } from "./json.js";
 import { applyRewrites, regex } from "./regex.js";
 

@@ -1,4 +1,5 @@
 // Whether a failure's message came from argument validation, where the log does not say.
+
 import { keepBothEnds } from "./excerpt.js";
 import { regex } from "./regex.js";
 

@@ -1,20 +1,16 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
 
 import type { Counts } from "../../core/counts.js";
-import type { CountingOptions } from "../../core/options/options.js";
-import { optionsWithEffect } from "../../core/options/options.js";
+import { type CountingOptions, optionsWithEffect } from "../../core/options/options.js";
 import { fisher, holm, newcombe } from "../../core/stats.js";
 import { UserError } from "../../core/user-error.js";
 import { isPartlyUnread } from "../../report/gate.js";
-import type { Report, ReportedCause } from "../../report/schema.js";
-import { REPORT_VERSION } from "../../report/schema.js";
-import type { ToolTotal } from "../../report/tool-totals.js";
-import { isDead, isJudged, totalsByTool } from "../../report/tool-totals.js";
+import { REPORT_VERSION, type Report, type ReportedCause } from "../../report/schema.js";
+import { isDead, isJudged, type ToolTotal, totalsByTool } from "../../report/tool-totals.js";
 import { globMatcher } from "../../text/glob.js";
 import { asText } from "../../text/json.js";
 import { alphabetical, flagName, hasWord } from "../../text/words.js";
-import type { Comparison, ToolChange } from "./types.js";
-import { CHANGES } from "./types.js";
+import { CHANGES, type Comparison, type ToolChange } from "./types.js";
 
 const SIGNIFICANCE = 0.05;
 

@@ -3,16 +3,19 @@
 import type { Call } from "../../core/call.js";
 import { hasLabel } from "../../core/filters.js";
 import { keyAndValue } from "../../core/labels.js";
-import type { CountingOptions, Options } from "../../core/options/options.js";
-import { countingOptionsOf, optionsWithEffect, parseOptions } from "../../core/options/options.js";
+import {
+  type CountingOptions,
+  countingOptionsOf,
+  type Options,
+  optionsWithEffect,
+  parseOptions,
+} from "../../core/options/options.js";
 import { UserError } from "../../core/user-error.js";
 import { emptyReadSummary } from "../../read/summary.js";
-import type { Report } from "../../report/schema.js";
-import { REPORT_VERSION, reportSchema } from "../../report/schema.js";
+import { REPORT_VERSION, type Report, reportSchema } from "../../report/schema.js";
 import { addToTally, emptyTally } from "../../report/tally.js";
 import { tallying } from "../../scan/collector.js";
-import type { LogInput } from "../../scan/scan.js";
-import { scan } from "../../scan/scan.js";
+import { type LogInput, scan } from "../../scan/scan.js";
 import { withoutSecrets } from "../shared/mask-result.js";
 import { finish } from "../table/run.js";
 import { describeOption, differs } from "./result.js";

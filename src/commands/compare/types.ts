@@ -1,5 +1,4 @@
 // What `compare --json` prints. Keys may be added, never changed.
-
 import type { Counts, Interval } from "../../core/counts.js";
 import type { REPORT_VERSION } from "../../report/schema.js";
 

@@ -13,7 +13,7 @@ import {
   type PageRow,
   type RowNote,
   type Tone,
-} from "../../render/sheet.js";
+} from "../../render/page.js";
 import { regressionLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";

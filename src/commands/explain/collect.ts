@@ -1,18 +1,30 @@
 // Follows each failed first try of one tool through its retries, for `explain`.
 
-import type { Attempt, Call, Role } from "../../core/call.js";
-import { appliedRule, argsOf, COMMAND_KEYS, countedFailure, isFailure, retryScope } from "../../core/call.js";
+import {
+  type Attempt,
+  appliedRule,
+  argsOf,
+  type Call,
+  COMMAND_KEYS,
+  countedFailure,
+  isFailure,
+  type Role,
+  retryScope,
+} from "../../core/call.js";
 import type { Options } from "../../core/options/options.js";
-import type { FieldsNeeded } from "../../core/options/plan.js";
+import type { FieldsNeeded } from "../../core/options/read-options.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
-import type { KeyChange } from "../../fixes/argument-diff.js";
-import { relevantChanges } from "../../fixes/argument-diff.js";
-import type { FailedCall } from "../../fixes/failed-call.js";
-import { actionOf, toFailedCall } from "../../fixes/failed-call.js";
+import { type KeyChange, relevantChanges } from "../../fixes/argument-diff.js";
+import { actionOf, type FailedCall, toFailedCall } from "../../fixes/describe-failure.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
-import type { CauseCount, CauseCounts } from "../../report/cause-counts.js";
-import { countCause, emptyCauseCounts, largestFirst } from "../../report/cause-counts.js";
+import {
+  type CauseCount,
+  type CauseCounts,
+  countCause,
+  emptyCauseCounts,
+  largestFirst,
+} from "../../report/cause-counts.js";
 import type { ReportedCause } from "../../report/schema.js";
 import { addToTally, emptyTally, groupOf, MAX_ROWS, rowKey } from "../../report/tally.js";
 import type { Collector } from "../../scan/collector.js";

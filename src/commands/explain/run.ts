@@ -2,8 +2,7 @@
 
 import type { Options } from "../../core/options/options.js";
 import type { Report } from "../../report/schema.js";
-import type { LogInput } from "../../scan/scan.js";
-import { scan } from "../../scan/scan.js";
+import { type LogInput, scan } from "../../scan/scan.js";
 import { finish } from "../table/run.js";
 import { ExplainCollector } from "./collect.js";
 

@@ -1,7 +1,7 @@
 // One tool's report as a sheet: its row, then each cause and what became of it.
 
 import { optionsWithEffect } from "../../core/options/options.js";
-import type { Page } from "../../render/sheet.js";
+import type { Page } from "../../render/page.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { leftOutNote, ruleNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";

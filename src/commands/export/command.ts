@@ -1,6 +1,6 @@
 // first-try export [PATH...]
 
-import { toJson } from "../../render/safe.js";
+import { toJson } from "../../render/escape.js";
 import { exclusions, whyEmpty } from "../../report/notes.js";
 import { type CommandContext, withInput } from "../shared/context.js";
 import { EXIT, type ExitCode, exitCode } from "../shared/host.js";

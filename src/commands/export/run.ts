@@ -1,13 +1,11 @@
 // Logs -> native records that give the same rows when read back.
-
 import type { Role } from "../../core/call.js";
 import { BUILT_IN_LABELS } from "../../core/labels.js";
 import type { Options } from "../../core/options/options.js";
 import { toNativeLine } from "../../read/formats/native/keys.js";
 import type { Report } from "../../report/schema.js";
 import { tallying } from "../../scan/collector.js";
-import type { LogInput } from "../../scan/scan.js";
-import { scan } from "../../scan/scan.js";
+import { type LogInput, scan } from "../../scan/scan.js";
 import { finish } from "../table/run.js";
 
 /** A native line has no word for the other exclusions. The report that is returned counts them. */

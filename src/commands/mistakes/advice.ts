@@ -1,8 +1,8 @@
 // A finding -> its advice in each project. Its rule writes the sentence, from that project's failures and what worked there.
 
-import { groupFailures, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/thresholds.js";
+import { groupFailures, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { SUCCESS_KEY } from "../../diagnose/advice/what-worked.js";
-import type { FailedCall } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/describe-failure.js";
 import type { Finding } from "./finding.js";
 import type { SuccessCounts } from "./success-counts.js";
 import type { ProjectAdvice } from "./types.js";

@@ -1,21 +1,18 @@
 // The collector of `mistakes`: the failures and refusals that are worth listing, by finding, and what worked beside them.
 
-import type { Call } from "../../core/call.js";
-import { zeroBlames } from "../../core/call.js";
+import { type Call, zeroBlames } from "../../core/call.js";
 import type { Diagnosis } from "../../core/diagnosis.js";
 import { labelOf, PARENT_LABEL } from "../../core/labels.js";
 import type { Options } from "../../core/options/options.js";
-import type { FieldsNeeded } from "../../core/options/plan.js";
+import type { FieldsNeeded } from "../../core/options/read-options.js";
 import { ruleWithId } from "../../diagnose/rules/index.js";
-import type { FailedCall, FindingKey } from "../../fixes/failed-call.js";
-import { findingKeyOf, toFailedCall } from "../../fixes/failed-call.js";
+import { type FailedCall, type FindingKey, findingKeyOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import { countInSession } from "../../fixes/session-counts.js";
 import { exampleOf } from "../../report/tally.js";
 import type { Collector } from "../../scan/collector.js";
 import { copyString } from "../../text/excerpt.js";
-import type { Finding } from "./finding.js";
-import { emptyFinding, MAX_KEPT_FAILURES, mergeFindings, routineOf } from "./finding.js";
+import { emptyFinding, type Finding, MAX_KEPT_FAILURES, mergeFindings, routineOf } from "./finding.js";
 import { SuccessCounts } from "./success-counts.js";
 
 /** Past this many, the rarer half are forgotten, or become routine. */

@@ -1,10 +1,8 @@
 // first-try mistakes [PATH...]
 
 import { whyEmpty } from "../../report/notes.js";
-import type { CommandContext } from "../shared/context.js";
-import { printResult, withInput } from "../shared/context.js";
-import type { ExitCode } from "../shared/host.js";
-import { exitCode } from "../shared/host.js";
+import { type CommandContext, printResult, withInput } from "../shared/context.js";
+import { type ExitCode, exitCode } from "../shared/host.js";
 import { findMistakes } from "./run.js";
 import { mistakesPage } from "./view.js";
 

@@ -1,15 +1,12 @@
 // A finding -> what is shown of it: its pattern, one call that failed, and the one that then worked.
 
-import type { FailureGroup } from "../../diagnose/advice/thresholds.js";
-import { groupFailures, sessionsIn } from "../../diagnose/advice/thresholds.js";
+import { type FailureGroup, groupFailures, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { describeIssues, sharedIssues } from "../../diagnose/causes/issues.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
 import { topLevelArgument } from "../../fixes/argument-diff.js";
-import type { FailedCall } from "../../fixes/failed-call.js";
-import { findingKeyOf } from "../../fixes/failed-call.js";
+import { type FailedCall, findingKeyOf } from "../../fixes/describe-failure.js";
 import { formatAction, LEFT_OUT, wordInFocus } from "../../fixes/format-call.js";
-import type { PlaceholderValues } from "../../report/common-values.js";
-import { countPlaceholderValues, withCommonValues } from "../../report/common-values.js";
+import { countPlaceholderValues, type PlaceholderValues, withCommonValues } from "../../report/common-values.js";
 import { shorten } from "../../text/excerpt.js";
 import { listSome } from "../../text/words.js";
 import type { Finding } from "./finding.js";

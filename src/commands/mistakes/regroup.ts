@@ -1,10 +1,9 @@
 // Findings that can be told to be one only when the whole log is known.
 
-import { groupFailures } from "../../diagnose/advice/thresholds.js";
+import { groupFailures } from "../../diagnose/advice/evidence.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
 import type { MistakesCollector } from "./collect.js";
-import type { Finding } from "./finding.js";
-import { mergeFindings, routineOf } from "./finding.js";
+import { type Finding, mergeFindings, routineOf } from "./finding.js";
 
 export function regrouped({ byKey, routines }: MistakesCollector, maxExamples: number): Finding[] {
   const all = [...byKey.values()];

@@ -3,11 +3,9 @@
 import type { Options } from "../../core/options/options.js";
 import type { Report } from "../../report/schema.js";
 import { warningText } from "../../report/warning-text.js";
-import type { Collector } from "../../scan/collector.js";
-import { tallying, together } from "../../scan/collector.js";
-import type { LogInput } from "../../scan/scan.js";
-import { scan } from "../../scan/scan.js";
-import { isLargeNative } from "../../scan/threads/ranges.js";
+import { type Collector, tallying, together } from "../../scan/collector.js";
+import { type LogInput, scan } from "../../scan/scan.js";
+import { isLargeNative } from "../../scan/threads/split-file.js";
 import { finish } from "../table/run.js";
 import { MistakesCollector } from "./collect.js";
 import { listMistakes } from "./result.js";

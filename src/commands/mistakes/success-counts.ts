@@ -1,5 +1,4 @@
 // In how many sessions each program, flag and path of each project has worked.
-
 import type { Call } from "../../core/call.js";
 import { sessionOf } from "../../core/labels.js";
 import { hashOfUse } from "../../diagnose/advice/what-worked.js";

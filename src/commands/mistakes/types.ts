@@ -1,5 +1,4 @@
 // What `mistakes --json` prints. Keys may be added, never changed.
-
 import type { Blame } from "../../core/call.js";
 import type { Example, REPORT_VERSION, StatedFix } from "../../report/schema.js";
 

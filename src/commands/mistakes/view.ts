@@ -1,12 +1,10 @@
 // What keeps going wrong, as a sheet.
 
-import type { Blame } from "../../core/call.js";
-import { BLAME_NAMES } from "../../core/call.js";
+import { BLAME_NAMES, type Blame } from "../../core/call.js";
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/options.js";
 import { pValue } from "../../render/figures.js";
-import type { FindingView, Page } from "../../render/sheet.js";
-import { pageWithoutTable } from "../../render/sheet.js";
+import { type FindingView, type Page, pageWithoutTable } from "../../render/page.js";
 import { leftOutNote, periodNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
 import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";

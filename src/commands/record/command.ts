@@ -1,6 +1,5 @@
 // first-try record [--to FOLDER] -- COMMAND...
 // It stands in a live connection, so it uses the process's own streams and signals, and changes nothing that passes.
-
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";

@@ -1,17 +1,15 @@
 // Checks each first try, and each retry that worked, against its tool's schema. What a server tolerates is known only at
 // the end, so calls that are wrong in the same way are counted together and judged then. That keeps memory flat.
 
-import type { Call, Role } from "../../core/call.js";
-import { countedFailure } from "../../core/call.js";
+import { type Call, countedFailure, type Role } from "../../core/call.js";
 import type { Options } from "../../core/options/options.js";
-import type { FieldsNeeded } from "../../core/options/plan.js";
+import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Collector } from "../../scan/collector.js";
 import { copyString, shorten } from "../../text/excerpt.js";
 import { asText, limitDepth } from "../../text/json.js";
 import { maskValue } from "../../text/secrets.js";
 import { LoggedSchemas } from "./logged-schemas.js";
-import type { CheckedCall } from "./schema/check.js";
-import { checkCall } from "./schema/check.js";
+import { type CheckedCall, checkCall } from "./schema/check.js";
 import type { CompiledSchema } from "./schema/schema.js";
 import type { Violation } from "./schema/violations.js";
 

@@ -2,8 +2,7 @@
 
 import type { Call } from "../../core/call.js";
 import { limitDepth } from "../../text/json.js";
-import type { CompiledSchema } from "./schema/schema.js";
-import { compileSchema, whyNotCompiled } from "./schema/schema.js";
+import { type CompiledSchema, compileSchema, whyNotCompiled } from "./schema/schema.js";
 
 /** A schema that lists today's files or ids is new in every request. */
 const MAX_COMPILED = 500;

@@ -7,12 +7,9 @@ import { isPartlyUnread } from "../../report/gate.js";
 import type { Report } from "../../report/schema.js";
 import { globMatcher } from "../../text/glob.js";
 import { alphabetical } from "../../text/words.js";
-import type { ReplayCollector, ToolReplayCounts, ViolationGroup } from "./collect.js";
-import { listedName } from "./collect.js";
-import type { Violation } from "./schema/violations.js";
-import { firstOfEachField } from "./schema/violations.js";
-import type { Forecast, Rejection, ToolForecast } from "./types.js";
-import { breaks, checkedIn } from "./types.js";
+import { listedName, type ReplayCollector, type ToolReplayCounts, type ViolationGroup } from "./collect.js";
+import { firstOfEachField, type Violation } from "./schema/violations.js";
+import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 
 const VALUES_KEPT = 10;
 

@@ -3,7 +3,7 @@
 import { UserError } from "../../core/user-error.js";
 import { toolsIn } from "../../read/helpers/tool-list.js";
 import { lineBlocks, openBytes, uncompressed } from "../../read/input/bytes.js";
-import type { ParsedItem } from "../../read/input/found.js";
+import type { ParsedItem } from "../../read/input/parsed-item.js";
 import { displayName, toReadError } from "../../read/input/paths.js";
 import { RecordSplitter } from "../../read/input/records.js";
 import type { LogInput } from "../../scan/scan.js";

@@ -1,5 +1,4 @@
 // What `replay --json` prints. Keys may be added, never changed.
-
 import { sum } from "../../core/counts.js";
 
 export interface Rejection {

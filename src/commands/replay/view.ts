@@ -3,13 +3,12 @@
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/options.js";
 import { fraction, percent } from "../../render/figures.js";
-import type { Block, Cell, Page, PageRow, Tone } from "../../render/sheet.js";
+import type { Block, Cell, Page, PageRow, Tone } from "../../render/page.js";
 import { replayGateLines } from "../../report/gate-text.js";
 import { leftOutNote } from "../../report/notes.js";
 import type { Report } from "../../report/schema.js";
 import { formatCount, joinWords, listSome, plural } from "../../text/words.js";
-import type { Forecast, Rejection, ToolForecast } from "./types.js";
-import { breaks, checkedIn } from "./types.js";
+import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 
 const CAUSES_SHOWN = 5;
 const VALUES_SHOWN = 3;

@@ -2,8 +2,7 @@
 
 import { serverOf } from "../../core/labels.js";
 import { formatCount, listSome } from "../../text/words.js";
-import type { ReplayCollector, ToolReplayCounts } from "./collect.js";
-import { listedName, MAX_KEPT_PER_TOOL } from "./collect.js";
+import { listedName, MAX_KEPT_PER_TOOL, type ReplayCollector, type ToolReplayCounts } from "./collect.js";
 import type { Forecast } from "./types.js";
 
 export function replayWarnings(

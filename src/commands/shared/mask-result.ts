@@ -1,4 +1,5 @@
 // The mask at the exit. A failure is masked when it is diagnosed, but old reports and `replay` hold raw text.
+
 import { isObject } from "../../text/json.js";
 import { isSecretName, maskAddresses, maskSecrets, maskTokens, maskValue } from "../../text/secrets.js";
 

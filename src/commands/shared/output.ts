@@ -1,7 +1,7 @@
 // Writing to stdout and stderr. A closed pipe is not an error; any other failed write is.
 
 import { UserError } from "../../core/user-error.js";
-import { printable } from "../../render/safe.js";
+import { printable } from "../../render/escape.js";
 import { maskAddresses, maskSecrets } from "../../text/secrets.js";
 import type { Host, Stream } from "./host.js";
 

@@ -1,14 +1,12 @@
 // first-try [PATH...]
+
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
-import { failedCalls } from "../../report/schema.js";
+import { failedCalls, type Report } from "../../report/schema.js";
 import { shellQuote } from "../../text/words.js";
 import { findingView, worthListing } from "../mistakes/view.js";
-import type { CommandContext } from "../shared/context.js";
-import { printResult, withInput } from "../shared/context.js";
-import type { ExitCode } from "../shared/host.js";
-import { exitCode } from "../shared/host.js";
+import { type CommandContext, printResult, withInput } from "../shared/context.js";
+import { type ExitCode, exitCode } from "../shared/host.js";
 import { analyzeLogs } from "./run.js";
 import { tablePage } from "./view.js";
 

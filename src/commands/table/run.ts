@@ -2,15 +2,13 @@
 
 import type { Options } from "../../core/options/options.js";
 import type { ReadSummary } from "../../read/summary.js";
-import type { FollowUpOf } from "../../report/report.js";
-import { toReport } from "../../report/report.js";
+import { type FollowUpOf, toReport } from "../../report/report.js";
 import type { Report } from "../../report/schema.js";
 import type { Tally } from "../../report/tally.js";
 import { warningText } from "../../report/warning-text.js";
 import { warningsOf } from "../../report/warnings.js";
 import { tallying } from "../../scan/collector.js";
-import type { LogInput } from "../../scan/scan.js";
-import { scan } from "../../scan/scan.js";
+import { type LogInput, scan } from "../../scan/scan.js";
 
 export async function analyzeLogs(input: LogInput, options: Options): Promise<Report> {
   const collector = tallying(options);

@@ -1,7 +1,7 @@
 // Rows by day or week -> a line of points for each tool, on one time axis.
 
 import { fraction, percent } from "../../render/figures.js";
-import type { Page, Trend } from "../../render/sheet.js";
+import type { Page, Trend } from "../../render/page.js";
 import type { ToolRow } from "../../report/schema.js";
 
 /** Only the tools that are `shown` get a line, but each gets all its points. */

@@ -1,10 +1,10 @@
 // What follows from the table of options: their types, their check, and how a report records them.
+
 import * as z from "zod";
 import { asText } from "../../text/json.js";
 import { flagName } from "../../text/words.js";
 import { UserError } from "../user-error.js";
-import type { OptionEntry } from "./table.js";
-import { OPTIONS } from "./table.js";
+import { OPTIONS, type OptionEntry } from "./table.js";
 
 type Table = typeof OPTIONS;
 export type OptionName = keyof Table;

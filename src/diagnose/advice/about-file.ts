@@ -1,9 +1,9 @@
 // Failures that are about one file. Many unrelated files would top the list and teach nothing, so they are routine.
 
 import { serverOf } from "../../core/labels.js";
-import type { FailedCall, FindingKey } from "../../fixes/failed-call.js";
+import type { FailedCall, FindingKey } from "../../fixes/describe-failure.js";
 import { isInProject } from "../shell/paths.js";
-import { MIN_SESSIONS } from "./thresholds.js";
+import { MIN_SESSIONS } from "./evidence.js";
 
 /** With one of these, a program or its launcher may look in another folder than the shell's. */
 const CHOOSES_FOLDER = /^--(?:dir|cwd|prefix|filter|workspace)/;

@@ -1,19 +1,21 @@
 // The forms of advice that several rules about a program's words share.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { FailedCall } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/describe-failure.js";
 import { isFromInnerProgram, spelledIn } from "../shell/failed-step.js";
 import { isInProject } from "../shell/paths.js";
 import { ownersOf } from "../shell/programs.js";
-import type { Advice, AdviceEvidence, FailureGroup } from "./thresholds.js";
 import {
+  type Advice,
+  type AdviceEvidence,
   agreedByRetries,
+  type FailureGroup,
   failingValues,
   groupFailures,
   ifMostlyFails,
   recurringGroup,
   sentence,
-} from "./thresholds.js";
+} from "./evidence.js";
 import { partsOf, programsOnPath, SUCCESS_KEY } from "./what-worked.js";
 
 /** The narrowest program or subcommand that was given the flag in the most sessions. */

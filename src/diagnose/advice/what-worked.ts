@@ -1,7 +1,6 @@
 // What a call that worked shows to work. Advice is tested against these, so that it forbids nothing that works.
 
-import type { Call } from "../../core/call.js";
-import { argsOf } from "../../core/call.js";
+import { argsOf, type Call } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
 import { labelOf } from "../../core/labels.js";
 import { hashOf } from "../../text/hash.js";

@@ -7,9 +7,9 @@ import { keepBothEnds } from "../../text/excerpt.js";
 import { memoised } from "../../text/memo.js";
 import { regex } from "../../text/regex.js";
 import { readsLikeValidator } from "../../text/validator-text.js";
+import { errorLine } from "./error-line.js";
 import { describeIssues, issueKey, readIssues, sharedIssues } from "./issues.js";
-import { PLACEHOLDER, replaceNumbersAndPaths } from "./mask.js";
-import { errorLine } from "./telling-line.js";
+import { PLACEHOLDER, replaceNumbersAndPaths } from "./placeholders.js";
 import { unwrap } from "./unwrap.js";
 
 /** Raise it whenever a message gets another cause, so that `compare` does not take the difference for news. */

@@ -3,7 +3,7 @@
 
 import { STRING_LITERAL, unquote } from "../../text/literals.js";
 import { anyWord, applyRewrites, regex } from "../../text/regex.js";
-import { fromException } from "./telling-line.js";
+import { fromException } from "./error-line.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
 export const FIELD = /(?:#?\/|\$?\.)?(?:[A-Za-z_$][\w$-]*|\[['"][\w$-]+['"]\])(?:[./][\w$-]+|\[['"]?[\w$-]*['"]?\])*/;

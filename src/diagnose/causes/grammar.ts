@@ -3,7 +3,7 @@
 import type { ArgumentProblem } from "../../report/schema.js";
 import { anyWord, regex } from "../../text/regex.js";
 import { FIELD } from "./clauses.js";
-import { FIELD_WORD } from "./mask.js";
+import { FIELD_WORD } from "./placeholders.js";
 
 export const TYPE = anyWord(`
   string str text number num integer int[0-9]* [uif][0-9]+ [ui]size float[0-9]* double boolean bool array list sequence

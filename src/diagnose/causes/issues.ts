@@ -17,7 +17,7 @@ import {
   TYPE,
   WANTED,
 } from "./grammar.js";
-import { replaceNames, replaceNumbersAndPaths } from "./mask.js";
+import { replaceNames, replaceNumbersAndPaths } from "./placeholders.js";
 
 /** How to say a problem where the validators' words are unknown, or differ within one cause. */
 export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {

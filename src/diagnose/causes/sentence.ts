@@ -1,7 +1,8 @@
 // Trims one line of a message to a short sentence, with its variable parts masked.
+
 import { shorten } from "../../text/excerpt.js";
 import { anyWord, applyRewrites, regex } from "../../text/regex.js";
-import { PLACEHOLDER, replaceNames } from "./mask.js";
+import { PLACEHOLDER, replaceNames } from "./placeholders.js";
 
 const MAX_PATTERN = 160;
 

@@ -1,4 +1,5 @@
 // Takes a message out of the layers that SDKs, gateways and APIs put around it.
+
 import { stripVTControlCharacters } from "node:util";
 import { STRING_LITERAL, unquote } from "../../text/literals.js";
 import { applyRewrites, regex } from "../../text/regex.js";

@@ -1,10 +1,10 @@
 // `cd` persists in some agents' shells, and the model goes on to write paths from the project's root.
 
 import type { Call } from "../../core/call.js";
-import { sentence } from "../advice/thresholds.js";
+import { sentence } from "../advice/evidence.js";
 import type { Rule } from "../rule.js";
+import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine } from "../shell/missing-path-line.js";
 import { isInProject, joinPath, pathIn, resolveInProject } from "../shell/paths.js";
-import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine } from "./path-of-line.js";
 
 export const alreadyThere: Rule = {
   id: "already-there",

@@ -1,15 +1,13 @@
 // A program's own complaint about the request, known by its form and not by a list of programs.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { FailedCall } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/describe-failure.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
+import { type Advice, type AdviceEvidence, groupFailures, sessionsIn } from "../advice/evidence.js";
 import { adviseAgainstFlag, adviseAgainstValues, adviseAgainstWrapper, adviseDirectory } from "../advice/sentences.js";
-import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
-import { groupFailures, sessionsIn } from "../advice/thresholds.js";
 import { partsOf } from "../advice/what-worked.js";
-import type { MatchedLine, Rule } from "../rule.js";
-import { ERROR_LABEL, inStep, linePattern, linePatternAnyCase } from "../rule.js";
+import { ERROR_LABEL, inStep, linePattern, linePatternAnyCase, type MatchedLine, type Rule } from "../rule.js";
 import { SHELL, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 import { printsOthersText } from "../shell/programs.js";
 

@@ -1,8 +1,7 @@
 // The call was right, and the machine or a service failed.
 
 import { regex } from "../../text/regex.js";
-import type { Rule } from "../rule.js";
-import { ERROR_LABEL, inStep, linePatternAnyCase } from "../rule.js";
+import { ERROR_LABEL, inStep, linePatternAnyCase, type Rule } from "../rule.js";
 import { likeliestStep, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 
 /** One machine stops every program alike, so the program is no part of the finding. */

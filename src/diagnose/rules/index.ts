@@ -1,8 +1,16 @@
 // Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first whose wording fits.
-
 import type { Rule } from "../rule.js";
 import { alreadyThere } from "./already-there.js";
-import { brokenBuild, conflict, failedBuild, failedTask, formatting, gitHook, lint, redTests } from "./answers.js";
+import {
+  brokenBuild,
+  conflict,
+  failedBuild,
+  failedTask,
+  formatting,
+  gitHook,
+  lint,
+  redTests,
+} from "./check-results.js";
 import { complaintWithProgramName, helpText, labelledComplaint, nothingToCommit, plainComplaint } from "./complaint.js";
 import { diskFull, lock, network, sandbox, service, signing } from "./environment.js";
 import { byExitCode } from "./exit-code.js";

@@ -1,8 +1,7 @@
 // A build tool was run where there is no project of its kind.
 
 import { adviseDirectory } from "../advice/sentences.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePatternAnyCase } from "../rule.js";
+import { inStep, linePatternAnyCase, type Rule } from "../rule.js";
 import { likeliestStep, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 
 export const missingManifest: Rule = {

@@ -1,10 +1,9 @@
 // An interpreter lacks a package. Several missing packages are one finding: it is the wrong interpreter.
 
 import type { Step } from "../../core/diagnosis.js";
+import { recurringGroup } from "../advice/evidence.js";
 import { adviseLauncher } from "../advice/sentences.js";
-import { recurringGroup } from "../advice/thresholds.js";
-import type { Rule } from "../rule.js";
-import { linePattern } from "../rule.js";
+import { linePattern, type Rule } from "../rule.js";
 import { programBaseName } from "../shell/programs.js";
 
 export const missingModule: Rule = {

@@ -1,12 +1,12 @@
 // A file or folder is not there.
 
-import type { FailedCall } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/describe-failure.js";
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
-import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
+import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
+import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "../shell/missing-path-line.js";
 import { isSameFile, pathIn, resolveInProject } from "../shell/paths.js";
-import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "./path-of-line.js";
 
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
 /** Past this share of its sessions, a path that also worked was only not built or written yet. */

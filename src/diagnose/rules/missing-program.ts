@@ -1,11 +1,10 @@
 // The shell, or a launcher, found no such program.
 
 import type { Step } from "../../core/diagnosis.js";
+import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { adviseLauncher } from "../advice/sentences.js";
-import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
 import { programsOnPath, SUCCESS_KEY } from "../advice/what-worked.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePattern } from "../rule.js";
+import { inStep, linePattern, type Rule } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 import { programBaseName } from "../shell/programs.js";
 

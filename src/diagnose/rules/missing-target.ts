@@ -2,12 +2,11 @@
 
 import type { Step } from "../../core/diagnosis.js";
 import { partsOf } from "../advice/what-worked.js";
-import type { MatchedLine, Rule } from "../rule.js";
-import { inStep, linePatternAnyCase } from "../rule.js";
+import { inStep, linePatternAnyCase, type MatchedLine, type Rule } from "../rule.js";
 import { likeliestStep } from "../shell/failed-step.js";
+import { NO_PATH_IN_OUTPUT } from "../shell/missing-path-line.js";
 import { argumentsOf } from "../shell/programs.js";
 import { adviseOnComplaint } from "./complaint.js";
-import { NO_PATH_IN_OUTPUT } from "./path-of-line.js";
 
 /** What a line puts in quotes, or after a colon. */
 const QUOTED = /(?<=(?:^|\s)["'`‘]|: \[?)[^\s"'`’\],]+/g;

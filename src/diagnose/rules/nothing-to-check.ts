@@ -1,7 +1,5 @@
 // A check that never ran, since what it was asked for is not there. It gave no answer, so it is no red test.
-
-import type { Rule } from "../rule.js";
-import { inStep, linePatternAnyCase } from "../rule.js";
+import { inStep, linePatternAnyCase, type Rule } from "../rule.js";
 import { likeliestStep, stepNamedInLine } from "../shell/failed-step.js";
 import { adviseOnComplaint } from "./complaint.js";
 

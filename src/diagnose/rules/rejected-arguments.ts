@@ -2,9 +2,8 @@
 
 import type { Issue } from "../../core/diagnosis.js";
 import { changesBetween, isRenaming } from "../../fixes/argument-diff.js";
-import type { FailedCall, SuccessfulRetry } from "../../fixes/failed-call.js";
-import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
-import { agreedByRetries, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import type { FailedCall, SuccessfulRetry } from "../../fixes/describe-failure.js";
+import { type Advice, type AdviceEvidence, agreedByRetries, ifMostlyFails, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import { sharedIssues } from "../causes/issues.js";
 import type { Rule } from "../rule.js";

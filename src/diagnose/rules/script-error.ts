@@ -1,7 +1,5 @@
 // An exception ended a script. In a script that the model wrote into the call that is its mistake; in the project's, an answer.
-
-import type { Rule } from "../rule.js";
-import { inStep, linePattern } from "../rule.js";
+import { inStep, linePattern, type Rule } from "../rule.js";
 import { stepsThatMayHaveFailed } from "../shell/failed-step.js";
 
 export const scriptError: Rule = {

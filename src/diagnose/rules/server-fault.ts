@@ -1,5 +1,4 @@
 // The tool's own code failed. Its words may be a validator's, but nothing says that another call would have done better.
-
 import type { Rule } from "../rule.js";
 
 export const serverFault: Rule = {

@@ -1,9 +1,7 @@
 // The shell could not parse the line, so nothing in it ran. A few of the reasons are well known.
 
-import type { Advice } from "../advice/thresholds.js";
-import { sentence } from "../advice/thresholds.js";
-import type { Rule } from "../rule.js";
-import { inWholeLine, linePattern, linePatternAnyCase } from "../rule.js";
+import { type Advice, sentence } from "../advice/evidence.js";
+import { inWholeLine, linePattern, linePatternAnyCase, type Rule } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 
 const POSIX_SYNTAX = /unmatched|parse error|syntax error|unexpected EOF|bad |no such word|.*: bad substitution/;

@@ -2,12 +2,17 @@
 
 import type { Step } from "../../core/diagnosis.js";
 import { areSameName } from "../../text/nearest.js";
+import {
+  type Advice,
+  type AdviceEvidence,
+  agreedByRetries,
+  ifMostlyFails,
+  recurringGroup,
+  sentence,
+} from "../advice/evidence.js";
 import { adviseAgainstWrapper, adviseDirectory, adviseLauncher } from "../advice/sentences.js";
-import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
-import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePatternAnyCase, SUBJECT } from "../rule.js";
+import { inStep, linePatternAnyCase, type Rule, SUBJECT } from "../rule.js";
 import { stepWithWord } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
 

@@ -1,12 +1,10 @@
 // A program refused a flag, a flag's value, or one operand too many.
 
-import type { FailedCall } from "../../fixes/failed-call.js";
+import type { FailedCall } from "../../fixes/describe-failure.js";
+import { type Advice, type AdviceEvidence, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { adviseAgainstFlag, adviseAgainstValues, adviseAgainstWrapper, flagWithValue } from "../advice/sentences.js";
-import type { Advice, AdviceEvidence } from "../advice/thresholds.js";
-import { ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
 import { plainOperands, SUCCESS_KEY } from "../advice/what-worked.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePatternAnyCase, SUBJECT } from "../rule.js";
+import { inStep, linePatternAnyCase, type Rule, SUBJECT } from "../rule.js";
 import { spelledIn, stepHasWord, stepNamedInLine, stepsThatMayHaveFailed, stepWithWord } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
 

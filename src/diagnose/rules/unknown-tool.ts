@@ -2,7 +2,7 @@
 
 import { areSameName } from "../../text/nearest.js";
 import { regex } from "../../text/regex.js";
-import { agreedByRetries, ifMostlyFails, sentence } from "../advice/thresholds.js";
+import { agreedByRetries, ifMostlyFails, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
 

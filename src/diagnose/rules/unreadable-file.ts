@@ -1,12 +1,11 @@
 // The path is there, and cannot be read as the model asked.
 
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
-import { ifMostlyFails, recurringGroup, sentence } from "../advice/thresholds.js";
+import { ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePattern } from "../rule.js";
+import { inStep, linePattern, type Rule } from "../rule.js";
+import { pathOfLine } from "../shell/missing-path-line.js";
 import { resolveInProject, targetOf } from "../shell/paths.js";
-import { pathOfLine } from "./path-of-line.js";
 
 export const folderAsFile: Rule = {
   id: "folder-as-file",

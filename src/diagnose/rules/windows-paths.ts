@@ -1,8 +1,7 @@
 // Paths that a shell on Windows does not pass on as they were meant.
 
-import { sentence } from "../advice/thresholds.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePattern } from "../rule.js";
+import { sentence } from "../advice/evidence.js";
+import { inStep, linePattern, type Rule } from "../rule.js";
 
 /** Git Bash drops the backslashes of a path that is not quoted. */
 export const lostBackslashes: Rule = {

@@ -2,9 +2,8 @@
 
 import type { Step } from "../../core/diagnosis.js";
 import { aboutFile } from "../advice/about-file.js";
-import { sentence } from "../advice/thresholds.js";
-import type { Rule } from "../rule.js";
-import { inStep, linePattern } from "../rule.js";
+import { sentence } from "../advice/evidence.js";
+import { inStep, linePattern, type Rule } from "../rule.js";
 import { likeliestStep, SHELL, stepWithWord } from "../shell/failed-step.js";
 import { relativeToProject } from "../shell/paths.js";
 import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";

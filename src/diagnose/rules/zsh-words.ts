@@ -1,8 +1,7 @@
 // Words that bash takes as they are, and zsh does not.
 
-import { recurringGroup, sentence } from "../advice/thresholds.js";
-import type { Rule } from "../rule.js";
-import { inStep, inWholeLine, linePattern } from "../rule.js";
+import { recurringGroup, sentence } from "../advice/evidence.js";
+import { inStep, inWholeLine, linePattern, type Rule } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 
 /** zsh replaces `=word` by the path of the program `word`. */

@@ -2,8 +2,7 @@
 
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
-import type { Call } from "../../core/call.js";
-import { argsOf } from "../../core/call.js";
+import { argsOf, type Call } from "../../core/call.js";
 import { labelOf } from "../../core/labels.js";
 import { firstOf } from "../../text/json.js";
 import { memoised } from "../../text/memo.js";

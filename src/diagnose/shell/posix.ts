@@ -1,4 +1,5 @@
 // A POSIX command line -> its simple commands, in order.
+
 import { type Command, parse } from "unbash";
 import type { Step } from "../../core/diagnosis.js";
 import { dig, listAt } from "../../text/json.js";

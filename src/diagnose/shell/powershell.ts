@@ -1,7 +1,6 @@
 // A PowerShell or cmd.exe command line -> its simple commands, in order. It splits at operators, and parses no more.
 import { regex } from "../../text/regex.js";
-import type { SimpleCommand } from "./posix.js";
-import { MAX_STEPS } from "./posix.js";
+import { MAX_STEPS, type SimpleCommand } from "./posix.js";
 
 const HERE_STRING = /@'\r?\n[\s\S]*?\n'@|@"\r?\n[\s\S]*?\n"@/;
 const QUOTED = /'[^']*'|"(?:`[\s\S]|[^"`])*"/;

@@ -1,5 +1,4 @@
 // A simple command's words -> the name of its program, and what kind of program that is.
-
 import type { Step, StepKind } from "../../core/diagnosis.js";
 
 const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));

@@ -1,5 +1,4 @@
 // What the earlier steps of a command leave to the later ones: a directory, and which programs are found.
-
 import type { Step } from "../../core/diagnosis.js";
 import { joinPath } from "./paths.js";
 

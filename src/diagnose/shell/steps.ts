@@ -4,8 +4,15 @@ import type { Step } from "../../core/diagnosis.js";
 import { cutAtWord, shorten } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { shellQuote } from "../../text/words.js";
-import type { ShellContext, SimpleCommand } from "./posix.js";
-import { inSubshell, MAX_STEPS, NO_CONTEXT, nestContext, splitPosix } from "./posix.js";
+import {
+  inSubshell,
+  MAX_STEPS,
+  NO_CONTEXT,
+  nestContext,
+  type ShellContext,
+  type SimpleCommand,
+  splitPosix,
+} from "./posix.js";
 import { cmdletOf, isCmdlet, splitPowerShell } from "./powershell.js";
 import { kindOf, nextOperand, POSIX_SHELLS, programBaseName, programIndex, programName } from "./programs.js";
 import { followSetUp } from "./set-up.js";

@@ -4,14 +4,12 @@ import type { Call, CallResult } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
+import { type LogFormat, sureIf } from "../format.js";
 import { readTaskNotifications } from "../helpers/processes.js";
 import { flaggedFailure, resultByText } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
 import { claudeErrorResult, claudeResult } from "./claude.js";
-import type { CodexRequest } from "./codex/outputs.js";
-import { codexRequest, codexResult } from "./codex/outputs.js";
+import { type CodexRequest, codexRequest, codexResult } from "./codex/outputs.js";
 import { shellResult } from "./gemini.js";
 
 const CLAUDE_FAILED = "[error] tool reported failure";

@@ -1,13 +1,11 @@
 // Claude Code: session transcripts, and `--output-format stream-json`.
 
 import { join } from "node:path";
-import type { CallResult } from "../../core/call.js";
-import { CANCELLED } from "../../core/call.js";
+import { CANCELLED, type CallResult } from "../../core/call.js";
 import { dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import {
   exitInSummary,
   readTaskNotifications,
@@ -15,10 +13,16 @@ import {
   taggedIn,
   updateFromStatus,
 } from "../helpers/processes.js";
-import type { Markers } from "../helpers/results.js";
-import { denied, failedWith, resultByMarkers, unflaggedResult, withExitCode } from "../helpers/results.js";
+import {
+  denied,
+  failedWith,
+  type Markers,
+  resultByMarkers,
+  unflaggedResult,
+  withExitCode,
+} from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { RecordPosition } from "../input/found.js";
+import type { RecordPosition } from "../input/parsed-item.js";
 import { countUnreadable } from "../summary.js";
 
 const NOTICES = new Set<unknown>(["progress", "attachment", "queue-operation"]);

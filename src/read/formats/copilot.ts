@@ -1,26 +1,23 @@
 // GitHub Copilot CLI's events.
 
 import { join } from "node:path";
-import type { CallResult } from "../../core/call.js";
-import { OK } from "../../core/call.js";
+import { type CallResult, OK } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
-import type { BackgroundProcesses } from "../helpers/processes.js";
-import { stillRunning } from "../helpers/processes.js";
-import type { Markers } from "../helpers/results.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
+import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js";
 import {
   denied,
   exited,
   flaggedFailure,
+  type Markers,
   notUnderstood,
   resultByMarkers,
   toExitCode,
   unflaggedResult,
 } from "../helpers/results.js";
-import type { RecordPosition } from "../input/found.js";
+import type { RecordPosition } from "../input/parsed-item.js";
 
 /** The note that ends a command's result, which is a success whatever its exit code. */
 const NOTE = /<[^<>\n]*>$/;

@@ -1,17 +1,20 @@
 // Gemini CLI chats: one document, or lines in which a message is written again whenever it changes.
 
 import { join } from "node:path";
-import type { CallResult } from "../../core/call.js";
-import { CANCELLED } from "../../core/call.js";
+import { CANCELLED, type CallResult } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
-import type { BackgroundProcesses } from "../helpers/processes.js";
-import { stillRunning } from "../helpers/processes.js";
-import type { Markers } from "../helpers/results.js";
-import { exited, failedAs, resultByMarkers, resultByStatus, unflaggedResult } from "../helpers/results.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
+import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js";
+import {
+  exited,
+  failedAs,
+  type Markers,
+  resultByMarkers,
+  resultByStatus,
+  unflaggedResult,
+} from "../helpers/results.js";
 
 /** Gemini CLI's own words. A service's error may quote the like. */
 export const GEMINI_MARKERS: Markers = [

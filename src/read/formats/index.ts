@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { basename } from "node:path";
-import type { ReadOptions } from "../../core/options/plan.js";
+import type { ReadOptions } from "../../core/options/read-options.js";
 import { UserError } from "../../core/user-error.js";
 import type { LogFormat } from "../format.js";
 import { atif } from "./atif.js";

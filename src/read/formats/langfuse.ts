@@ -1,14 +1,11 @@
 // Langfuse: a trace with its observations, or a list of observations.
 
-import type { CallResult } from "../../core/call.js";
-import { NO_RESULT } from "../../core/call.js";
+import { type CallResult, NO_RESULT } from "../../core/call.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
-import type { TimedCall } from "../helpers/overlap.js";
-import { inBatches } from "../helpers/overlap.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
+import { inBatches, type TimedCall } from "../helpers/overlap.js";
 import { textOf } from "../helpers/wrapping.js";
 import { spanFailure, spanOutput } from "./otlp/spans.js";
 

@@ -1,12 +1,9 @@
 // MCP traffic: JSON-RPC messages in both directions.
-
-import type { Call, CallResult } from "../../core/call.js";
-import { CANCELLED } from "../../core/call.js";
+import { CANCELLED, type Call, type CallResult } from "../../core/call.js";
 import { asText, dig, firstOf, isNonEmpty, isObject, nameAt } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { BatchesByOverlap } from "../helpers/overlap.js";
 import {
   failedAs,
@@ -17,7 +14,7 @@ import {
   unflaggedResult,
 } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { RecordPosition } from "../input/found.js";
+import type { RecordPosition } from "../input/parsed-item.js";
 
 /** Methods that are known not to call a tool, though their parameters may look as if they did. */
 const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;

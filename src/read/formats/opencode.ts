@@ -1,18 +1,16 @@
 // OpenCode: its database, the document of `opencode export`, and the lines of `opencode run --format json`.
 
 import { join, resolve } from "node:path";
-import type { Call, CallResult } from "../../core/call.js";
-import { CANCELLED, NO_RESULT } from "../../core/call.js";
+import { CANCELLED, type Call, type CallResult, NO_RESULT } from "../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder, PendingCall } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
-import type { Markers } from "../helpers/results.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import {
   exited,
   failedAs,
   flaggedFailure,
+  type Markers,
   resultByMarkers,
   resultByStatus,
   toExitCode,

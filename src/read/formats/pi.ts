@@ -1,19 +1,16 @@
 // pi's sessions. OpenClaw writes the same entries, to files or to a database.
 
 import { join } from "node:path";
-import type { Call, CallResult } from "../../core/call.js";
-import { OK } from "../../core/call.js";
+import { type Call, type CallResult, OK } from "../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder, PendingCall } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
-import type { BackgroundProcesses } from "../helpers/processes.js";
-import { stillRunning } from "../helpers/processes.js";
-import type { Markers } from "../helpers/results.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
+import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js";
 import {
   exited,
   flaggedFailure,
+  type Markers,
   resultByMarkers,
   resultByStatus,
   resultByText,
@@ -21,9 +18,8 @@ import {
   unflaggedResult,
 } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { RecordPosition } from "../input/found.js";
-import type { Query } from "../input/store.js";
-import { storedText } from "../input/store.js";
+import type { RecordPosition } from "../input/parsed-item.js";
+import { type Query, storedText } from "../input/store.js";
 
 export const PI_MARKERS: Markers = [
   ["args", /^Validation failed for tool/],

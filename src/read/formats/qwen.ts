@@ -1,18 +1,23 @@
 // Qwen Code. Its chats have Claude Code's envelope around Gemini's parts, and its stream has Claude Code's layout.
 
 import { join } from "node:path";
-import type { CallResult } from "../../core/call.js";
-import { argsOf } from "../../core/call.js";
+import { argsOf, type CallResult } from "../../core/call.js";
 import { dig, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
-import type { FormatReader, LogFormat } from "../format.js";
-import { sureIf } from "../format.js";
+import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { readTaskNotifications } from "../helpers/processes.js";
-import type { Markers } from "../helpers/results.js";
-import { denied, exited, failedAs, resultByMarkers, resultByStatus, unflaggedResult } from "../helpers/results.js";
+import {
+  denied,
+  exited,
+  failedAs,
+  type Markers,
+  resultByMarkers,
+  resultByStatus,
+  unflaggedResult,
+} from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import type { RecordPosition } from "../input/found.js";
+import type { RecordPosition } from "../input/parsed-item.js";
 import { TranscriptReader } from "./claude.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
 

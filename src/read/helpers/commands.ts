@@ -1,7 +1,5 @@
 // Which calls run a command line, and in which shell.
-
-import type { Call, Shell, ShellCommand } from "../../core/call.js";
-import { argsOf, COMMAND_KEYS } from "../../core/call.js";
+import { argsOf, type Call, COMMAND_KEYS, type Shell, type ShellCommand } from "../../core/call.js";
 import { asText, dig, firstOf, toName } from "../../text/json.js";
 
 /** An agent's tools that run commands. `host` is the machine's own shell, which on Windows is PowerShell. */

@@ -1,7 +1,5 @@
 // For logs that do not show model responses: calls that overlap are a batch.
-
-import type { Call, CallResult } from "../../core/call.js";
-import { isFailure } from "../../core/call.js";
+import { type Call, type CallResult, isFailure } from "../../core/call.js";
 import type { CallBuilder } from "../call-builder.js";
 
 export interface TimedCall {

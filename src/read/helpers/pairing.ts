@@ -1,5 +1,4 @@
 // Which call a result answers. Calls are held in order until no later record is likely to change them.
-
 import type { Call, CallResult } from "../../core/call.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 

@@ -1,5 +1,4 @@
 // Commands that go on after their call was answered. Their exit, which a poll or a notice gives later, is that call's.
-
 import type { Call, CallResult } from "../../core/call.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { exited } from "./results.js";

@@ -1,5 +1,4 @@
 // Results, and what a result's text says about its outcome: the rules that the formats share.
-
 import type { CallResult, Outcome } from "../../core/call.js";
 import { shorten } from "../../text/excerpt.js";
 import { asText, firstOf, isNonEmpty, isObject, parseJson } from "../../text/json.js";

@@ -1,5 +1,4 @@
 // Lists of tools with their schemas, as MCP and the model APIs write them.
-
 import { dig, firstOf, isObject, nameAt } from "../../text/json.js";
 
 export type ListedTool = [name: string, schema: unknown];

@@ -1,5 +1,4 @@
 // What frameworks and agents put around a tool's own words. A result is judged by what is inside.
-
 import { asText, dig, firstOf, isObject, parseJson } from "../../text/json.js";
 
 /** The text of a result, given as a string, as content blocks or as any other value. */

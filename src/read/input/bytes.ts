@@ -1,9 +1,9 @@
 // A file -> its bytes, a block of lines at a time.
+
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import type { LogFile } from "./paths.js";
-import { STDIN } from "./paths.js";
+import { type LogFile, STDIN } from "./paths.js";
 
 export type Bytes = AsyncIterable<Buffer>;
 

@@ -1,7 +1,8 @@
 // CSV and TSV -> records, as a database or a spreadsheet saves them.
+
 import { pipeline } from "node:stream";
 import type { Bytes } from "./bytes.js";
-import type { ParsedItem } from "./found.js";
+import type { ParsedItem } from "./parsed-item.js";
 import { MAX_RECORD_BYTES } from "./records.js";
 
 const DELIMITERS = [",", ";", "\t"];

@@ -1,6 +1,6 @@
 // JSON as loggers write it: with Python's extra numbers, or after other text.
 import { parseJson } from "../../text/json.js";
-import type { ParsedItem } from "./found.js";
+import type { ParsedItem } from "./parsed-item.js";
 
 const QUOTE_OR_NAN = /\\.|"|NaN|-?Infinity/g;
 

@@ -2,9 +2,10 @@
 // One splitter serves JSON lines, pretty-printed objects and arrays, because real files mix them and get cut.
 // No streaming parser that we know of resumes after damage; this one only finds where values end, for JSON.parse.
 // Each record is decoded on its own, since text that is all ASCII parses faster.
+
 import { parseJson } from "../../text/json.js";
-import type { FastLineParser, ParsedItem } from "./found.js";
 import { parseRecord, readTextLine } from "./json-text.js";
+import type { FastLineParser, ParsedItem } from "./parsed-item.js";
 
 export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
 

@@ -1,4 +1,5 @@
 // SQLite databases in which agents keep their sessions. Reading one changes nothing, and leaves no file beside it.
+
 import { existsSync, realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import zlib from "node:zlib";

@@ -1,6 +1,6 @@
 // What a thread can be asked to do.
-import { type FileCalls, type FileJob, readFileCalls } from "./file.js";
-import { type CountedRange, countRange, type RangeJob } from "./range.js";
+import { type CountedRange, countRange, type RangeJob } from "./count-range.js";
+import { type FileCalls, type FileJob, readFileCalls } from "./read-file.js";
 
 export type Job = RangeJob | FileJob;
 export type ResultOf<Kind extends Job> = Kind extends RangeJob ? CountedRange : FileCalls;

@@ -4,7 +4,7 @@ import { CASES } from "./cases.js";
 
 const LISTS = [
   ["unwrap", "REPEATED_ARGUMENTS"],
-  ["mask", "NAME_REPLACEMENTS"],
+  ["placeholders", "NAME_REPLACEMENTS"],
   ["sentence", "TRIMS"],
   ["telling-line", "SUMMARIES"],
   ["clauses", "LAYOUTS"],

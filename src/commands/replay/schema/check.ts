@@ -1,14 +1,12 @@
 // One call against the old schema and the new: all that a replay needs to know of it.
 
-import type { Call } from "../../../core/call.js";
-import { argsOf, isFailure } from "../../../core/call.js";
+import { argsOf, type Call, isFailure } from "../../../core/call.js";
 import type { Issue } from "../../../core/diagnosis.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { hasWord } from "../../../text/words.js";
 import { keysIn } from "./keys.js";
 import type { CompiledSchema } from "./schema.js";
-import type { Violation } from "./violations.js";
-import { violationsIn } from "./violations.js";
+import { type Violation, violationsIn } from "./violations.js";
 
 export interface CheckedCall {
   /** The kinds of violation that the old schema finds. Undefined without one. */

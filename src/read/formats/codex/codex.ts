@@ -2,8 +2,7 @@
 
 import { join } from "node:path";
 import { asText, dig, isObject } from "../../../text/json.js";
-import type { LogFormat } from "../../format.js";
-import { sureIf } from "../../format.js";
+import { type LogFormat, sureIf } from "../../format.js";
 import { RolloutReader } from "./rollout.js";
 import { ExecStream } from "./stream.js";
 

@@ -1,15 +1,13 @@
 // What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
 // So for Codex's own tools it goes by the marks of success, and any other text is a failure.
 
-import type { CallResult } from "../../../core/call.js";
-import { argsOf, OK } from "../../../core/call.js";
+import { argsOf, type CallResult, OK } from "../../../core/call.js";
 import { asText, dig, nameAt, parseJson } from "../../../text/json.js";
-import type { BackgroundProcesses } from "../../helpers/processes.js";
-import { stillRunning } from "../../helpers/processes.js";
-import type { Markers } from "../../helpers/results.js";
+import { type BackgroundProcesses, stillRunning } from "../../helpers/processes.js";
 import {
   exited,
   failedWith,
+  type Markers,
   resultByMarkers,
   resultByText,
   toExitCode,

@@ -1,21 +1,17 @@
 // Codex's rollouts: calls, their outputs, and the events that tell of both.
 
-import type { Call } from "../../../core/call.js";
-import { argsOf, OK } from "../../../core/call.js";
+import { argsOf, type Call, OK } from "../../../core/call.js";
 import { asText, dig, firstOf, isObject, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import type { CallBuilder, PendingCall } from "../../call-builder.js";
 import type { FormatReader } from "../../format.js";
 import { failedWith, notUnderstood, unflaggedResult } from "../../helpers/results.js";
 import { textOf } from "../../helpers/wrapping.js";
-import type { RecordPosition } from "../../input/found.js";
+import type { RecordPosition } from "../../input/parsed-item.js";
 import { qualifiedName } from "../messages/parts.js";
-import type { CodexItem } from "./items.js";
-import { itemOf, mcpResult, mcpTool, wasKilled } from "./items.js";
-import type { CodexRequest } from "./outputs.js";
-import { codexRequest, codexResult } from "./outputs.js";
-import type { Script } from "./scripts.js";
-import { Scripts } from "./scripts.js";
+import { type CodexItem, itemOf, mcpResult, mcpTool, wasKilled } from "./items.js";
+import { type CodexRequest, codexRequest, codexResult } from "./outputs.js";
+import { type Script, Scripts } from "./scripts.js";
 
 const SCRIPT_OUTPUT = /^Script (completed|running|failed)/;
 /** These describe a call again. */

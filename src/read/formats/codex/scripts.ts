@@ -1,14 +1,11 @@
 // Codex's script mode. Every call is a script that says "completed" whatever happened in it, so the commands, patches
 // and MCP calls that it ran count in its place. Items tell of those. Where there are none, the script itself may.
-
-import type { Call, CallResult } from "../../../core/call.js";
-import { isFailure, OK } from "../../../core/call.js";
+import { type Call, type CallResult, isFailure, OK } from "../../../core/call.js";
 import { asText, dig } from "../../../text/json.js";
 import { STRING_LITERAL, unquote } from "../../../text/literals.js";
 import { regex } from "../../../text/regex.js";
 import type { CallBuilder } from "../../call-builder.js";
-import type { ProcessUpdate } from "../../helpers/processes.js";
-import { stillRunning } from "../../helpers/processes.js";
+import { type ProcessUpdate, stillRunning } from "../../helpers/processes.js";
 import { exited, failedWith, resultByMarkers, succeeded } from "../../helpers/results.js";
 import type { CodexItem } from "./items.js";
 import { CODEX_MARKERS } from "./outputs.js";

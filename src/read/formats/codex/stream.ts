@@ -5,7 +5,7 @@ import { dig, nameAt } from "../../../text/json.js";
 import type { CallBuilder } from "../../call-builder.js";
 import type { FormatReader } from "../../format.js";
 import { BatchesByOverlap } from "../../helpers/overlap.js";
-import type { RecordPosition } from "../../input/found.js";
+import type { RecordPosition } from "../../input/parsed-item.js";
 import { itemOf } from "./items.js";
 
 export class ExecStream implements FormatReader {

@@ -1,8 +1,7 @@
 // A request log holds the history so far in every record. This finds the record that a new one continues, and how
 // many of the new one's messages have been read before.
 
-import type { Call } from "../../../core/call.js";
-import { argsOf } from "../../../core/call.js";
+import { argsOf, type Call } from "../../../core/call.js";
 import { digestOf } from "../../../text/hash.js";
 import { textOf } from "../../helpers/wrapping.js";
 import { signatureOf } from "../../unread-calls.js";

@@ -1,7 +1,6 @@
 // Follows one conversation's messages: turns, batches, and which call a result answers.
 
-import type { Call, CallResult } from "../../../core/call.js";
-import { NO_RESULT } from "../../../core/call.js";
+import { type Call, type CallResult, NO_RESULT } from "../../../core/call.js";
 import type { CallBuilder, PendingCall } from "../../call-builder.js";
 import { failedWith } from "../../helpers/results.js";
 import type { Message } from "./dialects.js";

@@ -1,9 +1,9 @@
 // A message of any dialect in one shape. Message histories and traces both hold them.
+
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import { failedAs } from "../../helpers/results.js";
-import type { CallsAndResults } from "./parts.js";
-import { callIn, readPart, resultsIn } from "./parts.js";
+import { type CallsAndResults, callIn, readPart, resultsIn } from "./parts.js";
 
 export interface Message extends CallsAndResults {
   role: "user" | "assistant" | "tool" | "system";

@@ -4,8 +4,7 @@
 import { sum } from "../../../core/counts.js";
 import { isObject } from "../../../text/json.js";
 import { textOf } from "../../helpers/wrapping.js";
-import type { Message } from "./dialects.js";
-import { readMessages } from "./dialects.js";
+import { type Message, readMessages } from "./dialects.js";
 
 const MAX_DEPTH = 6;
 /** In a result of the AI SDK, the messages that come before its steps. */

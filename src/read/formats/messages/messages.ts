@@ -5,14 +5,11 @@ import { dig, firstOf, listAt, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import type { CallBuilder } from "../../call-builder.js";
 import type { FormatReader, LogFormat } from "../../format.js";
-import type { RecordPosition } from "../../input/found.js";
+import type { RecordPosition } from "../../input/parsed-item.js";
 import { Continuations, digestsOf } from "./continuation.js";
-import type { RecordContext } from "./conversation.js";
-import { Conversation, MIN_UNIQUE_ID } from "./conversation.js";
-import type { Message } from "./dialects.js";
-import { readMessages } from "./dialects.js";
-import type { Exchange } from "./lists.js";
-import { callsIn, exchangesIn, OPENING } from "./lists.js";
+import { Conversation, MIN_UNIQUE_ID, type RecordContext } from "./conversation.js";
+import { type Message, readMessages } from "./dialects.js";
+import { callsIn, type Exchange, exchangesIn, OPENING } from "./lists.js";
 
 class HistoryReader implements FormatReader {
   private readonly continuations = new Continuations();

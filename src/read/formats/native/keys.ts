@@ -1,7 +1,6 @@
 // The keys of a native line, declared once. The schema, the fast path and `export` all follow from this table.
 import * as z from "zod";
-import type { Call, Role } from "../../../core/call.js";
-import { argsOf, BLAME_NAMES, fullMessage } from "../../../core/call.js";
+import { argsOf, BLAME_NAMES, type Call, fullMessage, type Role } from "../../../core/call.js";
 import { labelOf, PARENT_LABEL } from "../../../core/labels.js";
 import { hasAnyKey, limitDepth, toName } from "../../../text/json.js";
 import { isoTime, parseTime } from "../../../text/time.js";

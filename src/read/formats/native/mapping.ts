@@ -1,11 +1,10 @@
 // `--map`: a record with keys of the user's own, as a native line.
 
 import { BUILT_IN_LABELS, keyAndValue } from "../../../core/labels.js";
-import type { ReadOptions } from "../../../core/options/plan.js";
+import type { ReadOptions } from "../../../core/options/read-options.js";
 import { UserError } from "../../../core/user-error.js";
 import { asText, isNonEmpty, valueAt } from "../../../text/json.js";
-import type { CsvHeader } from "../../input/csv.js";
-import { headersIn } from "../../input/csv.js";
+import { type CsvHeader, headersIn } from "../../input/csv.js";
 import type { FileSummary } from "../../summary.js";
 import { NATIVE_KEYS, namesOfKey } from "./keys.js";
 

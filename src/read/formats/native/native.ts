@@ -1,24 +1,19 @@
 // The project's own log: one object a call, among whatever else the program logs.
-
 import * as z from "zod";
-import type { CallResult } from "../../../core/call.js";
-import { NO_RESULT, OK } from "../../../core/call.js";
+import { type CallResult, NO_RESULT, OK } from "../../../core/call.js";
 import { shorten } from "../../../text/excerpt.js";
 import { asText, firstOf, hasAnyKey, isObject, toName } from "../../../text/json.js";
 import { maskSecrets } from "../../../text/secrets.js";
 import { isMeantAsTime } from "../../../text/time.js";
 import type { CallBuilder } from "../../call-builder.js";
-import type { FormatReader, LogFormat } from "../../format.js";
-import { sureIf } from "../../format.js";
+import { type FormatReader, type LogFormat, sureIf } from "../../format.js";
+import { prepareCall, resultToKeep } from "../../helpers/apply-options.js";
 import { denied, failedAs, failedWith, succeeded, withExitCode } from "../../helpers/results.js";
-import { prepareCall, resultToKeep } from "../../helpers/settle.js";
-import type { FastLineParser, RecordPosition } from "../../input/found.js";
+import type { FastLineParser, RecordPosition } from "../../input/parsed-item.js";
 import { countUnreadable } from "../../summary.js";
-import type { NativeLine } from "./keys.js";
-import { extraKeysOf, nativeLine, toFlag, withNativeNames } from "./keys.js";
-import type { Mapping } from "./mapping.js";
-import { applyMappings, mappingsOf } from "./mapping.js";
-import { FastParsedLine, fastLineParser } from "./shapes.js";
+import { FastParsedLine, fastLineParser } from "./fast-parser.js";
+import { extraKeysOf, type NativeLine, nativeLine, toFlag, withNativeNames } from "./keys.js";
+import { applyMappings, type Mapping, mappingsOf } from "./mapping.js";
 
 export const NATIVE_EXAMPLE = '{"tool":"run_test","ok":false,"retry":0,"args_ok":false,"err":"missing field: cwd"}';
 

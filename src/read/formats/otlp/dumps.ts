@@ -1,5 +1,4 @@
 // Spans as Python's SDK dumps them, with its console exporter or `to_json()`, and as programs save them after it.
-
 import { asText, dig, firstOf, isObject, listAt } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 

@@ -1,18 +1,14 @@
 // OpenTelemetry traces. A call is a tool span or, where the SDK wrote none, a mention in a model span's messages.
 
-import type { Call } from "../../../core/call.js";
-import { argsOf, isFailure, NO_RESULT } from "../../../core/call.js";
+import { argsOf, type Call, isFailure, NO_RESULT } from "../../../core/call.js";
 import { parseTime } from "../../../text/time.js";
 import type { CallBuilder } from "../../call-builder.js";
-import type { FormatReader, LogFormat } from "../../format.js";
-import { sureIf } from "../../format.js";
-import type { TimedCall } from "../../helpers/overlap.js";
-import { inBatches } from "../../helpers/overlap.js";
-import type { RecordPosition } from "../../input/found.js";
+import { type FormatReader, type LogFormat, sureIf } from "../../format.js";
+import { inBatches, type TimedCall } from "../../helpers/overlap.js";
+import type { RecordPosition } from "../../input/parsed-item.js";
 import { signatureOf } from "../../unread-calls.js";
 import { readMessages } from "../messages/dialects.js";
-import type { Span } from "./spans.js";
-import { holdsSpans, readSpans } from "./spans.js";
+import { holdsSpans, readSpans, type Span } from "./spans.js";
 
 /** What is kept of a span until the file ends: a parent comes after its children, often on a later line. */
 interface SpanNode extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model" | "labels"> {

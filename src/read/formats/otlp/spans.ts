@@ -1,7 +1,5 @@
 // OTLP JSON, and the dumps of Python's SDK -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
-
-import type { CallResult, Labels } from "../../../core/call.js";
-import { CANCELLED } from "../../../core/call.js";
+import { CANCELLED, type CallResult, type Labels } from "../../../core/call.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
 import type { CallBuilder } from "../../call-builder.js";
 import { flaggedFailure, resultByStatus, resultByText } from "../../helpers/results.js";
