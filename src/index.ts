@@ -1,18 +1,19 @@
-// The library. It never prints or exits: where the command exits 2, it throws.
+// The library. It never prints or exits. Where the command would exit with 2, it throws an error.
 
 import { compareReports } from "./commands/compare/result.js";
-import { readReport } from "./commands/compare/run.js";
 import type { Comparison } from "./commands/compare/types.js";
 import { findMistakes } from "./commands/mistakes/run.js";
 import type { MistakeList } from "./commands/mistakes/types.js";
 import type { Forecast } from "./commands/replay/types.js";
 import { withoutSecrets } from "./commands/shared/mask-result.js";
 import { analyzeLogs } from "./commands/table/run.js";
-import type { Blame } from "./core/call.js";
-import { type AnalyzeOptions, type GateOptions, parseLibraryOptions } from "./core/options/options.js";
-import { checkGate as gateReport } from "./report/gate.js";
-import type { Gate, Report } from "./report/schema.js";
-import type { LogInput as ScanInput } from "./scan/scan.js";
+import { parseLibraryOptions } from "./core/options/options.js";
+import type { AnalyzeOptions, GateOptions } from "./core/options/types.js";
+import type { Blame } from "./core/outcome.js";
+import { checkGate } from "./report/gate.js";
+import { readReport } from "./report/schema.js";
+import type { Gate, Report } from "./report/types.js";
+import type { LogInput } from "./scan/input.js";
 import { toJsonValue } from "./text/json-value.js";
 
 export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
@@ -43,7 +44,7 @@ export type MistakesOptions = AnalyzeOptions & { at?: AnalyzeOptions["since"] };
 /** `schema` is a path, or the list of tools itself. */
 export type ReplayOptions = AnalyzeOptions & { schema?: string | object; failOnRegression?: boolean };
 
-/** A result that was asked for a gate has one. */
+/** A result always has a gate if the caller asked for one. */
 type Gated<Result extends { gate: unknown }> = Result & { gate: NonNullable<Result["gate"]> };
 type WithMinRate = { minRate: NonNullable<GateOptions["minRate"]> };
 
@@ -52,10 +53,12 @@ export function analyze(input: Input, options: AnalyzeOptions & WithMinRate): Pr
 export function analyze(input: Input, options?: AnalyzeOptions): Promise<Report>;
 export async function analyze(input: Input, options: AnalyzeOptions = {}): Promise<Report> {
   const checked = parseLibraryOptions(options);
-  return withoutSecrets(await analyzeLogs(sourceOf(input), checked), checked.examples === 0);
+  return withoutSecrets(await analyzeLogs(toLogInput(input), checked), checked.examples === 0);
 }
 
-/** What `first-try compare --json` prints. Unless `minSamples` is given, tools are judged by the larger of the reports'. */
+/**
+ * What `first-try compare --json` prints. If `minSamples` is not given, the larger of the two reports' values is used.
+ */
 export function compare(
   before: Report,
   after: Report,
@@ -70,17 +73,19 @@ export function compare(before: Report, after: Report, options: CompareOptions =
   );
 }
 
-/** The report's `gate` value under these thresholds. Null without one. */
+/**
+ * Checks a report against these thresholds, and returns what its `gate` key would hold. Returns null if none is given.
+ */
 export function gate(report: Report, options: GateOptions & WithMinRate): Gate;
 export function gate(report: Report, options: GateOptions): Gate | null;
 export function gate(report: Report, options: GateOptions): Gate | null {
-  return gateReport(readReport(report, "report"), parseLibraryOptions(options));
+  return checkGate(readReport(report, "report"), parseLibraryOptions(options));
 }
 
 /** What `first-try mistakes --json` prints. */
 export async function mistakes(input: Input, options: MistakesOptions = {}): Promise<MistakeList> {
   const checked = parseLibraryOptions(options, ["at"]);
-  return withoutSecrets((await findMistakes(sourceOf(input), checked)).list, checked.examples === 0);
+  return withoutSecrets((await findMistakes(toLogInput(input), checked)).list, checked.examples === 0);
 }
 
 /** What `first-try replay --json` prints. */
@@ -89,12 +94,12 @@ export function replay(input: Input, options?: ReplayOptions): Promise<Forecast>
 export async function replay(input: Input, { schema, ...options }: ReplayOptions = {}): Promise<Forecast> {
   const [path, list] = typeof schema === "object" ? [undefined, schema] : [schema, undefined];
   const checked = parseLibraryOptions({ ...options, schema: path }, ["schema", "failOnRegression"]);
-  // Ajv takes longer to load than the rest together.
+  // This is loaded on demand, because Ajv takes longer to load than all the rest together.
   const { replayLogs } = await import("./commands/replay/run.js");
-  return withoutSecrets((await replayLogs(sourceOf(input), checked, list)).forecast, checked.examples === 0);
+  return withoutSecrets((await replayLogs(toLogInput(input), checked, list)).forecast, checked.examples === 0);
 }
 
-function sourceOf(input: Input): ScanInput {
+function toLogInput(input: Input): LogInput {
   const list: unknown = typeof input === "string" ? [input] : input;
   if (Array.isArray(list) && list.every((item) => typeof item === "string")) return { paths: list, host: process };
   return { paths: [], records: plainValues(input), host: process };

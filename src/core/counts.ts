@@ -1,3 +1,4 @@
+/** The two numbers behind a rate. `successes` counts only the first tries that worked. */
 export interface Counts {
   firstTries: number;
   successes: number;

@@ -1,91 +1,101 @@
-// What is known of a failure once it has been diagnosed. Every text in it has its secrets masked.
+// What we know about a failure once it has been diagnosed. Secrets are masked in all of these texts.
 
-import type { ArgumentProblem } from "../report/schema.js";
-import type { Blame, Failure } from "./call.js";
+import type { Blame, Failure } from "./outcome.js";
 
 export interface Diagnosis {
-  /** The id of the rule that knew this kind of failure. */
+  /** The id of the rule that recognised the failure, such as `missing-program`. */
   rule: string;
   blame: Blame;
-  /** The whole message. Of a hidden failure, the line that shows it. */
+  /** The whole message. For a hidden failure, it is only the line that shows the failure. */
   message: string;
-  /** Undefined without a message. */
+  /** A failure without a message has no cause. */
   cause: Cause | undefined;
-  /** The line of a command's output that the rule went by. */
+  /** The line of a command's output that the rule matched. */
   line?: string | undefined;
-  /** The line after it, in which a program may go on to name what it refused. */
+  /** The line after that one. Some programs name the option or file that they refused there. */
   nextLine?: string | undefined;
   /** The word that is wrong: a program, a flag, a path or a name. */
   subject?: string | undefined;
-  /** The step of a command that failed. */
+  /** The step of the command that failed. */
   step?: Step | undefined;
-  /** Under `--examples 0`: what the message repeats of the arguments. */
+  /** The argument values that the message repeats. They are found only under `--examples 0`, which must hide them. */
   repeatedValues?: string[] | undefined;
 }
 
-/** What a developer would fix as one thing in one tool. It depends on the message alone. */
+/** Something that a developer would fix as one thing in one tool. It is worked out from the message alone. */
 export interface Cause {
-  /** Equal for the failures of one cause, whose patterns may differ in detail. */
+  /** The same for all failures with this cause, even where their patterns differ in detail. */
   key: string;
   kind: Failure;
+  /** The message with placeholders where its values were, such as `no such file: <path>`. */
   pattern: string;
-  /** Empty unless the message is a validator's. */
+  /** This is empty unless the message comes from a validator. */
   issues: Issue[];
-  /** Of its issues, each once. */
+  /** The kinds of problem among the issues, each listed once. */
   problems: ArgumentProblem[];
-  /** The message is a check's report, such as of failed tests. */
+  /** The message is the report of a check, such as a list of failed tests. */
   isCheckReport: boolean;
 }
 
 /** One thing that a validator found wrong. */
 export interface Issue {
   problem: ArgumentProblem;
-  /** Null where the validator does not name it. */
+  /** This is null if the validator does not name the field. */
   field: string | null;
-  /** What the validator wanted, in its words. */
+  /** What the validator wanted, in its own words. */
   wanted: string | null;
-  /** The type of what was sent. Never the value. */
+  /** The type of the value that was sent. The value itself is never kept. */
   got: string | null;
 }
 
 /**
+ * What a step is for, which decides what its failure means.
+ *
  * - `setUp` prepares or reports, as `cd` and `echo` do.
- * - `probe` asks whether a thing exists.
- * - `viewer` prints what it did not write, so an error in its output may be only a quotation.
- * - `search` is a viewer that exits 1 when it finds nothing.
- * - `check` fails to say something about the code, as a test runner does.
- * - `inline` is a script that is written into the call.
- * - `own` is the project's own program, being tried.
+ * - `probe` asks whether something exists, as `which` does.
+ * - `viewer` prints text that it did not write, as `cat` does, so an error in its output may be only a quotation.
+ * - `search` is a viewer that exits with 1 when it finds nothing, as `grep` does.
+ * - `check` fails in order to say something about the code, as a test runner does.
+ * - `inline` runs a script that is written into the call, as `python -c` does.
+ * - `projectProgram` is the program that the project builds, being tried out.
  */
 export type StepKind = "setUp" | "probe" | "viewer" | "search" | "check" | "inline" | "projectProgram" | "other";
 
-/** One simple command of a command line. */
+/** One simple command within a command line. `cd app && npm test | tail` has three steps. */
 export interface Step {
-  /** As typed, with its variables and wrappers, and without redirections. */
+  /** The words as they were typed, with variables and wrappers such as `timeout 5`, but without redirections. */
   typed: string[];
   /** The same words, without their quotes. */
   words: string[];
-  /** The index of its program among the words. */
+  /** The index of the program's name among the words. */
   start: number;
-  /** As `--programs` names it: `git commit`. */
+  /** The name under which `--programs` counts the step, such as `git commit`. */
   program: string;
-  /** The name that it signs its errors with: `git`, or the cmdlet that an alias stands for. */
+  /**
+   * The name that the program starts its error messages with, such as `git`. For a PowerShell alias, it is the cmdlet.
+   */
   base: string;
   kind: StepKind;
-  /** A pipe, `;` or `||` after it keeps its exit code from being the call's. */
+  /** The step is followed by a pipe, `;` or `||`, so its exit code does not become the call's exit code. */
   exitCodeLost: boolean;
-  /** It reads a pipe. */
   readsPipe: boolean;
-  /** Its failure was foreseen, by `||` or by silencing its errors. */
+  /** The author expected that it might fail, and added `||` or silenced its errors. */
   failureHandled: boolean;
-  /** The subshells that it runs in, outermost first, each as `(` and a name. Empty outside any. */
+  /**
+   * The subshells that the step runs in, outermost first. Each is written as `(` and a name. It is empty outside a
+   * subshell.
+   */
   subshell: string;
   /** It ran on another machine or in a container, so it says nothing about this one. */
   isRemote?: boolean;
-  /** Where the `cd` steps before it led, as they wrote it. Empty if there are none. */
+  /** The folder that the `cd` steps before this one led to, as they wrote it. It is empty if there are none. */
   directory: string;
   /** The earlier step that changed which programs are found, such as `source .venv/bin/activate`. */
   activation?: string | undefined;
-  /** The shell that the command started for it, such as `bash -lc`. */
+  /** The shell that the command started in order to run this step, such as `bash -lc`. */
   viaShell?: string | undefined;
 }
+
+/** What a validator can find wrong with an argument. */
+export const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
+export type ArgumentProblem = (typeof PROBLEMS)[number];

@@ -1,9 +1,9 @@
-// Which calls the options select. The others are `filtered`.
+// The options that select calls: `--tool`, `--since`, `--until` and `--where`.
 
 import { globMatcher } from "../text/glob.js";
 import type { Call } from "./call.js";
 import { keyAndValue, labelOf } from "./labels.js";
-import type { Options } from "./options/options.js";
+import type { Options } from "./options/table.js";
 
 export function callFilter({ tool: globs, since, until, where }: Options): (call: Call) => boolean {
   const tests = where.map(keyAndValue).map(([key, glob]) => hasLabel(key, glob));

@@ -1,41 +1,58 @@
-// A call's labels: what `--by`, `--where` and `--split` name.
+// A call's labels are the values that `--by`, `--where` and `--split` look at.
+
+import { localDay, localWeek } from "../text/time.js";
 import type { Call } from "./call.js";
 
-/** Every format fills those that it knows. Any other label is a key of the user's own. */
+/** Each log format fills in those of these that it knows. Any other label comes from a key of the user's own. */
 export const BUILT_IN_LABELS = ["model", "project", "agent", "server"];
 
 export function labelOf(call: Call, key: string): string | undefined {
   if (key === "conversation") return call.conversation;
-  const label = call.labels && Object.hasOwn(call.labels, key) ? call.labels[key] : undefined;
-  return label ?? (key === "agent" ? call.format : key === "project" ? projectOf(call.directory) : undefined);
+  const logged = call.labels && Object.hasOwn(call.labels, key) ? call.labels[key] : undefined;
+  if (logged !== undefined) return logged;
+  if (key === "agent") return call.format;
+  if (key === "project") return projectOf(call.directory);
+  return undefined;
 }
 
 export function isPeriod(by: string | undefined): by is "day" | "week" {
   return by === "day" || by === "week";
 }
 
-/** `a=b=c` as `a` and `b=c`. */
+/** Splits at the first equals sign, so `a=b=c` gives `a` and `b=c`. */
 export function keyAndValue(text: string): [key: string, value: string] {
   const at = text.indexOf("=");
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-/** The label by which a native line says whose subagent made the call. */
+/** In a native line for a subagent's call, this key names the conversation that started the subagent. */
 export const PARENT_LABEL = "parent_conversation";
 
-/** A session is a conversation with its subagents. Undefined if the log names no conversation. */
+/** A session is a conversation together with its subagents. Returns undefined if the log names no conversation. */
 export function sessionOf(call: Call): string | undefined {
   return call.parent ?? call.labels?.[PARENT_LABEL] ?? call.conversation;
 }
 
-/** The last folder of a directory. A worktree belongs to its repository. */
+/** Matches `~/.warp/worktrees/shop/fix-login`, and captures `shop`. */
+const WARP_WORKTREE = /[\\/]\.warp[\\/]worktrees[\\/]([^\\/]+)/;
+/** Matches the middle of `shop/.worktrees/fix-login` and of `shop/.claude/worktrees/fix-login`. */
+const WORKTREES_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)(?:[\\/]|$)/;
+
+/** A project is named after the last folder of its path. A git worktree counts as part of its repository. */
 export function projectOf(directory: string | undefined): string | undefined {
-  const inWarp = directory && /[\\/]\.warp[\\/]worktrees[\\/]([^\\/]+)/.exec(directory)?.[1];
-  const project = directory?.split(/[\\/](?:\.worktrees|\.claude[\\/]worktrees)(?:[\\/]|$)/)[0];
-  return inWarp || project?.split(/[\\/]/).findLast(Boolean);
+  if (directory === undefined) return undefined;
+  const [repository = ""] = directory.split(WORKTREES_FOLDER);
+  return WARP_WORKTREE.exec(directory)?.[1] ?? repository.split(/[\\/]/).findLast(Boolean);
 }
 
 /** The MCP server that a tool's name shows, as in `mcp__SERVER__tool`. */
 export function serverOf(tool: string): string | undefined {
   return /^mcp__(.+?)__./.exec(tool)?.[1];
+}
+
+/** The value of `--by` for this call: a label, a day or a week. */
+export function groupOf(call: Call, by: string | undefined): string | null {
+  if (!isPeriod(by)) return (by && labelOf(call, by)) ?? null;
+  if (call.time === undefined) return null;
+  return by === "day" ? localDay(call.time) : localWeek(call.time);
 }

@@ -1,6 +1,7 @@
-// Merges the counts of two parts of a log. A field without a rule does not compile, so none can be forgotten.
+// Merges the counts of two parts of a log, which different threads have read. Every field must have a rule or the code
+// does not compile, so a new field cannot be forgotten.
 
-/** For each field: what the earlier part's value and the later part's come to. It may change the earlier one. */
+/** For each field, a function that combines its two values. The function may change the earlier value in place. */
 export type MergeRules<Whole> = {
   [Key in keyof Required<Whole>]: (earlier: Whole[Key], later: Whole[Key]) => Whole[Key];
 };
@@ -12,7 +13,7 @@ export function merge<Whole extends object>(into: Whole, from: Whole, rules: Mer
 
 export const add = (earlier: number, later: number): number => earlier + later;
 
-/** The earlier part's, if it has one. */
+/** Keeps the earlier part's value, if it has one. */
 export const keepFirst = <Value>(earlier: Value, later: Value): Value => earlier ?? later;
 
 export function addByKey<Counts extends Partial<Record<string, number>>>(into: Counts, from: Counts): Counts {

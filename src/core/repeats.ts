@@ -1,18 +1,41 @@
-// Which calls are copies of one that another file, or another session of a stream, has already shown.
-import type { Call, CallIdentity, Outcome } from "./call.js";
+import type { Call } from "./call.js";
+import type { Outcome } from "./outcome.js";
+
+// Finds calls that appear more than once. For example, an agent that resumes a session often copies the old
+// conversation into a new file, and each of those calls must count only once.
+
+/** What tells one call from another. An id alone is not enough, because model servers reuse their ids. */
+export interface CallIdentity {
+  /** Made from the call's id, tool and arguments. */
+  key: string;
+  /** The id of the model's response. If two calls both have one, they are copies only if it is the same. */
+  response?: string | undefined;
+  /**
+   * The call's session and those that it was forked from. If two calls both have a family, they are copies only if the
+   * families overlap.
+   */
+  family?: string[] | undefined;
+  /**
+   * Numbers a stretch of the file within which no call is repeated. By default, each conversation is such a stretch.
+   */
+  part?: number | undefined;
+}
 
 interface KnownCall {
+  /** The call itself, which is kept only while it waits for a result. */
   call: Call | undefined;
   outcome: Outcome;
-  /** Its process had not ended, so a copy may have another outcome. */
+  /** Its process had not ended, so a copy may have a different outcome. */
   isRunning: boolean;
   response: string | undefined;
   family: string[] | undefined;
-  /** The parts that have shown it. A part that shows it again holds two calls that look alike. */
+  /**
+   * The parts that the call has appeared in. If one of them shows it again, that is a second call that looks the same.
+   */
   parts: string[];
 }
 
-/** A model server that reuses ids can make thousands of calls look alike. Copies are looked for among the latest. */
+/** A model server that reuses ids can make thousands of calls look alike, so we compare only with the latest ones. */
 const MAX_WITH_ONE_KEY = 200;
 
 export class RepeatFinder {
@@ -20,53 +43,59 @@ export class RepeatFinder {
   /** Calls without a result. A later file may still hold a copy with one. */
   private readonly unanswered = new Set<KnownCall>();
   private file = 0;
-  /** Unanswered calls that gave way to a later copy. */
+  /** How many calls without a result were replaced by a later copy that has one. */
   replaced = 0;
 
   nextFile(): void {
     this.file++;
   }
 
-  /** `held`: it has no result, and `end` returns it unless a copy with one turns up. */
-  check(call: Call, { key, response, family, part }: CallIdentity): "new" | "repeat" | "held" {
-    const { outcome } = call.result;
-    const isRunning = call.result.running !== undefined;
-    const partName = `${this.file} ${part ?? call.conversation}`;
+  /**
+   * Says whether the call has been seen before. A new call without a result is `held` back, in case a later copy has
+   * the result.
+   */
+  check(call: Call, identity: CallIdentity): "new" | "repeat" | "held" {
+    const { outcome, running } = call.result;
+    const { key, response, family } = identity;
+    const part = `${this.file} ${identity.part ?? call.conversation}`;
+    const isRunning = running !== undefined;
+    const hasResult = outcome !== "noResult";
     const sameKey = this.known.get(key) ?? [];
     this.known.set(key, sameKey);
-    const copies = sameKey.filter(
-      (known) =>
-        !known.parts.includes(partName) &&
-        (known.response === undefined || response === undefined || known.response === response) &&
-        (!known.family || !family || known.family.some((member) => family.includes(member))),
-    );
-    const waiting = copies.findLast((known) => known.outcome === "noResult");
-    const copy =
-      waiting ??
-      copies.find((known) => outcome === "noResult" || known.outcome === outcome || isRunning || known.isRunning);
-    if (!copy) {
-      const known = {
-        call: outcome === "noResult" ? call : undefined,
-        outcome,
-        isRunning,
-        response,
-        family,
-        parts: [partName],
-      };
-      if (sameKey.push(known) > MAX_WITH_ONE_KEY) sameKey.shift();
-      if (known.call) this.unanswered.add(known);
-      return known.call ? "held" : "new";
+
+    const candidates = sameKey.filter((known) => !known.parts.includes(part) && mayBeSameCall(known, identity));
+    const waiting = candidates.findLast((known) => known.outcome === "noResult");
+    const original =
+      waiting ?? candidates.find((known) => !hasResult || known.outcome === outcome || isRunning || known.isRunning);
+
+    if (!original) {
+      const known = { call: hasResult ? undefined : call, outcome, isRunning, response, family, parts: [part] };
+      sameKey.push(known);
+      if (sameKey.length > MAX_WITH_ONE_KEY) sameKey.shift();
+      if (hasResult) return "new";
+      this.unanswered.add(known);
+      return "held";
     }
-    copy.parts.push(partName);
-    if (copy.family && family) copy.family = [...new Set([...copy.family, ...family])];
-    if (!waiting || outcome === "noResult") return "repeat";
+
+    original.parts.push(part);
+    if (original.family && family) original.family = [...new Set([...original.family, ...family])];
+    if (!waiting || !hasResult) return "repeat";
+
+    // This copy has the result that the held call lacked, so it is counted in that call's place.
     this.unanswered.delete(waiting);
-    [waiting.call, waiting.outcome] = [undefined, outcome];
+    waiting.call = undefined;
+    waiting.outcome = outcome;
     this.replaced++;
     return "new";
   }
 
-  end(): Call[] {
+  /** The held calls for which no copy with a result has turned up. */
+  stillUnanswered(): Call[] {
     return [...this.unanswered].flatMap(({ call }) => call ?? []);
   }
+}
+
+function mayBeSameCall(known: KnownCall, { response, family }: CallIdentity): boolean {
+  if (known.response !== undefined && response !== undefined && known.response !== response) return false;
+  return !known.family || !family || known.family.some((member) => family.includes(member));
 }

@@ -1,14 +1,26 @@
-// The one definition of a retry. Each rule sees every call that has an outcome, in order.
+import { type Attempt, type Call, retryScope } from "./call.js";
+import { isFailure } from "./outcome.js";
+import { sameConversation, sameTurn } from "./stricter-retries.js";
 
-import { copyString } from "../text/excerpt.js";
-import { type AppliedRule, type Attempt, type Call, conversationKey, isFailure, retryScope } from "./call.js";
+// The one place that decides whether a call is a first try or a retry.
 
-type Decide = (call: Call) => Attempt | "noRetry";
+export const RETRY_RULES = ["auto", "after-failure", "turn", "conversation", "none"] as const;
+export type RetryRule = (typeof RETRY_RULES)[number];
+/** The rule that `auto` stands for in one log format. `logged` trusts the log's own retry numbers. */
+export type AppliedRule = Exclude<RetryRule, "auto"> | "logged";
 
-/** Fresh rules, which know of no earlier call. */
-export function retryRules(): Record<AppliedRule, Decide> {
+/** A rule is given every call that succeeded or failed, in the order of the log. */
+type DecideAttempt = (call: Call) => Attempt | "noRetry";
+
+export function appliedRule(rule: RetryRule, format: string): AppliedRule {
+  if (rule !== "auto") return rule;
+  return format === "native" ? "logged" : "after-failure";
+}
+
+/** Returns a fresh set of rules, which have seen no call yet. */
+export function retryRules(): Record<AppliedRule, DecideAttempt> {
   return {
-    logged: ({ retry }) => (retry === undefined ? "noRetry" : retry > 0 ? "retry" : "first"),
+    logged,
     "after-failure": afterFailure(),
     turn: sameTurn(),
     conversation: sameConversation(),
@@ -16,52 +28,34 @@ export function retryRules(): Record<AppliedRule, Decide> {
   };
 }
 
-/** A retry answers an open failure. A batch's failures open only after it, so parallel calls never retry each other. */
-function afterFailure(): Decide {
-  const scopes = new Map<string, { open: number; failedInBatch: number; file: string; batch: Call["batch"] }>();
+function logged({ retry }: Call): Attempt | "noRetry" {
+  if (retry === undefined) return "noRetry";
+  return retry > 0 ? "retry" : "first";
+}
+
+/**
+ * The default rule: each failure makes the next call of that tool a retry. A failure opens only once its batch is
+ * over, because calls that the model sent together cannot be retries of each other.
+ */
+function afterFailure(): DecideAttempt {
+  const scopes = new Map<string, { open: number[]; inThisBatch: number[]; file: string; batch: Call["batch"] }>();
+  let failures = 0;
   return (call) => {
     const scope = retryScope(call);
     const { file, batch } = call;
-    let state = scopes.get(scope) ?? { open: 0, failedInBatch: 0, file, batch };
-    if (batch === undefined || batch !== state.batch || file !== state.file) {
-      state = { open: state.open + state.failedInBatch, failedInBatch: 0, file, batch };
+    let state = scopes.get(scope) ?? { open: [], inThisBatch: [], file, batch };
+    const isNewBatch = batch === undefined || batch !== state.batch || file !== state.file;
+    if (isNewBatch) state = { open: [...state.open, ...state.inThisBatch], inThisBatch: [], file, batch };
+
+    const answered = state.open.shift();
+    if (answered !== undefined) call.retryOf = answered;
+    if (isFailure(call.result.outcome)) {
+      call.failureId = ++failures;
+      state.inThisBatch.push(call.failureId);
     }
-    const isRetry = state.open > 0;
-    if (isRetry) state.open--;
-    if (isFailure(call.result.outcome)) state.failedInBatch++;
-    if (state.open + state.failedInBatch > 0) scopes.set(scope, state);
+
+    if (state.open.length + state.inThisBatch.length > 0) scopes.set(scope, state);
     else scopes.delete(scope);
-    return isRetry ? "retry" : "first";
-  };
-}
-
-function sameTurn(): Decide {
-  // Turns are counted here, since a log may use one number for two of them.
-  const conversations = new Map<string, { turn: Call["turn"]; turns: number }>();
-  const lastCalledIn = new Map<string, number>();
-  return (call) => {
-    let state = conversations.get(conversationKey(call));
-    if (!state) {
-      state = { turn: undefined, turns: 0 };
-      conversations.set(copyString(conversationKey(call)), state);
-    }
-    if (call.turn !== undefined && call.turn !== state.turn) {
-      state.turn = typeof call.turn === "string" ? copyString(call.turn) : call.turn;
-      state.turns++;
-    }
-    const scope = retryScope(call);
-    const isRetry = lastCalledIn.get(scope) === state.turns;
-    lastCalledIn.set(scope, state.turns);
-    return isRetry ? "retry" : "first";
-  };
-}
-
-function sameConversation(): Decide {
-  const called = new Set<string>();
-  return (call) => {
-    const scope = retryScope(call);
-    if (called.has(scope)) return "retry";
-    called.add(scope);
-    return "first";
+    return answered === undefined ? "first" : "retry";
   };
 }

@@ -1,20 +1,23 @@
-// The statistics, as functions of counts.
+// The statistics behind the intervals and the comparisons.
+//
+// A `designEffect` above 1 says that the calls are not independent, as when one session makes the same mistake many
+// times. The counts are divided by it, which widens an interval. See report/design-effect.ts.
 import { type Counts, type Interval, sum } from "./counts.js";
 
 /** The 97.5th percentile of the normal distribution. */
 const Z_95 = 1.959963984540054;
 
-/** The 95% score interval (Wilson 1927), with the counts divided by the design effect. Needs a first try. */
+/** The 95% interval of a rate (Wilson 1927). There must be at least one first try. */
 export function wilson({ successes, firstTries }: Counts, designEffect: number = 1): Interval {
   const p = successes / firstTries;
   const n = firstTries / designEffect;
   const centre = (p + (Z_95 * Z_95) / (2 * n)) / (1 + (Z_95 * Z_95) / n);
   const half = (Z_95 * Math.sqrt((p * (1 - p)) / n + (Z_95 * Z_95) / (4 * n * n))) / (1 + (Z_95 * Z_95) / n);
-  // Rounding would leave the ends a hair inside 0 and 1.
+  // Without the two special cases, rounding would leave the ends just inside 0 and 1.
   return [p === 0 ? 0 : centre - half, p === 1 ? 1 : centre + half];
 }
 
-/** The 95% interval of after minus before (Newcombe 1998, method 10). */
+/** The 95% interval of the rate after minus the rate before (Newcombe 1998, method 10). */
 export function newcombe(before: Counts, after: Counts, designEffect: number): Interval {
   const [p1, p2] = [before.successes / before.firstTries, after.successes / after.firstTries];
   const [low1, high1] = wilson(before, designEffect);
@@ -22,10 +25,10 @@ export function newcombe(before: Counts, after: Counts, designEffect: number): I
   return [p2 - p1 - Math.hypot(p2 - low2, high1 - p1), p2 - p1 + Math.hypot(high2 - p2, p1 - low1)];
 }
 
-/** Tables that tie with the observed one in exact arithmetic may miss it by rounding. */
+/** Two tables that are equally likely in exact arithmetic may differ by a rounding error. */
 const TIE_TOLERANCE = 1 + 1e-7;
 
-/** The exact sum takes steps in proportion to the standard deviation. Past this, the normal curve gives the same. */
+/** The exact sum gets slower as the variance grows. Above this, the normal distribution gives the same answer. */
 const MAX_EXACT_VARIANCE = 1e7;
 
 /** The chance of a standard normal value at least this far from 0 (Abramowitz and Stegun 7.1.26; error under 2e-7). */
@@ -38,7 +41,7 @@ function normalTails(z: number): number {
   return series * Math.exp((-z * z) / 2);
 }
 
-/** Fisher's exact test, two-sided: the chance of a table that is no more likely than this one. */
+/** Fisher's exact test, two-sided. Returns the chance of seeing counts this uneven if the rate had not changed. */
 export function fisher(before: Counts, after: Counts, designEffect: number): number {
   const scaled = (count: number): number => Math.round(count / designEffect);
   const [n1, n2, observed] = [scaled(before.firstTries), scaled(after.firstTries), scaled(before.successes)];
@@ -49,7 +52,8 @@ export function fisher(before: Counts, after: Counts, designEffect: number): num
   if (variance > MAX_EXACT_VARIANCE)
     return normalTails(Math.max(0, Math.abs(observed - (n1 / n) * successes) - 0.5) / Math.sqrt(variance));
 
-  // Hypergeometric weights, stepped outwards from the mode until they vanish, so no factorial is needed.
+  // The weight of `k` is in proportion to the chance of `k` successes before. We start at the likeliest `k` and step
+  // outwards until the weights vanish, which needs no factorials.
   const mode = Math.floor(((n1 + 1) * (successes + 1)) / (n1 + n2 + 2));
   const ratio = (k: number): number => ((n1 - k) * (successes - k)) / ((k + 1) * (n2 - successes + k + 1));
   const weights = new Map([[mode, 1]]);

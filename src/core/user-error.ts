@@ -1,7 +1,12 @@
-/** A fault in the input or the options, as opposed to a bug. The command shows it without a stack and exits 2. */
+/**
+ * A fault in the input or the options, rather than a bug. The command prints it without a stack trace and exits with 2.
+ */
 export class UserError extends Error {
   override name = "UserError";
-  /** What was seen, then the likely cause and the next step. Kept apart so that log text cannot add a line. */
+  /**
+   * The lines say what was seen, the likely cause and what to do. They are kept apart so that text from a log cannot
+   * add a line.
+   */
   readonly lines: string[];
 
   constructor(...lines: string[]) {

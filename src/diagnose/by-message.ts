@@ -1,7 +1,8 @@
 // A tool's message -> its cause, and the rule that knows its failure.
 
-import type { Call, Failure, Outcome } from "../core/call.js";
+import type { Call } from "../core/call.js";
 import type { Cause, Diagnosis } from "../core/diagnosis.js";
+import type { Failure, Outcome } from "../core/outcome.js";
 import { memoised } from "../text/memo.js";
 import { maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";

@@ -1,7 +1,8 @@
 // The one entry: a call that failed, openly or hidden, or was refused -> its diagnosis.
 // Rules read the raw text, since a mask could hide a sign. Whatever they hand on is masked.
-import { type Call, fullMessage, isFailure } from "../core/call.js";
+import type { Call } from "../core/call.js";
 import type { Diagnosis } from "../core/diagnosis.js";
+import { fullMessage, isFailure } from "../core/outcome.js";
 import { copyString } from "../text/excerpt.js";
 import { maskerForOutputOf, maskSecrets } from "../text/secrets.js";
 import { type MessageAndCause, matchMessage, readMessage } from "./by-message.js";

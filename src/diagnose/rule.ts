@@ -1,6 +1,8 @@
 // What a kind of failure must provide: how it is known, which finding it belongs to, and what may be advised.
-import type { Blame, Call } from "../core/call.js";
+
+import type { Call } from "../core/call.js";
 import type { Cause, Step } from "../core/diagnosis.js";
+import type { Blame } from "../core/outcome.js";
 import type { FailedCall, FindingKey } from "../fixes/describe-failure.js";
 import { regex } from "../text/regex.js";
 import type { Advice, AdviceEvidence } from "./advice/evidence.js";

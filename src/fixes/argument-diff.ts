@@ -1,6 +1,6 @@
 // What differs between the arguments of two calls.
 
-import { LONG_VALUE } from "../core/call.js";
+import { LONG_VALUE } from "../core/options/read-options.js";
 import { shorten } from "../text/excerpt.js";
 import { asText, isObject, jsonTypeOf } from "../text/json.js";
 import { maskSecrets, maskValue } from "../text/secrets.js";

@@ -1,9 +1,11 @@
 // One failure as `mistakes` keeps it: masked, with its paths relative to its project, and with the retry that worked.
 
 import type { LogPosition } from "../commands/mistakes/types.js";
-import { argsOf, type Blame, type Call, COMMAND_KEYS } from "../core/call.js";
+import { argsOf, type Call } from "../core/call.js";
 import type { Diagnosis, Issue, Step } from "../core/diagnosis.js";
 import { labelOf, serverOf, sessionOf } from "../core/labels.js";
+import type { Blame } from "../core/outcome.js";
+import { COMMAND_KEYS } from "../core/shell-command.js";
 import { causeKey } from "../diagnose/causes/cause.js";
 import { replaceNumbersAndPaths } from "../diagnose/causes/placeholders.js";
 import { toSentence } from "../diagnose/causes/sentence.js";

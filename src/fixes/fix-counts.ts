@@ -3,7 +3,7 @@
 
 import type { Call } from "../core/call.js";
 import { merge } from "../core/merge.js";
-import type { StatedFix } from "../report/schema.js";
+import type { StatedFix } from "../report/types.js";
 import type { Fix } from "./describe-failure.js";
 import {
   countInSession,

@@ -1,6 +1,8 @@
 // What a format tells of one file: its calls, their results, and what it knows to be neither.
-import { argsOf, type Call, type CallIdentity, type CallResult, type Labels, NO_RESULT } from "../core/call.js";
+import { argsOf, type Call, type Labels } from "../core/call.js";
 import type { ReadOptions } from "../core/options/read-options.js";
+import { type CallResult, NO_RESULT } from "../core/outcome.js";
+import type { CallIdentity } from "../core/repeats.js";
 import { isNonEmpty, leavesOf, toName, valueAt } from "../text/json.js";
 import type { LogFormat } from "./format.js";
 import { prepareCall, resultToKeep, trimArgs } from "./helpers/apply-options.js";
@@ -28,7 +30,7 @@ export interface PendingCall
 
 /** What the formats of one file share. */
 export interface FileState {
-  source: FileSummary;
+  summary: FileSummary;
   readOptions: ReadOptions;
   unread: UnreadCalls;
   take(call: Call): void;
@@ -42,7 +44,7 @@ export interface FileState {
 const KEYS_SAMPLED_IN = 20;
 
 export class CallBuilder {
-  readonly source: FileSummary;
+  readonly summary: FileSummary;
   readonly readOptions: ReadOptions;
   calls = 0;
   readonly processes = new BackgroundProcesses((call, result) => this.setResult(call, result));
@@ -54,7 +56,7 @@ export class CallBuilder {
     private readonly format: Pick<LogFormat, "name" | "shells">,
     private readonly file: FileState,
   ) {
-    this.source = file.source;
+    this.summary = file.summary;
     this.readOptions = file.readOptions;
   }
 
@@ -73,7 +75,7 @@ export class CallBuilder {
     if (!call) return undefined;
     const key = pending.id === undefined ? undefined : keyOf(pending.id, pending.scope);
     const { original, early } = this.pairing.add(call, key, !isNonEmpty(pending.args));
-    if (original !== call) this.source.repeats++;
+    if (original !== call) this.summary.repeats++;
     if (original && early) this.setResult(original, early);
     return original;
   }
@@ -110,7 +112,7 @@ export class CallBuilder {
   addToolSchemas(tools: unknown): void {
     for (const [tool, schema] of this.readOptions.schemas ? toolsIn(tools) : []) {
       this.schemas.set(tool, schema);
-      this.source.listedTools.add(tool);
+      this.summary.listedTools.add(tool);
     }
   }
 
@@ -121,7 +123,7 @@ export class CallBuilder {
 
   /** Says that some failures cannot be seen in this log, so that the report can say so. */
   noteBlindSpot(blindSpot: BlindSpot): void {
-    this.source.blindSpots.add(blindSpot);
+    this.summary.blindSpots.add(blindSpot);
   }
 
   /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
@@ -130,7 +132,7 @@ export class CallBuilder {
     this.markUnderstood(node, id ?? signatureOf(pending.tool, argsOf(pending)));
     const tool = typeof pending.tool === "string" ? pending.tool.trim() : "";
     if (!tool) {
-      countUnreadable(this.source, pending.line, "a call has no name");
+      countUnreadable(this.summary, pending.line, "a call has no name");
       return undefined;
     }
     // Every key is written out: spreading the draft made this the slowest step of reading a transcript.
@@ -141,9 +143,8 @@ export class CallBuilder {
       command: undefined,
       result: NO_RESULT,
       diagnosis: undefined,
-      uses: undefined,
       format: this.format.name,
-      file: this.source.file,
+      file: this.summary.file,
       line,
       conversation,
       parent,
@@ -183,21 +184,21 @@ export class CallBuilder {
   labelsIn(keys: unknown): Labels | undefined {
     if (this.readOptions.labels.length === 0) return undefined;
     if (this.sampled++ < KEYS_SAMPLED_IN) {
-      for (const [path, value] of leavesOf(keys, 3)) if (toLabel(value)) this.source.labelKeys.add(path);
+      for (const [path, value] of leavesOf(keys, 3)) if (toLabel(value)) this.summary.labelKeys.add(path);
     }
     const labels: Labels = {};
     for (const key of this.readOptions.labels) {
       const label = toLabel(valueAt(keys, key));
       if (label === undefined) continue;
       labels[key] = label;
-      this.source.labelKeys.add(key);
+      this.summary.labelKeys.add(key);
     }
     return labels;
   }
 
   end(): void {
-    this.source.orphans += this.pairing.end();
-    this.source.calls += this.calls;
+    this.summary.orphans += this.pairing.end();
+    this.summary.calls += this.calls;
   }
 }
 

@@ -1,4 +1,4 @@
-// Decides which format reads each record of a file. A stream may hold several, one after another.
+// Decides which format reads each record of a file. One stream may hold several formats, one after another.
 
 import type { Call } from "../core/call.js";
 import type { ReadOptions } from "../core/options/read-options.js";
@@ -13,7 +13,7 @@ import { countUnreadable, emptyFileSummary, type FileSummary } from "./summary.j
 import { UnreadCalls } from "./unread-calls.js";
 import { isSavedReport, whyUnrecognised } from "./why-unrecognised.js";
 
-/** Records wait for one that shows the format. Past this many, the best guess reads them. */
+/** Records are held back until one of them shows the format. After this many, we go with the best guess. */
 const MAX_WAITING = 300;
 
 interface OpenFormat {
@@ -33,7 +33,7 @@ export class FormatDetector {
 
   constructor(name: string, readOptions: ReadOptions, take: (call: Call) => void) {
     this.file = {
-      source: emptyFileSummary(name),
+      summary: emptyFileSummary(name),
       readOptions,
       unread: new UnreadCalls(),
       take,
@@ -52,47 +52,53 @@ export class FormatDetector {
   }
 
   read(item: ParsedItem): void {
-    // The skimmer that a block began with goes on finding native lines after another format's.
+    // The fast parser is chosen once for each block, so it can return a native line after we have switched to another
+    // format. In that case we switch back.
     if (item instanceof FastParsedLine) this.open(native);
     else if ("value" in item && !this.current?.reader.continuesWith?.(item.value)) this.recognise(item);
     if (this.current) this.dispatch(item, this.current);
-    else if ("damaged" in item && !item.damaged) this.file.source.otherEvents++;
-    else if (this.waiting.push(item) > MAX_WAITING) this.guess();
+    else if ("damaged" in item && !item.damaged) this.file.summary.otherEvents++;
+    else {
+      this.waiting.push(item);
+      if (this.waiting.length > MAX_WAITING) this.guess();
+    }
   }
 
   /** `head` is the start of the file, which may show why nothing in it was recognised. */
   end(head: Buffer): FileSummary {
     if (!this.current) this.guess();
-    const { source, unread } = this.file;
+    const { summary, unread } = this.file;
     const opened = [...this.opened.values()];
     for (const { reader, log } of opened) {
       reader.end?.();
       log.end();
     }
     const withCalls = opened.filter(({ log }) => log.calls > 0);
-    source.formats = (withCalls.length > 0 ? withCalls : opened.slice(0, 1)).map(({ format }) => format.name);
-    // Native lines are the last resort, so only a call shows that they are the format. An empty file is a log.
+    summary.formats = (withCalls.length > 0 ? withCalls : opened.slice(0, 1)).map(({ format }) => format.name);
+    // We fall back on the native format for any file, so its being open proves nothing unless it found a call. An empty
+    // file counts as a log.
     const isLog =
-      source.calls > 0 ||
+      summary.calls > 0 ||
       opened.some(({ format }) => format !== native) ||
-      source.unreadable + source.otherEvents === 0;
-    source.unread = unread.end(isLog);
-    return isLog ? source : { ...source, unrecognised: whyUnrecognised(source, this.samples, head) };
+      summary.unreadable + summary.otherEvents === 0;
+    summary.unread = unread.end(isLog);
+    return isLog ? summary : { ...summary, unrecognised: whyUnrecognised(summary, this.samples, head) };
   }
 
   private recognise({ value, prefixed }: LogRecord): void {
     const { readOptions } = this.file;
-    // `--from` skips the test, and a program's stderr may quote anything.
-    const forced = readOptions.from !== undefined && readOptions.from !== "native" && !isSavedReport(value);
+    const isForced = readOptions.from !== undefined && readOptions.from !== "native" && !isSavedReport(value);
+    // A program's stderr may quote anything, so JSON in the middle of such a line says nothing about the format.
     const isStderr = prefixed && this.hasStderr;
     const format = isStderr
       ? undefined
-      : this.candidates.find((one) => forced || one.recognise(value, readOptions) === "sure");
+      : this.candidates.find((candidate) => isForced || candidate.recognise(value, readOptions) === "sure");
     if (format) {
       this.hasStderr = format.hasStderr?.(value) ?? false;
       this.file.recognised = true;
       this.open(format);
     }
+    // Until a call is found, we collect samples from which to suggest a --map.
     if (!this.current?.log.calls && (this.current?.format ?? native) === native) this.samples.addRecord(value);
   }
 
@@ -114,15 +120,15 @@ export class FormatDetector {
   }
 
   private dispatch(item: ParsedItem, { format, reader }: OpenFormat): void {
-    const { source, unread, readOptions } = this.file;
+    const { summary, unread, readOptions } = this.file;
     if (item instanceof FastParsedLine) reader.read(item, item);
     else if ("reason" in item) {
-      countUnreadable(source, item.line, item.reason);
-      if (item.isDamage) source.damage ??= `${item.reason} at line ${item.line}`;
+      countUnreadable(summary, item.line, item.reason);
+      if (item.isDamage) summary.damage ??= `${item.reason} at line ${item.line}`;
     } else if ("damaged" in item) {
-      if (item.damaged && !this.hasStderr) countUnreadable(source, item.line, "not a JSON object");
-      else source.otherEvents++;
-    } else if (item.prefixed && this.hasStderr && !format.recognise(item.value, readOptions)) source.otherEvents++;
+      if (item.damaged && !this.hasStderr) countUnreadable(summary, item.line, "not a JSON object");
+      else summary.otherEvents++;
+    } else if (item.prefixed && this.hasStderr && !format.recognise(item.value, readOptions)) summary.otherEvents++;
     else {
       this.file.records++;
       reader.read(item.value, item);

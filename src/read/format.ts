@@ -1,4 +1,5 @@
-// What a log format must provide. A format says what happened: it never counts, prints or decides what a retry is.
+// What each log format must provide. A format only says what happened. It never counts, prints or decides what a retry
+// is.
 
 import type { ReadOptions } from "../core/options/read-options.js";
 import type { CallBuilder } from "./call-builder.js";
@@ -8,18 +9,25 @@ import type { Query } from "./input/store.js";
 
 export interface LogFormat {
   name: string;
-  /** Its tools that run a command line. Any other tool is one if its name says so. */
+  /** The format's tools that run a command line. Other tools are taken for shells only if their name suggests it. */
   shells?: ShellTools;
-  /** Where its program keeps logs, for `--local`. A `*` stands for any part of one name. They need not exist. */
+  /**
+   * The folders where the agent keeps its logs, for `--local`. They need not exist. A `*` matches any part of one name.
+   */
   logFolders?(home: string, env: NodeJS.ProcessEnv): string[];
-  /** The names of files that its program keeps beside the logs, and that are none. */
+  /** Matches the names of files that the agent keeps beside its logs, but that are not logs. */
   otherFiles?: RegExp;
   database?: SessionDatabase;
-  /** Whether this record shows that the log is a program's output, in which any line of text is its stderr. */
+  /**
+   * Whether this record shows that the log is a program's captured output. If so, lines of plain text are its stderr,
+   * and not damage.
+   */
   hasStderr?(record: unknown): boolean;
   /**
-   * `sure`: this record and those after it are this format's, until another format is sure of one.
-   * `maybe`: the file is this format's, if no format is sure of any of its first records.
+   * Says whether a record belongs to this format.
+   *
+   * After `sure`, this format reads the record and those that follow, until another format is sure of one. A `maybe`
+   * counts only if no format is sure of any of the file's first records.
    */
   recognise(record: unknown, readOptions: ReadOptions): "sure" | "maybe" | undefined;
   open(log: CallBuilder): FormatReader;
@@ -28,19 +36,22 @@ export interface LogFormat {
 /** A database in which the program keeps its sessions. */
 export interface SessionDatabase {
   name: RegExp;
-  /** Its sessions, as the records that the format reads in a file. The other tables hold credentials: leave them alone. */
+  /**
+   * Returns the sessions in the shape that the format reads from a file. Do not read other tables, which hold
+   * credentials.
+   */
   recordsIn(query: Query): Iterable<unknown>;
-  /** Another way to the same calls. */
+  /** A sentence that tells the user another way to get the same calls, in case the database cannot be read. */
   alternative?: string;
 }
 
-/** Reads the records of one file, and tells its `Log` what it finds in them. */
+/** Reads the records of one file, and reports the calls and results in them to its CallBuilder. */
 export interface FormatReader {
   read(record: unknown, place: RecordPosition): void;
-  /** Whether a record that has another format's shape is the next of this one's. */
+  /** Lets the reader keep a record that another format would otherwise claim. */
   continuesWith?(record: unknown): boolean;
   end?(): void;
-  /** A quicker way to parse its lines. Only `read` need understand the records that it gives. */
+  /** A faster way to parse this format's lines. Its output goes only to `read`. */
   fastParser?: FastLineParser | undefined;
 }
 

@@ -1,4 +1,4 @@
-// What reading came to, apart from the calls.
+// Everything that reading finds other than the calls themselves: what was skipped, what was lost, and why.
 
 import { sum } from "../core/counts.js";
 import { add, keepEarliest, keepFirst, merge, union } from "../core/merge.js";
@@ -7,17 +7,17 @@ import { add, keepEarliest, keepFirst, merge, union } from "../core/merge.js";
 export interface UnreadableRecord {
   line: number;
   reason: string;
-  /** It took other records with it, so the loss cannot be counted. */
+  /** Other records were lost with it, and we cannot tell how many. */
   isDamage?: boolean;
 }
 
 export const PROBLEMS_SHOWN = 5;
 
-/** Things of one type that look like calls, and that no reader took. */
+/** Records of one type that look like tool calls, but that no reader understood. */
 export interface UnreadType {
   type: string;
   count: number;
-  /** Of the first. */
+  /** The line of the first one. */
   line: number;
 }
 
@@ -26,76 +26,83 @@ const FILE_COUNTS = [
   "calls",
   "bytes",
   "unreadable",
-  /** Of the unreadable records: whole native lines that lack only `ok`, and may be start events. */
+  /**
+   * How many of the unreadable records are native lines that lack only `ok`. They may be the events that start a call.
+   */
   "withoutOk",
   "otherEvents",
-  /** Copies of a call that the format itself dropped. */
+  /** Copies of a call that the format's own reader dropped. */
   "repeats",
   /** Results whose call is not in the file. */
   "orphans",
-  /** MCP conversations that have a call, and those of them that have only one. */
+  /** The number of MCP connections that made any call, and the number that made exactly one. */
   "connections",
-  "lone",
+  "singleCallConnections",
   /** Native lines whose time could not be read. */
   "badTimes",
 ] as const;
 export type FileCount = (typeof FILE_COUNTS)[number];
 
-/** A way in which a log cannot show every failure. */
+/** A reason why a log may not show every failure. Each has its own warning. */
 export type BlindSpot =
   "codexStream" | "codexScripts" | "sanitized" | "subagents" | "background" | "mcpErrors" | "toolSpans";
 
-/** One file. */
+/** What reading one file found. */
 export interface FileSummary extends Record<FileCount, number> {
   file: string;
-  /** Those that found a call or, if none did, the first that knew a record. */
+  /** The formats that found calls in the file. If none did, this is the first format that recognised a record. */
   formats: string[];
   /** The first few of the unreadable records. */
   problems: UnreadableRecord[];
   unread: UnreadType[];
-  /** Labels that its calls have: those that the plan names, and a sample of the others. */
+  /** The labels that its calls have. This includes all that the options name, but only a sample of the others. */
   labelKeys: Set<string>;
   /** The paths of `--map` that some record has. */
   mappedPaths: Set<string>;
-  /** Under `--map ok=PATH==VALUE` or `!=`: that value if some record has it, and two of the others. In lower case. */
+  /**
+   * For `--map ok=PATH==VALUE`, the values seen at that path, in lower case: VALUE if any record has it, and up to two
+   * others.
+   */
   okValues: Set<string>;
-  /** The tools whose schemas it lists, if the plan needs them. */
+  /** The tools whose schemas the file lists. It is filled only if the command needs schemas. */
   listedTools: Set<string>;
   blindSpots: Set<BlindSpot>;
-  /** The first time that could not be read. */
+  /** The first timestamp that could not be read. */
   badTime: string | undefined;
-  /** Why calls were lost from it that cannot be counted. */
+  /** Set to the reason if calls were lost from the file and we cannot count them. */
   damage: string | undefined;
-  /** Set if no format knew the file. */
+  /** Set if no format recognised the file. */
   unrecognised?: UnrecognisedFile | undefined;
 }
 
 export interface UnrecognisedFile {
   reason: string;
   advice: string[];
-  /** What the file holds, if it is a saved report. A pipe could not be read again for it. */
+  /** The file's content, if it is a saved report. We keep it because a pipe cannot be read a second time. */
   savedReport?: unknown;
-  /** It is an agent's database, so it is named with its advice even when it is passed over. */
+  /** The file is an agent's database. The user is told about it even if it was only found in a folder. */
   isDatabase?: boolean;
 }
 
-/** The files of a run. */
+/** What reading all the files of a run found. */
 export interface ReadSummary {
   files: FileSummary[];
   passedOver: FileSummary[];
   /** Files that the paths named more than once. */
   readTwice: string[];
-  /** The CSV and text files of folders in which no log was found. */
+  /** The CSV and text files that we skipped in folders where we found no log. */
   notSearched: string[];
   /** Where `--local` looked, if it found nothing. */
   localMisses: string[];
   /** The paths of `--map ok=PATH==` that no record has. */
   missingMapPaths: string[];
-  /** The parts of `--map ok=PATH==VALUE` or `!=`, if the records have several values there and never that one. */
+  /**
+   * The path and value of `--map ok=PATH==VALUE`, if the records have several values at that path but never this one.
+   */
   missingMapValue?: [path: string, value: string] | undefined;
-  /** Calls without a result that gave way to a copy with one. */
+  /** How many calls without a result were replaced by a copy that has one. */
   replaced: number;
-  /** Given in place of a log, to a command that takes one. */
+  /** A saved report that was given in place of a log, to a command that accepts one. */
   savedReport?: unknown;
 }
 
@@ -128,7 +135,7 @@ export function emptyFileSummary(file: string): FileSummary {
   };
 }
 
-/** `from` is the later part of the same file. */
+/** Merges the summary of a later part of a file into that of the part before it. */
 export function mergeFileSummaries(into: FileSummary, from: FileSummary): FileSummary {
   const counts = Object.fromEntries(FILE_COUNTS.map((name) => [name, add])) as Record<FileCount, typeof add>;
   return merge(into, from, {
@@ -148,16 +155,16 @@ export function mergeFileSummaries(into: FileSummary, from: FileSummary): FileSu
   });
 }
 
-export function countUnreadable(source: FileSummary, line: number, reason: string): void {
-  source.unreadable++;
-  if (source.problems.length < PROBLEMS_SHOWN) source.problems.push({ line, reason });
+export function countUnreadable(summary: FileSummary, line: number, reason: string): void {
+  summary.unreadable++;
+  if (summary.problems.length < PROBLEMS_SHOWN) summary.problems.push({ line, reason });
 }
 
 export function totalOf({ files }: ReadSummary, count: FileCount): number {
-  return sum(files.map((source) => source[count]));
+  return sum(files.map((summary) => summary[count]));
 }
 
-/** In files that were passed over too. */
+/** Includes the files that were passed over. */
 export function unreadIn({ files, passedOver }: ReadSummary): (UnreadType & { file: string })[] {
   return [...files, ...passedOver].flatMap(({ file, unread }) => unread.map((found) => ({ ...found, file })));
 }

@@ -1,7 +1,8 @@
 // Counts what looks like a tool call and was taken by no reader. It knows no format, so that it catches what the
 // readers could not foresee: they only mark the parts and ids that they understood, and this visits the rest.
 
-import { argsOf, type Call, NO_RESULT } from "../core/call.js";
+import { argsOf, type Call } from "../core/call.js";
+import { NO_RESULT } from "../core/outcome.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
 import { asText, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";

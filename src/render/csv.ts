@@ -4,8 +4,8 @@ import { stringify } from "csv-stringify/sync";
 import type { ToolChange } from "../commands/compare/types.js";
 import type { Mistake } from "../commands/mistakes/types.js";
 import type { ToolForecast } from "../commands/replay/types.js";
-import { BLAME_NAMES } from "../core/call.js";
-import type { ReportedCause, ToolRow } from "../report/schema.js";
+import { BLAME_NAMES } from "../core/outcome.js";
+import type { ReportedCause, ToolRow } from "../report/types.js";
 import { printable } from "./escape.js";
 
 type Value = string | number | boolean | null | undefined;

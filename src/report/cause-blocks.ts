@@ -1,13 +1,13 @@
 // A row's causes as blocks: the body of `explain`, and what folds out of a row on the page.
 
-import { COMMAND_KEYS } from "../core/call.js";
 import { sum } from "../core/counts.js";
+import { COMMAND_KEYS } from "../core/shell-command.js";
 import { asOneLine } from "../render/escape.js";
 import { type Block, bareBlock } from "../render/page.js";
 import { shorten } from "../text/excerpt.js";
 import { asText } from "../text/json.js";
 import { formatCount, listSome, plural } from "../text/words.js";
-import type { Example, ReportedCause, ToolRow } from "./schema.js";
+import type { Example, ReportedCause, ToolRow } from "./types.js";
 
 export const CAUSES_SHOWN = 10;
 const LATER_CAUSES_SHOWN = 4;

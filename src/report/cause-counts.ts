@@ -1,21 +1,22 @@
-// Counts a row's causes in bounded memory (Misra and Gries 1982). Evicting only the rarest would lose a common cause
-// that arrives late, one failure at a time.
-import type { Cause, Diagnosis } from "../core/diagnosis.js";
+// Counts a row's causes in bounded memory, with the method of Misra and Gries (1982). When the table is full, every
+// count is lowered until some reach zero. Evicting only the rarest cause would be simpler, but it would keep evicting a
+// common cause that first appears late in the log.
+import type { ArgumentProblem, Cause, Diagnosis } from "../core/diagnosis.js";
 import { add, addByKey, keepEarliest, keepFirst, type MergeRules, merge, union } from "../core/merge.js";
 import { sharedCause } from "../diagnose/causes/cause.js";
 import { alphabetical } from "../text/words.js";
 import { countPlaceholderValues, mergePlaceholderValues, type PlaceholderValues } from "./common-values.js";
-import type { ArgumentProblem, Example } from "./schema.js";
+import type { Example } from "./types.js";
 
 export const MAX_CAUSES = 1000;
 
 export interface CauseCount {
   cause: Cause;
   count: number;
-  /** The earliest. */
+  /** The earliest failures with this cause. */
   examples: Example[];
   placeholderValues: PlaceholderValues;
-  /** Argument values in its pattern, which `--examples 0` hides. */
+  /** The argument values that appear in the pattern, which `--examples 0` must hide. */
   repeatedValues: Set<string>;
 }
 
@@ -23,7 +24,7 @@ export interface CauseCounts {
   byKey: Map<string, CauseCount>;
   /** The most by which any count is too low. It stays under a thousandth of the failures. */
   shortBy: number;
-  /** Failures that are not `useful` and have a cause. Exact, like `byProblem`. */
+  /** The number of failures that have a cause, other than `useful` ones. Like `byProblem`, it is never too low. */
   explained: number;
   byProblem: Partial<Record<ArgumentProblem, number>>;
 }
@@ -32,22 +33,25 @@ export function emptyCauseCounts(): CauseCounts {
   return { byKey: new Map(), shortBy: 0, explained: 0, byProblem: {} };
 }
 
-/** Counts one failure, and returns the entry that its example belongs to. A failure without a message has none. */
+/** Counts one failure, and returns the entry of its cause. A failure without a message has no cause. */
 export function countCause(counts: CauseCounts, { cause, message, repeatedValues }: Diagnosis): CauseCount | undefined {
   if (!cause) return undefined;
   if (cause.kind !== "useful") counts.explained++;
-  if (cause.kind === "args")
+  if (cause.kind === "args") {
     for (const problem of cause.problems) counts.byProblem[problem] = (counts.byProblem[problem] ?? 0) + 1;
+  }
   const entry = addCause(counts, cause, 1);
-  if (repeatedValues)
-    for (const value of repeatedValues.filter((one) => cause.pattern.includes(one))) entry.repeatedValues.add(value);
-  else if (cause.issues.length === 0) countPlaceholderValues(entry.placeholderValues, cause.pattern, message);
+  if (repeatedValues) {
+    for (const value of repeatedValues) if (cause.pattern.includes(value)) entry.repeatedValues.add(value);
+  } else if (cause.issues.length === 0) {
+    countPlaceholderValues(entry.placeholderValues, cause.pattern, message);
+  }
   return entry;
 }
 
 /** `from` must be the later part of the log, so that the examples kept are the earliest. */
 export function mergeCauses(into: CauseCounts, from: CauseCounts, maxExamples: number): CauseCounts {
-  // `add` has merged the cause and its count.
+  // `addCause` has already merged the cause and its count.
   const entryRules: MergeRules<CauseCount> = {
     cause: keepFirst,
     count: keepFirst,

@@ -1,33 +1,44 @@
-// The values behind a pattern's masked parts. Where one fills a part in most failures, it is often the answer:
-// `Unknown skill: <name>` says less than `Unknown skill: commit`.
+// Counts the values behind a pattern's placeholders. If most failures have the same value, we show it, because
+// `Unknown skill: commit` says more than `Unknown skill: <name>`.
 
 import { PLACEHOLDER } from "../diagnose/causes/placeholders.js";
 import { copyString, keepBothEnds } from "../text/excerpt.js";
 import { escapeRegex, regex } from "../text/regex.js";
 
-/** A part with more values than this is taken to have no common one. Giving up keeps the counts exact, and mergeable. */
+/**
+ * A placeholder with more different values than this is taken to have no common one. By giving up, we keep the counts
+ * exact.
+ */
 const MAX_VALUES = 30;
 const MAX_VALUE = 80;
 
-/** For each masked part: how often each value filled it, or null once there were too many. */
+/** For each placeholder, how often it had each value. This becomes null once there are too many values. */
 export type PlaceholderValues = (Map<string, number> | null)[];
 
 const PARTS = regex("g")`(${PLACEHOLDER})`;
 const QUOTED_VALUE = String.raw`(["'\x60][^\n]{1,${MAX_VALUE}}?["'\x60])`;
 const WORD_VALUE = String.raw`(?<![\w./-])(\S{1,${MAX_VALUE}}?)`;
 
+const NUMBER_VALUE = String.raw`(-?\d[\d.,:]{0,30}?)`;
+/** A value at the end of a pattern runs to the end of its word, without any closing punctuation. */
+const END_OF_WORD = String.raw`(?=[.,:;]?(?:\s|<|"|$))`;
+const MAX_PLACEHOLDERS = 4;
+
 const matchers = new Map<string, RegExp | null>();
 
-/** Matches the pattern in a message, with a group for each masked part. */
+/** Builds an expression that finds the pattern in a message, with a capturing group for each placeholder. */
 function matcherOf(pattern: string): RegExp | null {
   let matcher = matchers.get(pattern);
   if (matcher !== undefined) return matcher;
+  // Splitting gives literal text at the even indexes, and placeholders at the odd ones.
   const pieces = pattern.split(PARTS).map((piece, index) => {
     if (index % 2 === 0) return escapeRegex(piece).replaceAll(" ", "\\s{1,9}");
-    return piece === "'…'" ? QUOTED_VALUE : piece === "<n>" ? "(-?\\d[\\d.,:]{0,30}?)" : WORD_VALUE;
+    if (piece === "'…'") return QUOTED_VALUE;
+    return piece === "<n>" ? NUMBER_VALUE : WORD_VALUE;
   });
-  const isUseful = pieces.length > 1 && pieces.length < 10;
-  matcher = isUseful ? new RegExp(`${pieces.join("")}${pieces.at(-1) ? "" : '(?=[.,:;]?(?:\\s|<|"|$))'}`) : null;
+  const placeholders = (pieces.length - 1) / 2;
+  const ending = pieces.at(-1) === "" ? END_OF_WORD : "";
+  matcher = placeholders > 0 && placeholders <= MAX_PLACEHOLDERS ? new RegExp(pieces.join("") + ending) : null;
   if (matchers.size > 2000) matchers.clear();
   matchers.set(pattern, matcher);
   return matcher;
@@ -55,22 +66,22 @@ function addValue(counts: PlaceholderValues, part: number, value: string, count:
   counts[part] = values.size > MAX_VALUES ? null : values;
 }
 
-/** The pattern with its common values, and the count of the rarest of them. Undefined if it has none. */
+/**
+ * Puts the common values into the pattern, and says how many failures had the rarest of them. Returns undefined if no
+ * value is common.
+ */
 export function withCommonValues(
   pattern: string,
   counts: PlaceholderValues,
   failures: number,
 ): { pattern: string; count: number } | undefined {
-  // A number that is only usual, such as how many matches there were, explains nothing.
+  // A number that is merely the usual one, such as a count of matches, explains nothing. It must be in every failure.
   const isCommon = ([value, count]: [string, number]): boolean =>
     count > 1 && (/^[\d.,]+$/.test(value) ? count === failures : 2 * count > failures);
   const common = counts.map((values) => [...(values ?? [])].find(isCommon));
   const frequencies = common.flatMap((found) => found?.[1] ?? []);
+  if (frequencies.length === 0) return undefined;
   let part = 0;
-  return frequencies.length === 0
-    ? undefined
-    : {
-        pattern: pattern.replace(PARTS, (placeholder) => common[part++]?.[0] ?? placeholder),
-        count: Math.min(...frequencies),
-      };
+  const filled = pattern.replace(PARTS, (placeholder) => common[part++]?.[0] ?? placeholder);
+  return { pattern: filled, count: Math.min(...frequencies) };
 }

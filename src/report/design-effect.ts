@@ -1,11 +1,15 @@
-// A row's first tries by conversation, in bounded memory, and the design effect that follows from them.
+// Calls in one conversation tend to fail together, so 100 of them tell us less than 100 independent calls would. The
+// design effect measures how much less. To work it out, we count each row's first tries by conversation.
 import { type Counts, sum } from "../core/counts.js";
 
-/** Past this many conversations they are pooled into as many groups. Groups are independent if conversations are. */
+/**
+ * Beyond this many conversations, we pool them into this many groups. If conversations are independent, so are the
+ * groups.
+ */
 const MAX_GROUPS = 1024;
 
 export interface ConversationCounts {
-  /** By the hash of a conversation's name or, once `pooled`, by that hash modulo `MAX_GROUPS`. */
+  /** The key is the hash of a conversation's name. Once `pooled` is set, it is that hash modulo `MAX_GROUPS`. */
   groups: Map<number, Counts>;
   pooled: boolean;
 }

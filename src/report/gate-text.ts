@@ -7,7 +7,8 @@ import { sum } from "../core/counts.js";
 import { exactPercent, fraction, percent, points, pValue, range } from "../render/figures.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
-import { failedCalls, type GateCheck, type Report } from "./schema.js";
+import { failedCalls } from "./tool-totals.js";
+import type { GateCheck, Report } from "./types.js";
 
 function shortfall(check: GateCheck, { tools }: Report): string {
   const { tool, rate, threshold, interval } = check;

@@ -1,13 +1,13 @@
-// Holds each tool's rate against its threshold.
+// `--min-rate`: compares each tool's rate with its threshold.
 
-import type { Options } from "../core/options/options.js";
+import type { Options } from "../core/options/table.js";
 import type { Threshold } from "../core/options/values.js";
 import { wilson } from "../core/stats.js";
 import { globMatcher } from "../text/glob.js";
-import type { Gate, GateCheck, Report } from "./schema.js";
 import { isDead, isJudged, type ToolTotal, totalsByTool } from "./tool-totals.js";
+import type { Gate, GateCheck, Report } from "./types.js";
 
-/** Null without a threshold. */
+/** Returns null if no threshold was given. */
 export function checkGate(report: Report, { minRate, confident }: Pick<Options, "minRate" | "confident">): Gate | null {
   if (minRate.length === 0) return null;
   const { minSamples } = report.rule;
@@ -20,6 +20,7 @@ export function checkGate(report: Report, { minRate, confident }: Pick<Options, 
 
   const tools = totals.flatMap(([tool, total]) => {
     const matching = thresholds.filter(({ matches }) => matches(tool));
+    // A threshold for this tool wins over the general one. Among equals, the last one wins.
     const threshold = matching.findLast(({ glob }) => glob !== undefined) ?? matching.at(-1);
     return (threshold && checkTool(tool, total, threshold, minSamples, confident)) ?? [];
   });
@@ -35,12 +36,18 @@ export function checkGate(report: Report, { minRate, confident }: Pick<Options, 
   };
 }
 
-/** The records that may have been calls. A line that only lacks `ok` may be a start event, so it is not among them. */
+/**
+ * How many of the records that we could not read may have been calls. A line that lacks only `ok` is not among them,
+ * because it may be a start event.
+ */
 export function notRead({ unreadable, withoutOk, unread }: Report): number {
   return unreadable - withoutOk + unread;
 }
 
-/** One cut line is what a running logger leaves. More than that, and more than 5%, could hide a failing tool. */
+/**
+ * A logger that is still running leaves one cut line. Anything more, if it is over 5% of the calls, could hide a
+ * failing tool.
+ */
 export function lostTooMany(report: Report): boolean {
   return notRead(report) >= 2 && 20 * notRead(report) > report.totals.calls;
 }
@@ -57,12 +64,19 @@ function checkTool(
   confident: boolean,
 ): GateCheck | undefined {
   const { firstTries, successes } = total;
-  const [judged, dead] = [isJudged(total, minSamples), isDead(total, minSamples)];
+  const judged = isJudged(total, minSamples);
+  const dead = isDead(total, minSamples);
   const below = BigInt(successes) * denominator < numerator * BigInt(firstTries);
   if (!judged && !below) return undefined;
   const threshold = Number(numerator) / Number(denominator);
-  const [rate, interval] = firstTries > 0 ? [successes / firstTries, wilson(total, total.designEffect)] : [null, null];
-  const ifBelow = !judged ? "few" : confident && interval && interval[1] >= threshold ? "noise" : "fail";
-  const status = dead && 10n * numerator > denominator ? "fail" : below ? ifBelow : "pass";
+  const rate = firstTries > 0 ? successes / firstTries : null;
+  const interval = firstTries > 0 ? wilson(total, total.designEffect) : null;
+
+  let status: GateCheck["status"] = "fail";
+  // A dead tool's few first tries may look fine, but it fails any threshold above 10%.
+  if (dead && 10n * numerator > denominator) status = "fail";
+  else if (!below) status = "pass";
+  else if (!judged) status = "few";
+  else if (confident && interval && interval[1] >= threshold) status = "noise";
   return { tool, firstTries, successes, rate, interval, dead, threshold, status };
 }

@@ -1,10 +1,12 @@
 // The sentences under a table: what was counted, by which rule, and what was left out.
-import type { AppliedRule, Exclusion } from "../core/call.js";
+
+import type { Exclusion } from "../core/classifier.js";
 import { sum } from "../core/counts.js";
+import type { AppliedRule } from "../core/retries.js";
 import { percent } from "../render/figures.js";
 import { localDay } from "../text/time.js";
 import { formatCount, plural } from "../text/words.js";
-import type { Report } from "./schema.js";
+import type { Report } from "./types.js";
 
 const RULES: Record<AppliedRule, string> = {
   logged: "as logged",

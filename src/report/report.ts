@@ -1,40 +1,30 @@
-// A tally -> the report. Rates, intervals and verdicts are derived here, once.
-
-import type { FollowUp } from "../commands/explain/collect.js";
-import { appliedRule } from "../core/call.js";
 import { sum } from "../core/counts.js";
-import { countingOptionsOf, type Options } from "../core/options/options.js";
-import type { Sort } from "../core/options/table.js";
+import { countingOptionsOf } from "../core/options/options.js";
+import type { Options } from "../core/options/table.js";
+import { appliedRule } from "../core/retries.js";
 import { wilson } from "../core/stats.js";
 import { CAUSE_RULES } from "../diagnose/causes/cause.js";
-import { withoutRepeatedValues } from "../diagnose/causes/repeated-values.js";
 import { damagedIn, type ReadSummary, totalOf, unreadIn } from "../read/summary.js";
-import { digestOf } from "../text/hash.js";
 import { isoTime } from "../text/time.js";
-import { alphabetical } from "../text/words.js";
-import { type CauseCount, largestFirst } from "./cause-counts.js";
-import { withCommonValues } from "./common-values.js";
+import { largestFirst } from "./cause-counts.js";
 import { designEffect } from "./design-effect.js";
 import { checkGate } from "./gate.js";
-import { failedCalls, REPORT_VERSION, type Report, type ReportedCause, type ToolRow } from "./schema.js";
+import { type FollowUpOf, toReportedCause } from "./reported-cause.js";
+import { rowOrder } from "./row-order.js";
 import type { RowTally, Tally } from "./tally.js";
+import { REPORT_VERSION, type Report, type ToolRow } from "./types.js";
 import { verdictOf } from "./verdict.js";
+import { warningText } from "./warning-text.js";
+import { warningsOf } from "./warnings.js";
 
-export type FollowUpOf = (cause: CauseCount) => FollowUp;
+// Turns a tally into the report. This is the only place where rates, intervals and verdicts are worked out.
 
-/** `follow` adds to each cause what `explain` found out about it. */
-export function toReport(
-  tally: Tally,
-  summary: ReadSummary,
-  options: Options,
-  warnings: string[],
-  follow?: FollowUpOf,
-): Report {
-  const tools = [...tally.rows.values()]
-    .map((row) => toRow(row, options.minSamples, follow))
-    .sort(rowOrder(options.sort));
+/** `explain` passes `followUp`, to add what it found out about each cause. */
+export function toReport(tally: Tally, summary: ReadSummary, options: Options, followUp?: FollowUpOf): Report {
+  const tools = [...tally.rows.values()].map((row) => toRow(row, options.minSamples, followUp));
+  tools.sort(rowOrder(options.sort));
   const total = (key: "firstTries" | "successes" | "retries"): number => sum(tools.map((row) => row[key]));
-  const hasTimes = tally.from <= tally.to;
+  const { from, to } = tally.noted;
   const report: Report = {
     version: REPORT_VERSION,
     causeRules: CAUSE_RULES,
@@ -47,8 +37,8 @@ export function toReport(
       firstTries: total("firstTries"),
       successes: total("successes"),
       retries: total("retries"),
-      from: hasTimes ? isoTime(tally.from) : null,
-      to: hasTimes ? isoTime(tally.to) : null,
+      from: from <= to ? isoTime(from) : null,
+      to: from <= to ? isoTime(to) : null,
     },
     excluded: tally.excluded,
     unreadable: totalOf(summary, "unreadable"),
@@ -61,15 +51,15 @@ export function toReport(
     passedOver: summary.passedOver.length,
     tools,
     gate: null,
-    warnings,
+    warnings: warningsOf(tally, summary, options).map(warningText),
   };
   return { ...report, gate: checkGate(report, options) };
 }
 
-function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined): ToolRow {
+function toRow(row: RowTally, minSamples: number, followUp: FollowUpOf | undefined): ToolRow {
   const { tool, group, firstTries, successes, retries, failedRetries, failures, blame, hidden, mistakenExits } = row;
   const effect = designEffect(row.conversations);
-  const causes = largestFirst(row.causes).map((entry) => ({ ...reported(entry), ...follow?.(entry) }));
+  const causes = largestFirst(row.causes).map((entry) => ({ ...toReportedCause(entry), ...followUp?.(entry) }));
   return {
     tool,
     group,
@@ -89,42 +79,4 @@ function toRow(row: RowTally, minSamples: number, follow: FollowUpOf | undefined
     causes,
     causesShortBy: row.causes.shortBy,
   };
-}
-
-function reported({
-  cause: { key, pattern, kind, issues },
-  count,
-  examples,
-  placeholderValues,
-  repeatedValues,
-}: CauseCount): ReportedCause {
-  const common = withCommonValues(pattern, placeholderValues, count);
-  const hide = (text: string | null): string | null => text && withoutRepeatedValues(text, repeatedValues);
-  return {
-    id: digestOf(key),
-    pattern: common?.pattern ?? withoutRepeatedValues(pattern, repeatedValues),
-    ...(common && { mostly: { masked: pattern, count: common.count } }),
-    kind,
-    count,
-    issues: issues.map((issue) => ({ ...issue, field: hide(issue.field), wanted: hide(issue.wanted) })),
-    examples,
-  };
-}
-
-/** Lower comes first. */
-const SORT_KEYS: Record<Sort, (row: ToolRow) => number> = {
-  calls: (row) => -row.firstTries,
-  rate: (row) => row.rate ?? 1,
-  failures: (row) => row.successes - row.firstTries,
-  name: () => 0,
-};
-
-function rowOrder(sort: Sort = "calls"): (a: ToolRow, b: ToolRow) => number {
-  // A rate from a few calls is no order to read in, but the calls that were wasted are.
-  const key = (row: ToolRow): number => (row.ranked || sort === "name" ? SORT_KEYS[sort](row) : -failedCalls(row));
-  return (a, b) =>
-    Number(b.ranked) - Number(a.ranked) ||
-    key(a) - key(b) ||
-    alphabetical(a.tool, b.tool) ||
-    alphabetical(a.group ?? "", b.group ?? "");
 }

@@ -1,13 +1,12 @@
-// The shape of a report: what `--json` prints, `analyze` returns and `compare` reads back. Keys may be added, never changed.
+// Checks a saved report when it is read back, and fills in the keys that earlier releases did not write. The published
+// JSON Schema is made from this too. Only the commands that read a report load this file, because zod is slow to load.
 import * as z from "zod";
-import { FAILURES, RETRY_RULES } from "../core/call.js";
-import { RULE_SHAPE } from "../core/options/options.js";
-
-export const REPORT_VERSION = 1;
-
-/** What a validator can find wrong with an argument. */
-const PROBLEMS = ["missing", "unknown", "type", "choice", "range", "format", "invalid", "json"] as const;
-export type ArgumentProblem = (typeof PROBLEMS)[number];
+import { PROBLEMS } from "../core/diagnosis.js";
+import type { CountingOptions } from "../core/options/types.js";
+import { FAILURES } from "../core/outcome.js";
+import { RETRY_RULES } from "../core/retries.js";
+import { UserError } from "../core/user-error.js";
+import { REPORT_VERSION, type Report } from "./types.js";
 
 const count = z.int().min(0);
 const interval = z.tuple([z.number(), z.number()]);
@@ -101,10 +100,29 @@ const gate = z.object({
   unmatched: z.array(z.string()).describe("The thresholds with no tool to judge, by glob: `*` for the general one."),
 });
 
+const optionalText = z.string().optional();
+const optionalList = z.array(z.string()).optional();
+
+const rule = z.object({
+  retries: z.enum(RETRY_RULES),
+  lenient: z.boolean(),
+  minSamples: count,
+  tool: optionalList,
+  since: optionalText,
+  until: optionalText,
+  where: optionalList,
+  by: optionalText,
+  from: optionalText,
+  map: optionalList,
+  errorPattern: optionalList,
+  toolFrom: optionalText,
+  programs: z.boolean().optional(),
+} satisfies Record<keyof CountingOptions, z.ZodType>);
+
 export const reportSchema = z.object({
   version: z.literal(REPORT_VERSION),
   causeRules: z.int().optional().describe("The edition of the rules that grouped its causes."),
-  rule: z.object(RULE_SHAPE).describe("The options that decided the counts."),
+  rule: rule.describe("The options that decided the counts."),
   sources: z.array(
     z.object({
       file: z.string(),
@@ -132,18 +150,22 @@ export const reportSchema = z.object({
   tools: z.array(row),
   gate: gate.nullable(),
   warnings: z.array(z.string()).default([]).describe("What the command writes to stderr. The wording may change."),
-});
+}) satisfies z.ZodType<Report>;
 
-export type Report = z.output<typeof reportSchema>;
-export type ToolRow = z.output<typeof row>;
-export type Verdict = NonNullable<ToolRow["verdict"]>;
-export type ReportedCause = z.output<typeof cause>;
-export type StatedFix = z.output<typeof fix>;
-export type Example = z.output<typeof example>;
-export type Gate = z.output<typeof gate>;
-export type GateCheck = z.output<typeof check>;
-
-/** Retries included. */
-export function failedCalls(row: Pick<ToolRow, "firstTries" | "successes" | "failedRetries">): number {
-  return row.firstTries - row.successes + row.failedRetries;
+/** Checks a report that comes from outside this run. `name` is what to call it in an error message. */
+export function readReport(value: unknown, name: string): Report {
+  const { data, error } = reportSchema.safeParse(value);
+  const impossible = data?.tools.find((row) => row.successes > row.firstTries);
+  if (data && !impossible) return data;
+  const where = error?.issues[0]?.path.join(".") ?? "successes";
+  if (where === "version") {
+    throw new UserError(
+      `${name}: this release reads reports of version ${REPORT_VERSION} only.`,
+      "Upgrade first-try, or save the report again.",
+    );
+  }
+  throw new UserError(
+    `${name}: not a whole report${where && ` ("${where}" is missing or wrong)`}.`,
+    "Save it again: first-try --json LOG > FILE",
+  );
 }

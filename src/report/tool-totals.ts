@@ -1,11 +1,11 @@
-// A tool as gates and comparisons see it: its groups summed.
+// Sums the rows of each tool. Gates and comparisons judge whole tools, even if `--by` has split them into groups.
 import type { Counts } from "../core/counts.js";
-import { failedCalls, type ReportedCause, type ToolRow } from "./schema.js";
+import type { ReportedCause, ToolRow } from "./types.js";
 
 export interface ToolTotal extends Counts {
   retries: number;
   failedRetries: number;
-  /** The largest of its groups'. */
+  /** The largest design effect among the tool's groups. */
   designEffect: number;
   causes: ReportedCause[];
 }
@@ -32,15 +32,25 @@ export function totalsByTool(rows: ToolRow[]): Map<string, ToolTotal> {
   return totals;
 }
 
-/** A broken tool has few first tries, because its calls become retries. So failed calls are enough to judge it. */
+/**
+ * Whether there are enough calls to judge the tool. A broken tool has few first tries, because most of its calls are
+ * retries, so enough failed calls will do too.
+ */
 export function isJudged(total: ToolTotal, minSamples: number): boolean {
   const least = Math.max(minSamples, 1);
   return total.firstTries >= least || failedCalls(total) >= least;
 }
 
-/** Next to nothing succeeds, retries included. One stuck loop in a tool that mostly works is not that. */
+/**
+ * Whether almost every call fails, retries included. A tool that mostly works is not dead because of one stuck loop.
+ */
 export function isDead(total: ToolTotal, minSamples: number): boolean {
   const calls = total.firstTries + total.retries;
   const mostlyWorks = total.firstTries >= Math.max(minSamples, 1) && 2 * total.successes >= total.firstTries;
   return isJudged(total, minSamples) && 10 * (calls - failedCalls(total)) <= calls && !mostlyWorks;
+}
+
+/** The number of calls that failed, first tries and retries together. */
+export function failedCalls(row: Pick<ToolRow, "firstTries" | "successes" | "failedRetries">): number {
+  return row.firstTries - row.successes + row.failedRetries;
 }

@@ -1,11 +1,12 @@
-// A row's causes -> its verdict, the evidence, and what to do.
+// Decides what a tool's failures add up to: a fault in its schema, one dominant cause, or many small ones.
 
+import type { ArgumentProblem } from "../core/diagnosis.js";
 import { wilson } from "../core/stats.js";
 import { PROBLEM_NAMES } from "../diagnose/causes/issues.js";
 import { unknownNameIn } from "../diagnose/rules/unknown-tool.js";
 import { alphabetical, formatCount, listSome } from "../text/words.js";
-import type { ArgumentProblem, ReportedCause, ToolRow, Verdict } from "./schema.js";
 import type { RowTally } from "./tally.js";
+import type { ReportedCause, ToolRow, Verdict } from "./types.js";
 
 const LEADS: Record<Verdict, string | null> = {
   schema: "fix the schema or the description",
@@ -27,13 +28,14 @@ interface CauseShare {
   fields: string[];
 }
 
+/** A share dominates if it is at least half of the failures, and large enough that it is surely more than a third. */
 function dominates({ count }: CauseShare, failures: number): boolean {
   return (
     count >= MIN_DOMINANT && 2 * count >= failures && wilson({ successes: count, firstTries: failures })[0] > 1 / 3
   );
 }
 
-/** `causes` are the row's, largest first. */
+/** `causes` are the row's causes, with the largest first. */
 export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<ToolRow, "verdict" | "finding" | "lead"> {
   const failures = row.firstTries - row.successes;
   if (failures === 0) return { verdict: null, finding: null, lead: null };
@@ -41,12 +43,10 @@ export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<ToolRow,
   const conclude = (verdict: Verdict, share: CauseShare | undefined, of: number): ReturnType<typeof verdictOf> => ({
     verdict,
     finding: share ? { pattern: share.pattern, count: share.count, of } : null,
-    lead: isInvented(row)
-      ? INVENTED
-      : verdict === "schema" && share?.fields.length
-        ? `${LEADS.schema} of ${listSome(share.fields)}`
-        : LEADS[verdict],
+    lead: leadOf(row, verdict, share?.fields ?? []),
   });
+
+  // Rejected arguments may have a message in common, or a field, or a kind of problem.
 
   const rejected = causes.filter((cause) => cause.kind === "args");
   const argumentShares = [...rejected.map(ofCause), ...byField(rejected), ...byProblem(row, rejected)];
@@ -62,7 +62,12 @@ export function verdictOf(row: RowTally, causes: ReportedCause[]): Pick<ToolRow,
   return conclude(scattered ? "scattered" : "unclear", causes[0] && ofCause(causes[0]), failures);
 }
 
-/** It never succeeded, and its failures say that there is no such tool. Advice on its interface would be absurd. */
+function leadOf(row: RowTally, verdict: Verdict, fields: string[]): string | null {
+  if (isInvented(row)) return INVENTED;
+  return verdict === "schema" && fields.length > 0 ? `${LEADS.schema} of ${listSome(fields)}` : LEADS[verdict];
+}
+
+/** The tool never worked, and its failures say that there is no such tool. It has no interface to give advice on. */
 function isInvented({ successes, retries, failedRetries, causes }: RowTally): boolean {
   const patterns = [...causes.byKey.values()].map(({ cause }) => cause.pattern);
   return (

@@ -47,7 +47,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
     `a folder is not searched for CSV or text files. To read them, name them: ${listSome(about)}`,
   localMisses: ({ about }) =>
     `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
-  lone: ({ count }) =>
+  singleCallConnections: ({ count }) =>
     `each of ${formatCount(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
   passedOver: ({ count, about }) =>
     `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,

@@ -1,9 +1,17 @@
-// What a reader must know before trusting the numbers, as data. present/warnings.ts has the words.
+// Collects what a user must know before trusting the numbers. The words for each warning are in warning-text.ts.
 
 import { sum } from "../core/counts.js";
 import { isPeriod } from "../core/labels.js";
-import type { Options } from "../core/options/options.js";
-import { type BlindSpot, damagedIn, PROBLEMS_SHOWN, type ReadSummary, totalOf, unreadIn } from "../read/summary.js";
+import type { Options } from "../core/options/table.js";
+import {
+  type BlindSpot,
+  damagedIn,
+  type FileSummary,
+  PROBLEMS_SHOWN,
+  type ReadSummary,
+  totalOf,
+  unreadIn,
+} from "../read/summary.js";
 import { alphabetical, formatCount } from "../text/words.js";
 import type { RowTally, Tally } from "./tally.js";
 
@@ -20,7 +28,7 @@ export type WarningKind =
   | "moreUnread"
   | "notSearched"
   | "localMisses"
-  | "lone"
+  | "singleCallConnections"
   | "passedOver"
   | "noCalls"
   | "orphans"
@@ -48,7 +56,9 @@ function warnIfAny(kind: WarningKind, count: number, about: string[] = []): Warn
 
 const warnAbout = (kind: WarningKind, about: string[]): Warning[] => warnIfAny(kind, about.length, about);
 
-/** The first unreadable records and the commonest unread calls, and how many follow. */
+/**
+ * Warns of the first few unreadable records and the commonest kinds of unread call, and says how many more there are.
+ */
 export function lostRecords(summary: ReadSummary): Warning[] {
   const byType = new Map<string, Warning>();
   for (const { type, count, file, line } of unreadIn(summary)) {
@@ -80,13 +90,13 @@ export function warningsOf(tally: Tally, summary: ReadSummary, options: Options)
 
 function aboutFiles(summary: ReadSummary): Warning[] {
   const { files, passedOver, readTwice } = summary;
-  const productive = new Set(files.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
-  const blindSpots = new Set(files.flatMap((source) => [...source.blindSpots]));
+  const formatsWithCalls = new Set(files.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
+  const blindSpots = new Set(files.flatMap((file) => [...file.blindSpots]));
+  // A coding agent leaves many sessions without a call. That is not worth a warning if its other sessions have calls.
+  const isQuietSession = ({ formats }: FileSummary): boolean =>
+    formats.some((name) => name !== "native" && formatsWithCalls.has(name));
   const empty = files
-    .filter(
-      ({ calls, unread, formats }) =>
-        calls === 0 && unread.length === 0 && !formats.some((name) => name !== "native" && productive.has(name)),
-    )
+    .filter((file) => file.calls === 0 && file.unread.length === 0 && !isQuietSession(file))
     .map(({ file, formats }) => `${file} (${formats})`);
   return [
     ...lostRecords(summary),
@@ -99,11 +109,11 @@ function aboutFiles(summary: ReadSummary): Warning[] {
       totalOf(summary, "badTimes"),
       files.flatMap(({ badTime }) => badTime ?? []),
     ),
-    ...warnIfAny("lone", isStateless(summary) ? totalOf(summary, "lone") : 0),
+    ...warnIfAny("singleCallConnections", isStateless(summary) ? totalOf(summary, "connections") : 0),
     ...[...blindSpots].flatMap((kind) =>
       warnAbout(
         kind,
-        files.filter((source) => source.blindSpots.has(kind)).map(({ file }) => file),
+        files.filter((file) => file.blindSpots.has(kind)).map(({ file }) => file),
       ),
     ),
     ...passedOver.flatMap(({ file, unrecognised }) =>
@@ -115,19 +125,18 @@ function aboutFiles(summary: ReadSummary): Warning[] {
         unrecognised?.isDatabase || damage ? [] : `${file}: ${unrecognised?.reason}`,
       ),
     ),
-    // A coding agent leaves many sessions without a call, which is no news beside those that have one.
     ...warnAbout("noCalls", empty),
     ...warnIfAny("orphans", totalOf(summary, "orphans")),
     ...warnAbout("readTwice", readTwice),
   ];
 }
 
-/** A log of this many MCP conversations, each with one call, is probably a stateless server's. */
-const MIN_LONE = 5;
+/** A log with at least this many MCP connections, each with a single call, is probably that of a stateless server. */
+const MIN_STATELESS_CONNECTIONS = 5;
 
 function isStateless(summary: ReadSummary): boolean {
-  const lone = totalOf(summary, "lone");
-  return lone >= MIN_LONE && lone === totalOf(summary, "connections");
+  const connections = totalOf(summary, "connections");
+  return connections >= MIN_STATELESS_CONNECTIONS && connections === totalOf(summary, "singleCallConnections");
 }
 
 function aboutResults({ rows, noted }: Tally): Warning[] {
@@ -159,7 +168,7 @@ function aboutFields({ noted }: Tally, options: Options): Warning[] {
   ];
 }
 
-/** As `name (count)`, largest first, without the tools at 0. */
+/** Lists the tools as `name (count)`, with the largest count first. Tools with a count of 0 are left out. */
 function countByTool(rows: RowTally[], countOf: (row: RowTally) => number): string[] {
   const counts = new Map<string, number>();
   for (const row of rows) if (countOf(row) > 0) counts.set(row.tool, (counts.get(row.tool) ?? 0) + countOf(row));

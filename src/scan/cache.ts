@@ -1,25 +1,37 @@
-// `--cache`: each file's calls, kept so that the next run need not read it again. No fault of the cache stops a run.
+// `--cache` keeps the calls of each file, so that the next run does not have to read the file again. The cache only
+// saves time, so none of its errors may stop a run.
+
 import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import type { Call } from "../core/call.js";
 import type { ReadOptions } from "../core/options/read-options.js";
 import type { LogFile } from "../read/input/paths.js";
+import type { FileSummary } from "../read/summary.js";
 import { parseJson } from "../text/json.js";
-import type { FileCalls } from "./threads/read-file.js";
 
 const DAY_MS = 86_400_000;
 const UNUSED_DAYS = 30;
-/** An entry's first line, which is a `Header` as JSON, ends within this. */
+/** An entry's first line is its header, as JSON. It is never longer than this. */
 const HEADER_BYTES = 8192;
 
-/** Where one file's calls are kept. It is plain data, so that a worker thread can fill it. */
+/** Says where one file's calls are kept. It is plain data, so that it can be sent to the thread that reads the file. */
 export interface CacheEntry {
   path: string;
   log: string;
-  /** The log as it was before it was read. Its ctime changes with any write, even one that restores its size and mtime. */
+  /**
+   * Describes the log as it was before we read it. It includes the ctime, which changes with every write, even one that
+   * restores the size and the mtime.
+   */
   stamp: string;
+}
+
+/** All that we learn from reading one file. */
+export interface FileCalls {
+  summary: FileSummary;
+  calls: Call[];
 }
 
 type EntryHeader = Pick<CacheEntry, "log" | "stamp"> & { checksum: string };
@@ -36,7 +48,7 @@ function ignoringErrors<Value>(work: () => Value): Value | undefined {
 
 export class Cache {
   private readonly folder: string;
-  /** All that decides a file's calls, apart from the file. */
+  /** Everything other than the file itself that decides what calls we read from it. */
   private readonly settingsKey: string;
 
   constructor({ XDG_CACHE_HOME = "", HOME }: NodeJS.ProcessEnv, readOptions: ReadOptions) {
@@ -51,20 +63,20 @@ export class Cache {
     ignoringErrors(() => fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 }));
   }
 
-  /** A call holds its file's name as it was given, so that is part of the key. */
   entryFor({ path, realPath }: LogFile): CacheEntry | undefined {
     const stats = ignoringErrors(() => fs.statSync(realPath, { bigint: true }));
-    const stamp = stats && [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join(" ");
-    return stamp
-      ? { path: join(this.folder, digest([this.settingsKey, path, realPath].join("\0"))), log: realPath, stamp }
-      : undefined;
+    if (!stats) return undefined;
+    // Each call holds its file's name as the user typed it, so that name is part of the key.
+    const name = digest([this.settingsKey, path, realPath].join("\0"));
+    const stamp = [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join(" ");
+    return { path: join(this.folder, name), log: realPath, stamp };
   }
 
   has({ path, stamp }: CacheEntry): boolean {
     return ignoringErrors(() => headerOf(path))?.stamp === stamp;
   }
 
-  /** Undefined if the entry is stale or damaged. */
+  /** Returns undefined if the entry is out of date or damaged. */
   read({ path, stamp }: CacheEntry): FileCalls | undefined {
     return ignoringErrors(() => {
       const bytes = fs.readFileSync(path);
@@ -75,13 +87,13 @@ export class Cache {
     });
   }
 
-  /** Deletes the entries whose log is gone, that are damaged, or that have long been unused. */
+  /** Deletes an entry if its log is gone, if it is damaged, or if no run has used it for a long time. */
   deleteStaleEntries(): void {
     for (const name of ignoringErrors(() => fs.readdirSync(this.folder)) ?? []) {
       const path = join(this.folder, name);
       ignoringErrors(() => {
         const days = (Date.now() - fs.statSync(path).mtimeMs) / DAY_MS;
-        // Another run may still be writing a draft.
+        // A draft that is less than a day old may belong to a run that is still writing it.
         const isDead = name.endsWith(".draft")
           ? days > 1
           : days > UNUSED_DAYS || !fs.existsSync(headerOf(path)?.log ?? "");
@@ -91,7 +103,7 @@ export class Cache {
   }
 }
 
-/** The bundle's own code, since two builds of one version may read a log otherwise. */
+/** A hash of our own code, because two builds of the same version may read a log differently. */
 function buildId(): string {
   const folder = new URL(".", import.meta.url);
   const files = fs.readdirSync(folder).filter((name) => name.endsWith(".js"));
@@ -112,7 +124,7 @@ function headerOf(path: string): EntryHeader | undefined {
   }
 }
 
-/** A run beside this one sees the old entry or the new, and never half of one. */
+/** Writes a draft and then renames it, so that another run never sees half of an entry. */
 export function writeEntry({ path, log, stamp }: CacheEntry, calls: FileCalls): void {
   const draft = `${path}.${randomUUID()}.draft`;
   ignoringErrors(() => {

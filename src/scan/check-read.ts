@@ -1,14 +1,17 @@
-// Stops a run whose options name what the logs do not have, or whose logs were not read as whole as was asked.
+// Checks that can be made only after the logs are read. They stop the run if an option names a key that no log has, or
+// if `--strict` was given and something could not be read.
 
 import { BUILT_IN_LABELS } from "../core/labels.js";
-import type { Options } from "../core/options/options.js";
-import { namedLabels, type ReadOptions } from "../core/options/read-options.js";
+import { namedLabels } from "../core/options/read-options.js";
+import type { Options } from "../core/options/table.js";
 import { UserError } from "../core/user-error.js";
 import { type Mapping, mappingsOf } from "../read/formats/native/mapping.js";
-import type { FileSummary, ReadSummary, UnrecognisedFile } from "../read/summary.js";
+import type { LogFile } from "../read/input/paths.js";
+import type { FileSummary, ReadSummary } from "../read/summary.js";
 import { warningText } from "../report/warning-text.js";
 import { lostRecords } from "../report/warnings.js";
 import { nearestNames } from "../text/nearest.js";
+import type { LogInput } from "./input.js";
 
 export function checkWhatWasRead(summary: ReadSummary, options: Options): void {
   const { files, passedOver } = summary;
@@ -27,38 +30,56 @@ export function checkWhatWasRead(summary: ReadSummary, options: Options): void {
   );
 }
 
-export function rejectFile(
-  source: FileSummary,
-  { reason, advice, savedReport }: UnrecognisedFile,
-  readOptions: ReadOptions,
-): never {
-  if (!savedReport) requireMappedPaths(readOptions, [source], [`${source.file}: ${reason}.`, ...advice]);
-  throw new UserError(`${source.file}: ${reason}.`, ...advice);
+/**
+ * Adds a file to the summary. A file that is not a log is passed over if we found it in a folder, but is an error if
+ * the user named it.
+ */
+export function addToSummary(
+  summary: ReadSummary,
+  file: FileSummary,
+  { inFolder = false, takesReports = false }: Pick<Partial<LogFile>, "inFolder"> & Pick<LogInput, "takesReports">,
+  options: Options,
+): void {
+  const { unrecognised } = file;
+  if (!unrecognised) summary.files.push(file);
+  else if (inFolder) summary.passedOver.push(file);
+  else if (takesReports && unrecognised.savedReport) summary.savedReport = unrecognised.savedReport;
+  else {
+    const lines = [`${file.file}: ${unrecognised.reason}.`, ...unrecognised.advice];
+    // A misspelt --map path is the likeliest reason that nothing was recognised, so it is reported first.
+    if (!unrecognised.savedReport) requireMappedPaths(options, [file], lines);
+    throw new UserError(...lines);
+  }
 }
 
-function mappingsNotFound(readOptions: Pick<ReadOptions, "map">, sources: FileSummary[]): Mapping[] {
-  return mappingsOf(readOptions).filter(({ path }) => !sources.some(({ mappedPaths }) => mappedPaths.has(path)));
+function mappingsNotFound(options: Options, files: FileSummary[]): Mapping[] {
+  return mappingsOf(options).filter(({ path }) => !files.some(({ mappedPaths }) => mappedPaths.has(path)));
 }
 
-/** A log in which every call worked has one value, and rightly lacks `error`. One with several should have it. */
-function valueNotFound(readOptions: Pick<ReadOptions, "map">, sources: FileSummary[]): ReadSummary["missingMapValue"] {
-  const { path = "", test } = mappingsOf(readOptions).findLast(({ field }) => field === "ok") ?? {};
-  const seen = new Set(sources.flatMap(({ okValues }) => [...okValues]));
+/**
+ * Finds a likely typo in `--map ok=status!=error`: the records have several values for `status`, but never `error`.
+ * If they all have the same value, it may simply be that every call worked.
+ */
+function valueNotFound(options: Options, files: FileSummary[]): ReadSummary["missingMapValue"] {
+  const { path = "", test } = mappingsOf(options).findLast(({ field }) => field === "ok") ?? {};
+  const seen = new Set(files.flatMap(({ okValues }) => [...okValues]));
   return test && seen.size > 1 && !seen.has(test.value.toLowerCase()) ? [path, test.value] : undefined;
 }
 
-/** A log without errors has no `error`, so for `ok=error==` a warning is enough. */
 function requireMappedPaths(
-  readOptions: Pick<ReadOptions, "map">,
-  sources: FileSummary[],
+  options: Options,
+  files: FileSummary[],
   advice: string[] = ["Check its spelling. A nested key is written a.b."],
 ): void {
-  const missing = mappingsNotFound(readOptions, sources).find(({ test }) => !(test?.equal && test.value === ""));
-  if (missing)
+  // `--map ok=error==` tests for an absent key, and a log without errors never has that key. It gets only a warning.
+  const testsForAbsence = ({ test }: Mapping): boolean => test?.equal === true && test.value === "";
+  const missing = mappingsNotFound(options, files).find((mapping) => !testsForAbsence(mapping));
+  if (missing) {
     throw new UserError(`--map ${missing.field}=${missing.path}: no record has "${missing.path}".`, ...advice);
+  }
 }
 
-/** A key that no call has is more likely misspelt than meant. */
+/** A label that no call has is probably misspelt. */
 function requireLabels(named: string[], sources: FileSummary[]): void {
   const known = new Set([...BUILT_IN_LABELS, "conversation", ...sources.flatMap(({ labelKeys }) => [...labelKeys])]);
   const unknown = named.find((key) => !known.has(key));

@@ -1,8 +1,7 @@
-// The step between reading a call and counting it. It depends on one file and the plan alone, so any thread can do it.
-
-import { argsOf, type Call, conversationKey, isFailure, OK, type ShellCommand } from "../core/call.js";
+import { argsOf, type Call, conversationKey } from "../core/call.js";
 import type { ReadOptions } from "../core/options/read-options.js";
-import { usesOf } from "../diagnose/advice/what-worked.js";
+import { isFailure, OK } from "../core/outcome.js";
+import type { ShellCommand } from "../core/shell-command.js";
 import { repeatedValuesIn } from "../diagnose/causes/repeated-values.js";
 import { diagnose } from "../diagnose/diagnose.js";
 import { cdTarget } from "../diagnose/shell/set-up.js";
@@ -10,42 +9,48 @@ import { mainStep, stepsOf } from "../diagnose/shell/steps.js";
 import { copyString } from "../text/excerpt.js";
 import { maskSecrets } from "../text/secrets.js";
 
-/** Diagnoses each call of one file, drops what is no longer needed of it, and hands it to `take`. */
-export function examining(readOptions: ReadOptions, take: (call: Call) => void): (call: Call) => void {
-  /** By conversation: the directory that its last `cd` named. */
-  const entered = new Map<string, string>();
+// The step between reading a call and counting it. It needs nothing from other files, so any thread can do it.
+
+/**
+ * Returns a function for the calls of one file. It diagnoses each, drops the text that is no longer needed, and
+ * passes the call on.
+ */
+export function diagnoseEachCall(readOptions: ReadOptions, next: (call: Call) => void): (call: Call) => void {
+  const lastCdByConversation = new Map<string, string>();
+
   return (call) => {
     const { result, command } = call;
-    if (mayHaveFailed(call, readOptions)) {
-      const setting = {
-        lastCd: command && entered.get(conversationKey(call)),
-        findsSubject: readOptions.findsRetries,
-      };
-      call.diagnosis = diagnose(call, setting);
+    if (needsDiagnosis(call, readOptions)) {
+      const lastCd = command && lastCdByConversation.get(conversationKey(call));
+      call.diagnosis = diagnose(call, { lastCd, findsSubject: readOptions.findsRetries });
     }
     const { diagnosis } = call;
-    const hasWorked = result.outcome === "ok" && !diagnosis;
-    if (diagnosis && readOptions.hidesValues)
+    if (diagnosis && readOptions.hidesValues) {
       diagnosis.repeatedValues = repeatedValuesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
-    if (command && result.outcome === "ok") call.result = withoutOutput(call);
-    if (readOptions.listsFindings && (hasWorked || (command && diagnosis && result.outcome !== "denied")))
-      call.uses = usesOf(call);
+    }
+
     if (command) {
-      const directory = readOptions.findsRetries && hasWorked ? firstEntered(command) : undefined;
-      if (directory) entered.set(copyString(conversationKey(call)), copyString(directory));
+      if (result.outcome === "ok") call.result = withoutOutput(call);
+      const hasWorked = result.outcome === "ok" && !diagnosis;
+      const directory = readOptions.findsRetries && hasWorked ? leadingCdTarget(command) : undefined;
+      if (directory) lastCdByConversation.set(copyString(conversationKey(call)), copyString(directory));
       if (readOptions.programs) nameByProgram(call, command);
       if (!readOptions.findsRetries) call.command = { ...command, line: "" };
     }
-    take(call);
+    next(call);
   };
 }
 
-function mayHaveFailed({ result: { outcome, hidden }, command }: Call, { listsFindings }: ReadOptions): boolean {
-  if (outcome === "ok") return command !== undefined || hidden === true;
-  return isFailure(outcome) || (outcome === "denied" && listsFindings);
+function needsDiagnosis(call: Call, readOptions: ReadOptions): boolean {
+  const { outcome, hidden } = call.result;
+  // A command that exited with 0 may still have had a step that failed.
+  if (outcome === "ok") return call.command !== undefined || hidden === true;
+  if (outcome === "denied") return readOptions.listsFindings;
+  if (readOptions.skipsLoggedRetries && !call.command && (call.retry ?? 0) > 0) return false;
+  return isFailure(outcome);
 }
 
-/** Of a hidden failure, the line that shows it stays. */
+/** Drops a successful command's output. If the output shows a hidden failure, that line is kept. */
 function withoutOutput({ result, diagnosis }: Call): Call["result"] {
   const { byText, looksFailed, running, message } = result;
   if (diagnosis) return { ...result, hidden: true, message: result.hidden ? message : diagnosis.message };
@@ -53,14 +58,16 @@ function withoutOutput({ result, diagnosis }: Call): Call["result"] {
   return byText || looksFailed || running || isSilent ? { outcome: "ok", byText, looksFailed, running, isSilent } : OK;
 }
 
-/** Most commands do not start with `cd`, and are not parsed for it. */
-function firstEntered(command: ShellCommand): string | undefined {
+/**
+ * Returns `app` for `cd app && make`. The pattern saves us from parsing the many commands that start in another way.
+ */
+function leadingCdTarget(command: ShellCommand): string | undefined {
   const [first] = /^\s*cd [^/]/.test(`${command.line}`) ? stepsOf(command) : [];
   return first && cdTarget(first);
 }
 
 function nameByProgram(call: Call, command: ShellCommand): void {
   const program = call.diagnosis?.step?.program ?? mainStep(stepsOf(command))?.program;
-  // An exported line may have its program in its name already.
+  // A line that `export --programs` wrote already has the program in its name.
   if (program && !call.tool.includes(":")) call.tool = `${call.tool}:${maskSecrets(program)}`;
 }

@@ -1,11 +1,11 @@
 // first-try compare BEFORE AFTER, and first-try compare --at TIME [PATH...]
 
 import { keyAndValue } from "../../core/labels.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
+import type { Report } from "../../report/types.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
 import { compareReports } from "./result.js";

@@ -1,12 +1,13 @@
 // Two reports -> what changed for each tool, and whether it is more than noise.
 
 import type { Counts } from "../../core/counts.js";
-import { type CountingOptions, optionsWithEffect } from "../../core/options/options.js";
+import { optionsWithEffect } from "../../core/options/options.js";
+import type { CountingOptions } from "../../core/options/types.js";
 import { fisher, holm, newcombe } from "../../core/stats.js";
 import { UserError } from "../../core/user-error.js";
 import { isPartlyUnread } from "../../report/gate.js";
-import { REPORT_VERSION, type Report, type ReportedCause } from "../../report/schema.js";
 import { isDead, isJudged, type ToolTotal, totalsByTool } from "../../report/tool-totals.js";
+import { REPORT_VERSION, type Report, type ReportedCause } from "../../report/types.js";
 import { globMatcher } from "../../text/glob.js";
 import { asText } from "../../text/json.js";
 import { alphabetical, flagName, hasWord } from "../../text/words.js";

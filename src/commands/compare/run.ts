@@ -1,49 +1,29 @@
-// Logs and saved reports -> the two reports of a comparison.
+// Gets the two reports that `compare` compares, from logs or from saved reports.
 
 import type { Call } from "../../core/call.js";
 import { hasLabel } from "../../core/filters.js";
 import { keyAndValue } from "../../core/labels.js";
-import {
-  type CountingOptions,
-  countingOptionsOf,
-  type Options,
-  optionsWithEffect,
-  parseOptions,
-} from "../../core/options/options.js";
+import { countingOptionsOf, optionsWithEffect, parseOptions } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
+import type { CountingOptions } from "../../core/options/types.js";
 import { UserError } from "../../core/user-error.js";
 import { emptyReadSummary } from "../../read/summary.js";
-import { REPORT_VERSION, type Report, reportSchema } from "../../report/schema.js";
+import { toReport } from "../../report/report.js";
+import { readReport } from "../../report/schema.js";
 import { addToTally, emptyTally } from "../../report/tally.js";
-import { tallying } from "../../scan/collector.js";
-import { type LogInput, scan } from "../../scan/scan.js";
+import type { Report } from "../../report/types.js";
+import type { LogInput } from "../../scan/input.js";
+import { forEachCall } from "../../scan/scan.js";
 import { withoutSecrets } from "../shared/mask-result.js";
-import { finish } from "../table/run.js";
 import { describeOption, differs } from "./result.js";
 
-/** Checks a report from outside, and fills in the keys that an earlier release did not write. */
-export function readReport(value: unknown, name: string): Report {
-  const { data, error } = reportSchema.safeParse(value);
-  const impossible = data?.tools.find((row) => row.successes > row.firstTries);
-  if (data && !impossible) return data;
-  const where = error?.issues[0]?.path.join(".") ?? "successes";
-  if (where === "version") {
-    throw new UserError(
-      `${name}: this release reads reports of version ${REPORT_VERSION} only.`,
-      "Upgrade first-try, or save the report again.",
-    );
-  }
-  throw new UserError(
-    `${name}: not a whole report${where && ` ("${where}" is missing or wrong)`}.`,
-    "Save it again: first-try --json LOG > FILE",
-  );
-}
-
-/** One side: a log, a folder or a saved report. */
+/** Loads one side of the comparison, which may be a log, a folder or a saved report. */
 export async function loadSide(path: string, input: LogInput, options: Options): Promise<Report> {
-  const collector = tallying(options);
-  const summary = await scan({ ...input, paths: [path], takesReports: true }, options, collector);
-  // A saved report is masked, and a name must read the same on both sides.
-  if (!summary.savedReport) return withoutSecrets(finish(collector.tally, summary, options));
+  const tally = emptyTally();
+  const side = { ...input, paths: [path], takesReports: true };
+  const summary = await forEachCall(side, options, (call, role) => addToTally(tally, call, role, options), { tally });
+  // A saved report has its secrets masked. We mask a fresh one too, so that a tool has the same name on both sides.
+  if (!summary.savedReport) return withoutSecrets(toReport(tally, summary, options));
   const report = withoutSecrets(readReport(summary.savedReport, path));
   requireSavedWith(withoutSecrets(countingOptionsOf(options)), report.rule, path);
   return report;
@@ -70,17 +50,15 @@ function sideChooser({ at, split }: Options): (call: Call) => "before" | "after"
   return (call) => (isBefore?.(call) ? "before" : isAfter?.(call) ? "after" : undefined);
 }
 
-/** Both sides from the same logs, in one pass. */
+/** Counts both sides in one pass over the same logs. */
 export async function splitLogs(input: LogInput, options: Options): Promise<[Report, Report]> {
   const [before, after] = [emptyTally(), emptyTally()];
   const sideOf = sideChooser(options);
-  const summary = await scan(input, options, {
-    add(call, role) {
-      const side = sideOf(call);
-      addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
-    },
+  const summary = await forEachCall(input, options, (call, role) => {
+    const side = sideOf(call);
+    addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
   });
-  // What was wrong with the files holds for both sides, but is said once.
-  const { warnings } = finish(after, emptyReadSummary(), options);
-  return [finish(before, summary, options), { ...finish(after, summary, options), warnings }];
+  // The warnings about the files are true of both sides, but only the first side gives them.
+  const { warnings } = toReport(after, emptyReadSummary(), options);
+  return [toReport(before, summary, options), { ...toReport(after, summary, options), warnings }];
 }

@@ -1,6 +1,6 @@
 // What `compare --json` prints. Keys may be added, never changed.
 import type { Counts, Interval } from "../../core/counts.js";
-import type { REPORT_VERSION } from "../../report/schema.js";
+import type { REPORT_VERSION } from "../../report/types.js";
 
 /** In the order that they are listed. */
 export const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;

@@ -2,7 +2,7 @@
 
 import type { Counts } from "../../core/counts.js";
 import { keyAndValue } from "../../core/labels.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { wilson } from "../../core/stats.js";
 import { fraction, percent, points, pValue } from "../../render/figures.js";
 import {
@@ -16,8 +16,8 @@ import {
 } from "../../render/page.js";
 import { regressionLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
 import { totalsByTool } from "../../report/tool-totals.js";
+import type { Report } from "../../report/types.js";
 import { formatCount, plural } from "../../text/words.js";
 import type { ComparedReports } from "./result.js";
 import type { Change, Comparison, ToolChange } from "./types.js";

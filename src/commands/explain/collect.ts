@@ -1,18 +1,13 @@
 // Follows each failed first try of one tool through its retries, for `explain`.
 
-import {
-  type Attempt,
-  appliedRule,
-  argsOf,
-  type Call,
-  COMMAND_KEYS,
-  countedFailure,
-  isFailure,
-  type Role,
-  retryScope,
-} from "../../core/call.js";
-import type { Options } from "../../core/options/options.js";
+import { argsOf, type Call, retryScope } from "../../core/call.js";
+import type { OnCall, Role } from "../../core/classifier.js";
+import { groupOf } from "../../core/labels.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
+import type { Options } from "../../core/options/table.js";
+import { countedFailure, isFailure } from "../../core/outcome.js";
+import { appliedRule } from "../../core/retries.js";
+import { COMMAND_KEYS } from "../../core/shell-command.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
 import { type KeyChange, relevantChanges } from "../../fixes/argument-diff.js";
 import { actionOf, type FailedCall, toFailedCall } from "../../fixes/describe-failure.js";
@@ -25,9 +20,8 @@ import {
   emptyCauseCounts,
   largestFirst,
 } from "../../report/cause-counts.js";
-import type { ReportedCause } from "../../report/schema.js";
-import { addToTally, emptyTally, groupOf, MAX_ROWS, rowKey } from "../../report/tally.js";
-import type { Collector } from "../../scan/collector.js";
+import { addToTally, emptyTally, MAX_ROWS, rowKey } from "../../report/tally.js";
+import type { FollowUp } from "../../report/types.js";
 import { copyString } from "../../text/excerpt.js";
 import { dig } from "../../text/json.js";
 import { alphabetical } from "../../text/words.js";
@@ -41,55 +35,52 @@ interface CauseFollowUp {
   thenFailedOn: CauseCounts;
   changes: Map<string, Pick<KeyChange, "key" | "change"> & { count: number }>;
   fixes: FixCounts;
-  /** The first few changes of a value, as they were. */
+  /** The first few changes that fixed it, such as `limit: "5" → 5`. */
   pairs: Set<string>;
 }
 
-/** One failed first try and its retries. */
+/** One failed first try, while we follow its retries. */
 interface OpenFailure {
   followUp: CauseFollowUp;
-  failed: Call;
+  call: Call;
   failure: FailedCall;
-  over: boolean;
+  isRecovered: boolean;
   hasFixes: boolean;
 }
 
-export type FollowUp = Required<
-  Pick<ReportedCause, "conversations" | "recovered" | "thenFailedOn" | "changes" | "fix" | "pairs">
->;
-
-export class ExplainCollector implements Collector {
+export class ExplainCollector {
   readonly tally = emptyTally(true);
   readonly names = new Set<string>();
   readonly needs: FieldsNeeded;
   hasArgs = false;
-  /** By the tally's own entry, so that a cause which the tally drops takes its sequel with it. */
+  /** This is a WeakMap so that when the tally evicts a rare cause, its follow-up is freed too. */
   private readonly followUps = new WeakMap<CauseCount, CauseFollowUp>();
-  /** By tool and conversation: the open failures, oldest first. Undefined stands for one that is not counted. */
-  private readonly open = new Map<string, (OpenFailure | undefined)[]>();
-  /** A fork repeats a failure, and then its own retry answers it. */
-  private readonly byCopy = new Map<string | undefined, OpenFailure | undefined>();
-  private readonly trails = new RetryFinder();
+  /** The failures that no retry has answered yet. See `remember` for the key. */
+  private readonly unanswered = new Map<number | string, OpenFailure>();
+  /** A forked session repeats a failure and then retries it, so we must be able to find the failure from its copy. */
+  private readonly byIdentity = new Map<string | undefined, OpenFailure | undefined>();
+  private readonly retryFinder = new RetryFinder();
 
   constructor(
     private readonly tool: string,
     private readonly options: Options,
   ) {
-    // Under --programs a call gets its name only with its result.
+    // Under --programs, a call is named `Bash:git` only after it is read, so the reader must keep the arguments of
+    // `Bash`.
     this.needs = { args: [tool, tool.split(":")[0] ?? tool], findsRetries: true, labels: ["project"] };
   }
 
-  readonly add: Collector["add"] = (call, role, attempt) => {
-    const isMine = call.tool === this.tool;
-    if (!this.names.has(call.tool) && (this.names.size < MAX_ROWS || isMine)) this.names.add(copyString(call.tool));
-    addToTally(this.tally, call, isMine || role === "repeat" ? role : "filtered", this.options);
-    this.hasArgs ||= isMine && argsOf(call) !== undefined;
-    if (attempt && role !== "repeat") this.trails.advance(call, attempt === "retry");
-    if (attempt && isMine) this.follow(call, role, attempt);
+  readonly add: OnCall = (call, role) => {
+    const isThisTool = call.tool === this.tool;
+    if (!this.names.has(call.tool) && (this.names.size < MAX_ROWS || isThisTool)) this.names.add(copyString(call.tool));
+    addToTally(this.tally, call, isThisTool || role === "repeat" ? role : "filtered", this.options);
+    this.hasArgs ||= isThisTool && argsOf(call) !== undefined;
+    if (call.attempt && role !== "repeat") this.retryFinder.advance(call, call.attempt === "retry");
+    if (call.attempt && isThisTool) this.follow(call, role);
   };
 
   followUp(entry: CauseCount): FollowUp {
-    const { conversations, recovered, thenFailedOn, changes, fixes, pairs } = this.sequelOf(entry);
+    const { conversations, recovered, thenFailedOn, changes, fixes, pairs } = this.followUpOf(entry);
     const showsValues = this.options.examples > 0;
     const fix = fixes.commonFix(showsValues);
     return {
@@ -107,39 +98,48 @@ export class ExplainCollector implements Collector {
     };
   }
 
-  private follow(call: Call, role: Role, attempt: Attempt): void {
-    const scope = retryScope(call);
-    const queue = this.open.get(scope) ?? [];
-    let open = attempt === "retry" ? queue.shift() : undefined;
-    if (role === "repeat") open = this.byCopy.get(call.identity?.key);
-    // The next command is seldom a retry of the last, so a command is followed along its trail alone.
-    else if (open && open.failed.command === undefined)
-      this.retried(open, call, !countedFailure(call.result, this.options.lenient));
+  private follow(call: Call, role: Role): void {
+    let open = this.takeFailureAnsweredBy(call);
+    if (role === "repeat") open = this.byIdentity.get(call.identity?.key);
     else if (role === "first") open = this.begin(call);
-    if (open && !open.over && (role === "first" || role === "repeat")) this.startTrail(open, call);
+    // The next shell command is seldom a retry of the last one, so for commands we go by the retry finder alone.
+    else if (open && !open.call.command)
+      this.countRetry(open, call, !countedFailure(call.result, this.options.lenient));
 
-    if (appliedRule(this.options.retries, call.format) !== "after-failure") queue.length = 0;
-    if (isFailure(call.result.outcome)) {
-      queue.push(open);
-      if (call.identity) this.byCopy.set(call.identity.key, open);
-    }
-    if (queue.length > 0) this.open.set(scope, queue);
-    else this.open.delete(scope);
+    if (open && !open.isRecovered && (role === "first" || role === "repeat")) this.lookForFix(open, call);
+    if (isFailure(call.result.outcome)) this.remember(call, open);
   }
 
-  private startTrail(open: OpenFailure, failed: Call): void {
+  /**
+   * The default retry rule tells us which failure a retry answers. Under the other rules, it answers the call just
+   * before it.
+   */
+  private remember(call: Call, open: OpenFailure | undefined): void {
+    const isLinked = appliedRule(this.options.retries, call.format) === "after-failure";
+    if (open) this.unanswered.set(isLinked ? (call.failureId ?? 0) : retryScope(call), open);
+    if (call.identity) this.byIdentity.set(call.identity.key, open);
+  }
+
+  private takeFailureAnsweredBy(call: Call): OpenFailure | undefined {
+    const key = call.retryOf ?? retryScope(call);
+    const open = this.unanswered.get(key);
+    this.unanswered.delete(key);
+    return call.attempt === "retry" ? open : undefined;
+  }
+
+  private lookForFix(open: OpenFailure, failed: Call): void {
     const isCommand = failed.command !== undefined;
-    this.trails.start(failed, open.failure, {
-      failedAgain: (call) => isCommand && this.retried(open, call, false),
+    this.retryFinder.start(failed, open.failure, {
+      failedAgain: (call) => isCommand && this.countRetry(open, call, false),
       worked: ({ fixes, removed, added }, call) => {
         if (!open.hasFixes) open.followUp.fixes.add(fixes, failed);
         const [exact] = fixes;
         const { pairs } = open.followUp;
-        // Of a command, more than one word for another is a rewrite, and unreadable as a pair.
+        // If more than one word of a command was swapped for another, it is a rewrite, which is unreadable as a pair.
         const isPair = exact?.isExact && exact.text.includes("→") && !(isCommand && removed.length + added.length > 2);
         if (isPair && pairs.size < PAIRS_KEPT) pairs.add(exact.text);
         open.hasFixes = true;
-        if (isCommand) this.retried(open, call, true);
+        if (isCommand) this.countRetry(open, call, true);
       },
     });
   }
@@ -150,35 +150,34 @@ export class ExplainCollector implements Collector {
     const row = this.tally.rows.get(rowKey(call.tool, groupOf(call, this.options.by)));
     const entry = row?.causes.byKey.get(diagnosis.cause?.key ?? "");
     if (!entry) return undefined;
-    const followUp = this.sequelOf(entry);
+    const followUp = this.followUpOf(entry);
     if (call.conversation !== undefined) followUp.conversations.add(copyString(call.conversation));
-    return { followUp, failed: call, failure: toFailedCall(call, diagnosis, 0), over: false, hasFixes: false };
+    return { followUp, call, failure: toFailedCall(call, diagnosis, 0), isRecovered: false, hasFixes: false };
   }
 
-  private retried(open: OpenFailure, call: Call, worked: boolean): void {
-    if (open.over) return;
+  private countRetry(open: OpenFailure, call: Call, worked: boolean): void {
+    if (open.isRecovered) return;
     const { followUp } = open;
-    if (!worked && call.diagnosis && isFailure(call.result.outcome)) countCause(followUp.thenFailedOn, call.diagnosis);
-    if (!worked) return;
-    open.over = true;
+    if (!worked) {
+      if (call.diagnosis && isFailure(call.result.outcome)) countCause(followUp.thenFailedOn, call.diagnosis);
+      return;
+    }
+    open.isRecovered = true;
     followUp.recovered++;
-    const edited = COMMAND_KEYS.filter(
-      (key) => call.command && `${dig(argsOf(open.failed), key)}` !== `${dig(argsOf(call), key)}`,
+    const editedCommands = COMMAND_KEYS.filter(
+      (key) => call.command && `${dig(argsOf(open.call), key)}` !== `${dig(argsOf(call), key)}`,
     );
     const changes = [
-      ...edited.map((key) => ({ key, change: "changed" as const })),
+      ...editedCommands.map((key) => ({ key, change: "changed" as const })),
       ...relevantChanges(open.failure, actionOf(call, undefined)),
     ];
     for (const { key, change } of changes) {
-      followUp.changes.set(`${change} ${key}`, {
-        key,
-        change,
-        count: (followUp.changes.get(`${change} ${key}`)?.count ?? 0) + 1,
-      });
+      const count = followUp.changes.get(`${change} ${key}`)?.count ?? 0;
+      followUp.changes.set(`${change} ${key}`, { key, change, count: count + 1 });
     }
   }
 
-  private sequelOf(entry: CauseCount): CauseFollowUp {
+  private followUpOf(entry: CauseCount): CauseFollowUp {
     const followUp = this.followUps.get(entry) ?? {
       conversations: new Set(),
       recovered: 0,

@@ -1,9 +1,10 @@
-// Logs -> the report for one tool, with what became of each cause.
+// Builds the report for one tool, and adds what became of the failures of each cause.
 
-import type { Options } from "../../core/options/options.js";
-import type { Report } from "../../report/schema.js";
-import { type LogInput, scan } from "../../scan/scan.js";
-import { finish } from "../table/run.js";
+import type { Options } from "../../core/options/table.js";
+import { toReport } from "../../report/report.js";
+import type { Report } from "../../report/types.js";
+import type { LogInput } from "../../scan/input.js";
+import { forEachCall } from "../../scan/scan.js";
 import { ExplainCollector } from "./collect.js";
 
 export interface Explanation {
@@ -15,8 +16,8 @@ export interface Explanation {
 }
 
 export async function explainTool(tool: string, input: LogInput, options: Options): Promise<Explanation> {
-  const follower = new ExplainCollector(tool, options);
-  const summary = await scan(input, options, follower);
-  const report = finish(follower.tally, summary, { ...options, tool: [tool] }, (cause) => follower.followUp(cause));
-  return { report, names: follower.names, hasArgs: follower.hasArgs };
+  const collector = new ExplainCollector(tool, options);
+  const summary = await forEachCall(input, options, collector.add, { needs: collector.needs });
+  const report = toReport(collector.tally, summary, { ...options, tool: [tool] }, (cause) => collector.followUp(cause));
+  return { report, names: collector.names, hasArgs: collector.hasArgs };
 }

@@ -4,7 +4,7 @@ import { optionsWithEffect } from "../../core/options/options.js";
 import type { Page } from "../../render/page.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { leftOutNote, ruleNote } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
+import type { Report } from "../../report/types.js";
 import { tablePage } from "../table/view.js";
 
 export function explainPage(tool: string, report: Report, view: { top: number | undefined; hasArgs: boolean }): Page {

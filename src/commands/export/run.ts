@@ -1,14 +1,17 @@
-// Logs -> native records that give the same rows when read back.
-import type { Role } from "../../core/call.js";
+// Writes the calls of any log as native lines, which give the same rows when they are read back.
+import type { OnCall, Role } from "../../core/classifier.js";
 import { BUILT_IN_LABELS } from "../../core/labels.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { toNativeLine } from "../../read/formats/native/keys.js";
-import type { Report } from "../../report/schema.js";
-import { tallying } from "../../scan/collector.js";
-import { type LogInput, scan } from "../../scan/scan.js";
-import { finish } from "../table/run.js";
+import { toReport } from "../../report/report.js";
+import { addToTally, emptyTally } from "../../report/tally.js";
+import type { Report } from "../../report/types.js";
+import type { LogInput } from "../../scan/input.js";
+import { forEachCall } from "../../scan/scan.js";
 
-/** A native line has no word for the other exclusions. The report that is returned counts them. */
+/**
+ * A native line cannot express the other roles, such as a denied call. The returned report says how many were left out.
+ */
 const WRITTEN: Role[] = ["first", "retry", "noRetry"];
 
 export async function exportCalls(
@@ -16,16 +19,15 @@ export async function exportCalls(
   options: Options,
   write: (lines: object[]) => Promise<void>,
 ): Promise<Report> {
-  const counter = tallying(options);
+  const tally = emptyTally();
   const lines: object[] = [];
-  const drain = (): Promise<void> => write(lines.splice(0));
-  const summary = await scan(input, options, {
+  const onCall: OnCall = (call, role) => {
+    addToTally(tally, call, role, options);
+    if (WRITTEN.includes(role)) lines.push(toNativeLine(call, role));
+  };
+  const summary = await forEachCall(input, options, onCall, {
     needs: { args: "all", turns: true, labels: BUILT_IN_LABELS, keepsExtraKeys: true },
-    add(call, role, attempt) {
-      counter.add(call, role, attempt);
-      if (WRITTEN.includes(role)) lines.push(toNativeLine(call, role));
-    },
-    drain,
+    drain: () => write(lines.splice(0)),
   });
-  return finish(counter.tally, summary, options);
+  return toReport(tally, summary, options);
 }

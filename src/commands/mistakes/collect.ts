@@ -1,25 +1,27 @@
-// The collector of `mistakes`: the failures and refusals that are worth listing, by finding, and what worked beside them.
+// Collects what `mistakes` needs from each call. Failures are grouped into findings, and successes are remembered so
+// that advice can be tested against them.
 
-import { type Call, zeroBlames } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import type { OnCall } from "../../core/classifier.js";
 import type { Diagnosis } from "../../core/diagnosis.js";
 import { labelOf, PARENT_LABEL } from "../../core/labels.js";
-import type { Options } from "../../core/options/options.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
+import type { Options } from "../../core/options/table.js";
+import { zeroBlames } from "../../core/outcome.js";
 import { ruleWithId } from "../../diagnose/rules/index.js";
 import { type FailedCall, type FindingKey, findingKeyOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import { countInSession } from "../../fixes/session-counts.js";
-import { exampleOf } from "../../report/tally.js";
-import type { Collector } from "../../scan/collector.js";
+import { exampleOf } from "../../report/examples.js";
 import { copyString } from "../../text/excerpt.js";
 import { emptyFinding, type Finding, MAX_KEPT_FAILURES, mergeFindings, routineOf } from "./finding.js";
 import { SuccessCounts } from "./success-counts.js";
 
-/** Past this many, the rarer half are forgotten, or become routine. */
+/** When there are this many findings, the rarer half are merged into routine findings or forgotten. */
 const MAX_FINDINGS = 20_000;
-/** Failures that are kept whole. Past this many, a finding keeps only its first. */
+/** How many failures we keep in full, as evidence for advice. Beyond this, a new finding keeps only its first. */
 const MAX_KEPT_IN_ALL = 50_000;
-/** One stuck session must leave room for the others. */
+/** A session that is stuck in a loop must leave room for the evidence of other sessions. */
 const MAX_KEPT_PER_SESSION = 4;
 
 /** What `--at` needs to know of a conversation. */
@@ -29,10 +31,10 @@ export interface ConversationInfo {
   tools: Set<string>;
 }
 
-export class MistakesCollector implements Collector {
+export class MistakesCollector {
   readonly needs: FieldsNeeded = { findsRetries: true, listsFindings: true, labels: ["project", PARENT_LABEL] };
   readonly byKey = new Map<string, Finding>();
-  /** What became routine to make room. */
+  /** At MAX_FINDINGS, rare findings about single files are merged into these catch-all findings. */
   readonly routines = new Map<string, Finding>();
   readonly conversations = new Map<string, ConversationInfo>();
   readonly totals = { calls: 0, ...zeroBlames(), hidden: 0 };
@@ -44,11 +46,11 @@ export class MistakesCollector implements Collector {
 
   constructor(private readonly options: Options) {}
 
-  readonly add: Collector["add"] = (call, role) => {
+  readonly add: OnCall = (call, role) => {
     if (role !== "first" && role !== "retry" && role !== "noRetry" && role !== "denied") return;
     const { diagnosis } = call;
     this.seen++;
-    this.visit(call);
+    this.noteConversation(call);
     if (role !== "denied") {
       this.totals.calls++;
       if (diagnosis) this.totals[diagnosis.blame]++;
@@ -56,22 +58,22 @@ export class MistakesCollector implements Collector {
       this.retryFinder.advance(call, role !== "first");
       this.successes.add(call, this.seen);
     }
-    // A git hook's "no" is expected, and listed all the same.
+    // A git hook that refuses a commit is doing its job, so its blame is `expected`. It is still worth listing.
     const isListed =
       diagnosis && (diagnosis.blame !== "expected" || (role !== "denied" && ruleWithId(diagnosis.rule).isRefusal));
     if (isListed) this.addFailure(call, diagnosis);
   };
 
-  private visit(call: Call): void {
+  private noteConversation(call: Call): void {
     if (call.conversation === undefined) return;
-    let visit = this.conversations.get(call.conversation);
-    if (!visit) {
-      visit = { began: Infinity, project: copyString(labelOf(call, "project") ?? ""), tools: new Set() };
-      this.conversations.set(copyString(call.conversation), visit);
+    let info = this.conversations.get(call.conversation);
+    if (!info) {
+      info = { began: Infinity, project: copyString(labelOf(call, "project") ?? ""), tools: new Set() };
+      this.conversations.set(copyString(call.conversation), info);
     }
     if (this.options.at === undefined) return;
-    visit.began = Math.min(visit.began, call.time ?? Infinity);
-    if (!visit.tools.has(call.tool)) visit.tools.add(copyString(call.tool));
+    info.began = Math.min(info.began, call.time ?? Infinity);
+    if (!info.tools.has(call.tool)) info.tools.add(copyString(call.tool));
   }
 
   private addFailure(call: Call, diagnosis: Diagnosis): void {
@@ -101,12 +103,12 @@ export class MistakesCollector implements Collector {
     this.kept++;
   }
 
-  private findingOf({ rule }: FailedCall, heading: FindingKey): Finding {
-    const known = this.byKey.get(heading.key);
+  private findingOf({ rule }: FailedCall, findingKey: FindingKey): Finding {
+    const known = this.byKey.get(findingKey.key);
     if (known) return known;
     if (this.byKey.size >= MAX_FINDINGS) this.makeRoom();
-    const finding = emptyFinding(rule, heading);
-    this.byKey.set(copyString(heading.key), finding);
+    const finding = emptyFinding(rule, findingKey);
+    this.byKey.set(copyString(findingKey.key), finding);
     return finding;
   }
 

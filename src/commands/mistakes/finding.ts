@@ -1,12 +1,12 @@
 // The failures of one finding: exact counts of all of them, and the earliest of them whole.
 
-import { type Blame, zeroBlames } from "../../core/call.js";
 import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../../core/merge.js";
+import { type Blame, zeroBlames } from "../../core/outcome.js";
 import type { Rule } from "../../diagnose/rule.js";
 import type { FailedCall, FindingKey } from "../../fixes/describe-failure.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
 import { emptySessionCounts, SESSION_MERGE_RULES, type SessionCounts } from "../../fixes/session-counts.js";
-import type { Example } from "../../report/schema.js";
+import type { Example } from "../../report/types.js";
 
 export const MAX_KEPT_FAILURES = 500;
 

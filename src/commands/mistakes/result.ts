@@ -1,9 +1,9 @@
 // The collected findings -> what `mistakes --json` prints.
 
-import { BLAME_NAMES } from "../../core/call.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
+import { BLAME_NAMES } from "../../core/outcome.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
-import { REPORT_VERSION } from "../../report/schema.js";
+import { REPORT_VERSION } from "../../report/types.js";
 import { isoTime } from "../../text/time.js";
 import { alphabetical } from "../../text/words.js";
 import { adviceByProject } from "./advice.js";

@@ -1,6 +1,6 @@
 // What `mistakes --json` prints. Keys may be added, never changed.
-import type { Blame } from "../../core/call.js";
-import type { Example, REPORT_VERSION, StatedFix } from "../../report/schema.js";
+import type { Blame } from "../../core/outcome.js";
+import type { Example, REPORT_VERSION, StatedFix } from "../../report/types.js";
 
 /** A finding, as it is listed. It has the keys of `BeforeAfter` only under `--at`. */
 export interface Mistake extends Partial<BeforeAfter> {

@@ -1,12 +1,12 @@
 // What keeps going wrong, as a sheet.
 
-import { BLAME_NAMES, type Blame } from "../../core/call.js";
 import { sum } from "../../core/counts.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
+import { BLAME_NAMES, type Blame } from "../../core/outcome.js";
 import { pValue } from "../../render/figures.js";
 import { type FindingView, type Page, pageWithoutTable } from "../../render/page.js";
 import { leftOutNote, periodNote } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
+import type { Report } from "../../report/types.js";
 import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";
 import type { Mistake, MistakeList } from "./types.js";
 

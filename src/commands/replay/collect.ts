@@ -1,10 +1,11 @@
 // Checks each first try, and each retry that worked, against its tool's schema. What a server tolerates is known only at
 // the end, so calls that are wrong in the same way are counted together and judged then. That keeps memory flat.
 
-import { type Call, countedFailure, type Role } from "../../core/call.js";
-import type { Options } from "../../core/options/options.js";
+import type { Call } from "../../core/call.js";
+import type { Role } from "../../core/classifier.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
-import type { Collector } from "../../scan/collector.js";
+import type { Options } from "../../core/options/table.js";
+import { countedFailure } from "../../core/outcome.js";
 import { copyString, shorten } from "../../text/excerpt.js";
 import { asText, limitDepth } from "../../text/json.js";
 import { maskValue } from "../../text/secrets.js";
@@ -38,7 +39,7 @@ export const MAX_KEPT_PER_TOOL = 1000;
 const MAX_VALUE = 100;
 const MAX_NAME = 200;
 
-export class ReplayCollector implements Collector {
+export class ReplayCollector {
   readonly needs: FieldsNeeded = { args: "all", schemas: true };
   readonly tools = new Map<string, ToolReplayCounts>();
   readonly listed = new LoggedSchemas();

@@ -1,10 +1,10 @@
 // first-try replay [PATH...] --schema FILE
 
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
-import type { LogInput } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/input.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";

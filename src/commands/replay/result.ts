@@ -1,10 +1,10 @@
 // What a replay counted -> the forecast.
 
 import { sum } from "../../core/counts.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import { isPartlyUnread } from "../../report/gate.js";
-import type { Report } from "../../report/schema.js";
+import type { Report } from "../../report/types.js";
 import { globMatcher } from "../../text/glob.js";
 import { alphabetical } from "../../text/words.js";
 import { listedName, type ReplayCollector, type ToolReplayCounts, type ViolationGroup } from "./collect.js";

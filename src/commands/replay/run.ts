@@ -1,18 +1,20 @@
-// Logs and schemas -> the forecast.
+// Checks the logged calls against new schemas, and forecasts what would change.
 
-import type { Options } from "../../core/options/options.js";
+import type { OnCall } from "../../core/classifier.js";
+import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
-import type { Report } from "../../report/schema.js";
-import { tallying, together } from "../../scan/collector.js";
-import { type LogInput, scan } from "../../scan/scan.js";
-import { finish } from "../table/run.js";
+import { toReport } from "../../report/report.js";
+import { addToTally, emptyTally } from "../../report/tally.js";
+import type { Report } from "../../report/types.js";
+import type { LogInput } from "../../scan/input.js";
+import { forEachCall } from "../../scan/scan.js";
 import { ReplayCollector } from "./collect.js";
 import { forecastOf } from "./result.js";
-import { readSchemaFile, schemasIn } from "./schema-file.js";
+import { readSchemaFile, type SchemaFile, schemasIn } from "./schema-file.js";
 import type { Forecast } from "./types.js";
 import { replayWarnings } from "./warnings.js";
 
-/** `list` stands in for `--schema`, where the caller holds the tools already. */
+/** A caller of the library that already has the list of tools passes it as `list`, in place of `--schema`. */
 export async function replayLogs(
   input: LogInput,
   options: Options,
@@ -23,14 +25,17 @@ export async function replayLogs(
       "replay checks each call under its logged name, so it takes neither --programs nor --tool-from.",
     );
   }
-  const file =
-    list !== undefined
-      ? schemasIn([list], "schema")
-      : options.schema === undefined
-        ? undefined
-        : await readSchemaFile(options.schema, input);
-  const [counter, replay] = [tallying(options), new ReplayCollector(file?.schemas, options)];
-  const summary = await scan(input, options, together(counter, replay));
+  let file: SchemaFile | undefined;
+  if (list !== undefined) file = schemasIn([list], "schema");
+  else if (options.schema !== undefined) file = await readSchemaFile(options.schema, input);
+
+  const tally = emptyTally();
+  const replay = new ReplayCollector(file?.schemas, options);
+  const onCall: OnCall = (call, role) => {
+    addToTally(tally, call, role, options);
+    replay.add(call, role);
+  };
+  const summary = await forEachCall(input, options, onCall, { needs: replay.needs });
   const inLog = new Set(summary.files.flatMap(({ listedTools }) => [...listedTools]));
   if (!file && inLog.size === 0) {
     throw new UserError(
@@ -38,7 +43,7 @@ export async function replayLogs(
       'Add --schema FILE, with an MCP tools/list result or an OpenAI or Anthropic "tools" list.',
     );
   }
-  const report = finish(counter.tally, summary, options);
+  const report = toReport(tally, summary, options);
   const forecast = forecastOf(replay, inLog, report, options);
   forecast.warnings = [...forecast.warnings, ...replayWarnings(forecast, replay, file?.isPartial ?? false)];
   return { forecast, report };

@@ -6,7 +6,7 @@ import { lineBlocks, openBytes, uncompressed } from "../../read/input/bytes.js";
 import type { ParsedItem } from "../../read/input/parsed-item.js";
 import { displayName, toReadError } from "../../read/input/paths.js";
 import { RecordSplitter } from "../../read/input/records.js";
-import type { LogInput } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/input.js";
 import { dig } from "../../text/json.js";
 import type { NewSchemas } from "./collect.js";
 import { compileSchema, whyNotCompiled } from "./schema/schema.js";

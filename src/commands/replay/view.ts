@@ -1,12 +1,12 @@
 // A forecast as a sheet.
 
 import { sum } from "../../core/counts.js";
-import type { Options } from "../../core/options/options.js";
+import type { Options } from "../../core/options/table.js";
 import { fraction, percent } from "../../render/figures.js";
 import type { Block, Cell, Page, PageRow, Tone } from "../../render/page.js";
 import { replayGateLines } from "../../report/gate-text.js";
 import { leftOutNote } from "../../report/notes.js";
-import type { Report } from "../../report/schema.js";
+import type { Report } from "../../report/types.js";
 import { formatCount, joinWords, listSome, plural } from "../../text/words.js";
 import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 

@@ -1,11 +1,10 @@
 // What each command is given, and the steps that they share.
 
-import type { Options } from "../../core/options/options.js";
-import type { OutputFormat } from "../../core/options/table.js";
+import type { Options, OutputFormat } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { RENDERERS, type Views } from "../../render/renderers.js";
-import type { LogInput } from "../../scan/scan.js";
+import type { LogInput } from "../../scan/input.js";
 import { type Host, usesColour } from "./host.js";
 import { withoutSecrets } from "./mask-result.js";
 import type { Output } from "./output.js";

@@ -2,7 +2,8 @@
 
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
-import { failedCalls, type Report } from "../../report/schema.js";
+import { failedCalls } from "../../report/tool-totals.js";
+import type { Report } from "../../report/types.js";
 import { shellQuote } from "../../text/words.js";
 import { findingView, worthListing } from "../mistakes/view.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
@@ -19,7 +20,7 @@ export async function table(context: CommandContext, paths: string[], carried: s
   const isForPerson = format === "html" || (format === "table" && host.stdout.isTTY);
   const found = await withInput(context, paths, async (input) =>
     isForPerson
-      ? (await import("../mistakes/run.js")).analyzeWithMistakes(input, options)
+      ? (await import("./fix-first.js")).analyzeWithMistakes(input, options)
       : { report: await analyzeLogs(input, options), mistakes: [], replayable: [] },
   );
   const logs = paths.length > 3 || paths.includes(STDIN) ? ["PATH..."] : paths;

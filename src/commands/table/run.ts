@@ -1,22 +1,14 @@
-// Logs -> the report.
+import type { Options } from "../../core/options/table.js";
+import { toReport } from "../../report/report.js";
+import { addToTally, emptyTally } from "../../report/tally.js";
+import type { Report } from "../../report/types.js";
+import type { LogInput } from "../../scan/input.js";
+import { forEachCall } from "../../scan/scan.js";
 
-import type { Options } from "../../core/options/options.js";
-import type { ReadSummary } from "../../read/summary.js";
-import { type FollowUpOf, toReport } from "../../report/report.js";
-import type { Report } from "../../report/schema.js";
-import type { Tally } from "../../report/tally.js";
-import { warningText } from "../../report/warning-text.js";
-import { warningsOf } from "../../report/warnings.js";
-import { tallying } from "../../scan/collector.js";
-import { type LogInput, scan } from "../../scan/scan.js";
+// The main job: read the logs, count each call, and turn the counts into a report.
 
 export async function analyzeLogs(input: LogInput, options: Options): Promise<Report> {
-  const collector = tallying(options);
-  const summary = await scan(input, options, collector);
-  return finish(collector.tally, summary, options);
-}
-
-/** The report, with its warnings put into words. */
-export function finish(tally: Tally, summary: ReadSummary, options: Options, follow?: FollowUpOf): Report {
-  return toReport(tally, summary, options, warningsOf(tally, summary, options).map(warningText), follow);
+  const tally = emptyTally();
+  const summary = await forEachCall(input, options, (call, role) => addToTally(tally, call, role, options), { tally });
+  return toReport(tally, summary, options);
 }

@@ -2,7 +2,7 @@
 
 import { fraction, percent } from "../../render/figures.js";
 import type { Page, Trend } from "../../render/page.js";
-import type { ToolRow } from "../../report/schema.js";
+import type { ToolRow } from "../../report/types.js";
 
 /** Only the tools that are `shown` get a line, but each gets all its points. */
 export function trends(rows: ToolRow[], shown: ToolRow[], thresholds: Map<string, number>): Page["trends"] {

@@ -2,13 +2,14 @@
 
 import { sum } from "../../core/counts.js";
 import { isPeriod } from "../../core/labels.js";
-import type { Sort } from "../../core/options/table.js";
+import type { Sort } from "../../core/options/types.js";
 import { fraction, percent, range } from "../../render/figures.js";
 import type { Cell, Column, Page, PageRow, RowNote, Section, Tone } from "../../render/page.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { gateLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
-import { failedCalls, type Report, type ToolRow, type Verdict } from "../../report/schema.js";
+import { failedCalls } from "../../report/tool-totals.js";
+import type { Report, ToolRow, Verdict } from "../../report/types.js";
 import { alphabetical, formatCount, plural } from "../../text/words.js";
 import { blameSplit } from "../mistakes/view.js";
 import { trends } from "./trends.js";

@@ -1,72 +1,62 @@
-// What follows from the table of options: their types, their check, and how a report records them.
-
-import * as z from "zod";
-import { asText } from "../../text/json.js";
+import { asText, isObject } from "../../text/json.js";
 import { flagName } from "../../text/words.js";
 import { UserError } from "../user-error.js";
-import { OPTIONS, type OptionEntry } from "./table.js";
+import { OPTIONS, type OptionEntry, type OptionName, type Options } from "./table.js";
+import type { CountingOptions } from "./types.js";
+import { WrongValue } from "./values.js";
 
-type Table = typeof OPTIONS;
-export type OptionName = keyof Table;
-type Having<Entry> = { [Name in OptionName]: Table[Name] extends Entry ? Name : never }[OptionName];
-
-/** Checked options, with their defaults. Plain data, so that it can be sent to a worker thread. */
-export type Options = { [Name in OptionName]: z.output<Table[Name]["value"]> };
-
-/** The command's flags in camelCase. */
-export type AnalyzeOptions = {
-  [Name in Exclude<OptionName, Having<{ notInLibrary: true }>>]?: z.input<Table[Name]["value"]>;
-};
-export type GateOptions = Pick<AnalyzeOptions, "minRate" | "confident">;
+// Checks the options that a user gave, on the command line or to the library, and fills in the defaults.
 
 export const OPTION_ENTRIES = Object.entries(OPTIONS) as [OptionName, OptionEntry][];
 
-const SAVED = OPTION_ENTRIES.flatMap(([name, { saved }]) => (saved ? [[name, saved]] : []));
-export const RULE_SHAPE = Object.fromEntries(SAVED) as { [Name in Having<{ saved: unknown }>]: Table[Name]["saved"] };
-
-/** The options that decided a report's counts. */
-export type CountingOptions = z.output<z.ZodObject<typeof RULE_SHAPE>>;
-
-export function countingOptionsOf(options: Options): CountingOptions {
-  const entries = OPTION_ENTRIES.flatMap(([name, { saved, save }]) => {
-    const value = options[name];
-    const isSet = Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
-    // A key that the rule may lack is written only if the option was given.
-    if (!saved || (!isSet && saved instanceof z.ZodOptional)) return [];
-    return [[name, save ? save(value as never) : value]];
-  });
-  return Object.fromEntries(entries);
-}
-
-export function optionsWithEffect(...effects: OptionEntry["effect"][]): (keyof CountingOptions)[] {
-  return OPTION_ENTRIES.filter(([, { effect }]) => effects.includes(effect)).map(
-    ([name]) => name as keyof CountingOptions,
-  );
-}
-
-const schema = z.strictObject(Object.fromEntries(OPTION_ENTRIES.map(([name, { value }]) => [name, value])));
-
 export function parseOptions(input: unknown): Options {
-  const { data, error } = schema.safeParse(input, { reportInput: true, jitless: true });
-  if (error) throw new UserError(...error.issues.map(describe));
-  const options = data as Options;
+  if (!isObject(input)) throw new UserError(`The options must be an object. ${HOW_OPTIONS_ARE_NAMED}`);
+  const problems: string[] = [];
+  const values = OPTION_ENTRIES.map(([name, { read }]) => {
+    try {
+      return [name, read(input[name])];
+    } catch (error) {
+      if (!(error instanceof WrongValue)) throw error;
+      problems.push(`${flagName(name)} ${error.message}; got "${asText(error.value)}".`);
+      return [name, undefined];
+    }
+  });
+  for (const name of Object.keys(input)) {
+    if (!Object.hasOwn(OPTIONS, name)) problems.push(`Unrecognized key: "${name}". ${HOW_OPTIONS_ARE_NAMED}`);
+  }
+  if (problems.length > 0) throw new UserError(...problems);
+
+  const options: Options = Object.fromEntries(values);
   if ((options.since ?? -Infinity) > (options.until ?? Infinity)) {
     throw new UserError("--since is later than --until, so no call could count. Swap them.");
   }
   return options;
 }
 
-/** `also` names the options of one command that its function takes too. */
-export function parseLibraryOptions(input: unknown, also: OptionName[] = []): Options {
-  const [foreign] =
-    OPTION_ENTRIES.find(([name, { notInLibrary }]) => notInLibrary && !also.includes(name) && name in Object(input)) ??
-    [];
-  if (foreign) throw new UserError(`"${foreign}" is an option of the command, not of this function.`);
+const HOW_OPTIONS_ARE_NAMED = "Options are the command's flags in camelCase.";
+
+/** Like `parseOptions`, but refuses options that only the command line has, except those named in `alsoAllowed`. */
+export function parseLibraryOptions(input: unknown, alsoAllowed: OptionName[] = []): Options {
+  for (const [name, { notInLibrary }] of OPTION_ENTRIES) {
+    if (notInLibrary && !alsoAllowed.includes(name) && name in Object(input)) {
+      throw new UserError(`"${name}" is an option of the command, not of this function.`);
+    }
+  }
   return parseOptions(input);
 }
 
-function describe(issue: z.core.$ZodIssue): string {
-  const [option] = issue.path;
-  if (typeof option !== "string") return `${issue.message}. Options are the command's flags in camelCase.`;
-  return `${flagName(option)} ${issue.message}; got "${asText(issue.input)}".`;
+/** The options as a report records them under `rule`. */
+export function countingOptionsOf(options: Options): CountingOptions {
+  const entries = OPTION_ENTRIES.flatMap(([name, { saved, save }]) => {
+    const value = options[name];
+    const wasGiven = Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+    if (!saved || (saved === "ifGiven" && !wasGiven)) return [];
+    return [[name, save ? save(value as never) : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function optionsWithEffect(...effects: OptionEntry["effect"][]): (keyof CountingOptions)[] {
+  const entries = OPTION_ENTRIES.filter(([, { effect }]) => effects.includes(effect));
+  return entries.map(([name]) => name as keyof CountingOptions);
 }

@@ -1,37 +1,61 @@
-// Every option, declared once. The flags, --help, the library's types and a report's `rule` all follow from this table.
-import * as z from "zod";
+// Every option is declared here, once. The flags, the text of `--help` and a report's `rule` are all made from this
+// table.
+
 import { isoTime } from "../../text/time.js";
-import { RETRY_RULES } from "../call.js";
-import { bound, expression, keyed, listOf, oneOf, someName, threshold, wholeNumber, yesOrNo } from "./values.js";
+import { RETRY_RULES } from "../retries.js";
+import { SORTS } from "./types.js";
+import {
+  keyed,
+  listOf,
+  oneOf,
+  optional,
+  pointInTime,
+  type ReadValue,
+  regularExpression,
+  someName,
+  threshold,
+  wholeNumber,
+  withDefault,
+  yesOrNo,
+} from "./values.js";
 
 export type CommandName = "table" | "explain" | "mistakes" | "replay" | "compare" | "export";
 
-const SORTS = ["calls", "rate", "failures", "name"] as const;
 const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
-export type Sort = (typeof SORTS)[number];
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+
+export type OptionName = keyof typeof OPTIONS;
+
+/**
+ * The options after they are checked, with their defaults. This is plain data, so it can be sent to a worker thread.
+ */
+export type Options = { [Name in OptionName]: ReturnType<(typeof OPTIONS)[Name]["read"]> };
 
 export interface OptionEntry {
   group: "Input" | "Counting" | "Output" | "Gates";
-  /** What --help calls its value. A switch has none. */
+  /** What `--help` calls the option's value. A switch takes no value. */
   takes?: string;
-  /** `{formats}` stands for the formats' names. */
+  /** In this text, `{formats}` is replaced by the names of the log formats. */
   help: string;
-  value: z.ZodType;
+  read: ReadValue<unknown>;
   repeatable?: true;
-  /** The commands that take it, if not all. */
+  /** The commands that take the option. By default, all do. */
   only?: CommandName[];
-  /** Known to these commands, but left out of their help: it has no effect there, or is refused with a reason. */
+  /**
+   * These commands accept the flag but leave it out of their help, because it has no effect or they refuse it with a
+   * reason.
+   */
   hiddenIn?: CommandName[];
   notInLibrary?: true;
-  /** A command that is suggested as the next step repeats it, so that it counts the same calls. */
+  /** When we suggest a command to run next, it repeats this option, so that it counts the same calls. */
   carried?: true;
-  /** How a report's `rule` holds it, and how it is written there if not as it is. */
-  saved?: z.ZodType;
+  /** Whether a report records the option under `rule`. */
+  saved?: "always" | "ifGiven";
+  /** Converts the value for the report, if it is not plain JSON. */
   save?(value: never): unknown;
   /**
-   * `defines`: it changes what a success or a first try is, so two reports must agree on it.
-   * `selects`: it picks calls, which a saved report no longer has.
+   * An option that `defines` changes what counts as a success or a first try, so two reports can be compared only if
+   * they agree on it. An option that `selects` picks calls, so it cannot be applied to a saved report.
    */
   effect?: "defines" | "selects";
 }
@@ -39,54 +63,51 @@ export interface OptionEntry {
 const REPORTS: CommandName[] = ["table", "explain", "mistakes", "replay", "compare"];
 const GATED: CommandName[] = ["table", "explain"];
 
-const savedText = z.string().optional();
-const savedList = z.array(z.string()).optional();
-
-/** In the order of a report's `rule`. Within its group, --help keeps this order too. */
+/** A report's `rule` lists the options in this order, and so does each group of `--help`. */
 export const OPTIONS = {
   retries: {
     group: "Counting",
     takes: "rule",
     help: "which calls are retries: auto (default), after-failure, turn, conversation, none",
-    value: oneOf(RETRY_RULES).default("auto"),
+    read: withDefault("auto", oneOf(RETRY_RULES)),
     carried: true,
-    saved: z.enum(RETRY_RULES),
+    saved: "always",
     effect: "defines",
   },
   lenient: {
     group: "Counting",
     help: "a command that ran and exited non-zero is a success",
-    value: yesOrNo,
+    read: yesOrNo,
     hiddenIn: ["export", "mistakes"],
     carried: true,
-    saved: z.boolean(),
+    saved: "always",
     effect: "defines",
   },
   minSamples: {
     group: "Counting",
     takes: "n",
     help: "first tries needed to be ranked (default: 10)",
-    value: wholeNumber(0).default(10),
+    read: withDefault(10, wholeNumber(0)),
     hiddenIn: ["export", "mistakes", "replay"],
     carried: true,
-    saved: z.int().min(0),
+    saved: "always",
   },
   tool: {
     group: "Counting",
     takes: "glob",
     help: "count only these tools",
-    value: listOf(someName),
+    read: listOf(someName),
     repeatable: true,
     hiddenIn: ["explain"],
-    saved: savedList,
+    saved: "ifGiven",
   },
   since: {
     group: "Counting",
     takes: "time",
     help: "count from a date, a date and time, or an age such as 14d",
-    value: bound("start"),
+    read: optional(pointInTime("start")),
     carried: true,
-    saved: savedText,
+    saved: "ifGiven",
     save: isoTime,
     effect: "selects",
   },
@@ -94,9 +115,9 @@ export const OPTIONS = {
     group: "Counting",
     takes: "time",
     help: "count up to then; a bare date includes its whole day",
-    value: bound("end"),
+    read: optional(pointInTime("end")),
     carried: true,
-    saved: savedText,
+    saved: "ifGiven",
     save: isoTime,
     effect: "selects",
   },
@@ -104,17 +125,17 @@ export const OPTIONS = {
     group: "Counting",
     takes: "key=glob",
     help: "count only calls with this label, such as project=shop",
-    value: listOf(keyed(/.+/, "project=shop")),
+    read: listOf(keyed(/.+/, "project=shop")),
     repeatable: true,
     carried: true,
-    saved: savedList,
+    saved: "ifGiven",
     effect: "selects",
   },
   at: {
     group: "Counting",
     takes: "time",
     help: "split the logs into before and after at this time",
-    value: bound("start"),
+    read: optional(pointInTime("start")),
     only: ["compare", "mistakes"],
     notInLibrary: true,
   },
@@ -122,7 +143,7 @@ export const OPTIONS = {
     group: "Counting",
     takes: "key=a,b",
     help: "compare the calls with two values of a label",
-    value: keyed(/[^,]+,[^,]+/, "model=old,new").optional(),
+    read: optional(keyed(/[^,]+,[^,]+/, "model=old,new")),
     only: ["compare"],
     notInLibrary: true,
   },
@@ -130,29 +151,29 @@ export const OPTIONS = {
     group: "Counting",
     takes: "key",
     help: "one row per tool and day, week, model, project, agent, server or a key of your own",
-    value: someName.optional(),
+    read: optional(someName),
     only: ["table", "explain", "compare"],
     hiddenIn: ["compare"],
-    saved: savedText,
+    saved: "ifGiven",
   },
   schema: {
     group: "Input",
     takes: "file",
     help: "the new schemas: an MCP tools/list result, or an OpenAI or Anthropic tools list",
-    value: someName.optional(),
+    read: optional(someName),
     only: ["replay"],
     notInLibrary: true,
   },
   local: {
     group: "Input",
     help: "also read the log folders of the coding agents on this machine",
-    value: yesOrNo,
+    read: yesOrNo,
     carried: true,
   },
   cache: {
     group: "Input",
     help: "keep each file's calls, so that the next run reads only what changed",
-    value: yesOrNo,
+    read: yesOrNo,
     hiddenIn: ["replay", "export"],
     carried: true,
   },
@@ -160,27 +181,27 @@ export const OPTIONS = {
     group: "Input",
     takes: "format",
     help: "override recognition: {formats}",
-    value: someName.optional(),
+    read: optional(someName),
     carried: true,
-    saved: savedText,
+    saved: "ifGiven",
   },
   map: {
     group: "Input",
     takes: "field=path",
     help: "where your log keeps a native key, as in tool=data.name or ok=status==success",
-    value: listOf(keyed(/.+/, "tool=data.name")),
+    read: listOf(keyed(/.+/, "tool=data.name")),
     repeatable: true,
     carried: true,
-    saved: savedList,
+    saved: "ifGiven",
   },
   errorPattern: {
     group: "Input",
     takes: "regex",
     help: "a result that matches is a failure",
-    value: listOf(expression),
+    read: listOf(regularExpression),
     repeatable: true,
     carried: true,
-    saved: savedList,
+    saved: "ifGiven",
     save: (patterns: RegExp[]) => patterns.map((pattern) => (pattern.flags ? `${pattern}` : pattern.source)),
     effect: "defines",
   },
@@ -188,41 +209,41 @@ export const OPTIONS = {
     group: "Input",
     takes: "argument",
     help: "count a call under this argument's value, for gateway tools",
-    value: someName.optional(),
+    read: optional(someName),
     hiddenIn: ["replay"],
     carried: true,
-    saved: savedText,
+    saved: "ifGiven",
     effect: "defines",
   },
   programs: {
     group: "Input",
     help: "count a shell call under its program, as Bash:git commit",
-    value: yesOrNo,
+    read: yesOrNo,
     hiddenIn: ["replay"],
     carried: true,
-    saved: z.boolean().optional(),
+    saved: "ifGiven",
     effect: "defines",
   },
   strict: {
     group: "Input",
     help: "exit 2 on an unreadable line, an unread call or a damaged log",
-    value: yesOrNo,
+    read: yesOrNo,
     carried: true,
   },
   format: {
     group: "Output",
     takes: "format",
     help: `${OUTPUT_FORMATS.join(", ")} (default: table)`,
-    value: oneOf(OUTPUT_FORMATS).optional(),
+    read: optional(oneOf(OUTPUT_FORMATS)),
     only: REPORTS,
     notInLibrary: true,
   },
-  json: { group: "Output", help: "short for --format json", value: yesOrNo, only: REPORTS, notInLibrary: true },
+  json: { group: "Output", help: "short for --format json", read: yesOrNo, only: REPORTS, notInLibrary: true },
   sort: {
     group: "Output",
     takes: "key",
     help: "calls (default), rate (worst first), failures, name",
-    value: oneOf(SORTS).optional(),
+    read: optional(oneOf(SORTS)),
     only: GATED,
     hiddenIn: ["explain"],
   },
@@ -230,14 +251,14 @@ export const OPTIONS = {
     group: "Output",
     takes: "n",
     help: "show only the first n; it changes neither JSON nor the exit code",
-    value: wholeNumber(1).optional(),
+    read: optional(wholeNumber(1)),
     only: REPORTS,
   },
   examples: {
     group: "Output",
     takes: "n",
     help: "examples kept of each (default: 3); with 0, no raw message or argument is written",
-    value: wholeNumber(0).default(3),
+    read: withDefault(3, wholeNumber(0)),
     only: REPORTS,
     hiddenIn: ["compare"],
   },
@@ -245,20 +266,20 @@ export const OPTIONS = {
     group: "Gates",
     takes: "[tool=]rate",
     help: "exit 1 if a tool is below 80, 80% or 0.8; tool=60 overrides it for a tool or glob",
-    value: listOf(threshold),
+    read: listOf(threshold),
     repeatable: true,
     only: GATED,
   },
   confident: {
     group: "Gates",
     help: "fail only if the whole 95% interval is below the rate",
-    value: yesOrNo,
+    read: yesOrNo,
     only: GATED,
   },
   failOnRegression: {
     group: "Gates",
     help: "exit 1 if a tool is worse or, in a replay, a call that worked would break",
-    value: yesOrNo,
+    read: yesOrNo,
     only: ["compare", "replay"],
     notInLibrary: true,
   },

@@ -1,77 +1,110 @@
-// The kinds of value that options take: how each is checked, and what is said of a wrong one.
-import * as z from "zod";
 import { parseTimeOption } from "../../text/time.js";
 
-/** `Given` is what a caller of the library writes. The command line gives text. */
-export type Value<Checked, Given> = z.ZodType<Checked, Given | undefined>;
+// The kinds of value that options take. The command line gives text, and a caller of the library may give a number,
+// a date or a list, so each function here accepts both.
 
-/** A threshold as an exact fraction: in floating point, a rate equal to it can come out below it. */
+/** Checks and converts an option's value, or throws WrongValue. It is given undefined if the option is not set. */
+export type ReadValue<Value> = (given: unknown) => Value;
+
+/** The message continues a sentence that starts with the flag: "--top needs a whole number". */
+export class WrongValue extends Error {
+  constructor(
+    message: string,
+    readonly value: unknown,
+  ) {
+    super(message);
+  }
+}
+
+export function optional<Value>(read: ReadValue<Value>): ReadValue<Value | undefined> {
+  return (given) => (given === undefined ? undefined : read(given));
+}
+
+export function withDefault<Value>(fallback: NoInfer<Value>, read: ReadValue<Value>): ReadValue<Value> {
+  return (given) => (given === undefined ? fallback : read(given));
+}
+
+/** Accepts one item or a list of them. */
+export function listOf<Item>(read: ReadValue<Item>): ReadValue<Item[]> {
+  return (given) => (given === undefined ? [] : [given].flat().map(read));
+}
+
+export function yesOrNo(given: unknown = false): boolean {
+  if (typeof given !== "boolean") throw new WrongValue("needs true or false", given);
+  return given;
+}
+
+export function someName(given: unknown): string {
+  if (typeof given !== "string" || given === "") throw new WrongValue("needs a name", given);
+  return given;
+}
+
+export function oneOf<const Name extends string>(names: readonly Name[]): ReadValue<Name> {
+  return (given) => {
+    const name = names.find((candidate) => candidate === given);
+    if (name === undefined) throw new WrongValue(`needs one of ${names.join(", ")}`, given);
+    return name;
+  };
+}
+
+export function wholeNumber(least: number): ReadValue<number> {
+  return (given) => {
+    const value = typeof given === "string" && /^\d+$/.test(given) ? Number(given) : given;
+    if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
+    throw new WrongValue(`needs a whole number, ${least} or more`, given);
+  };
+}
+
+/** Accepts text such as `project=shop`, in which the part after the equals sign matches `value`. */
+export function keyed(value: RegExp, example: string): ReadValue<string> {
+  return (given) => {
+    if (typeof given === "string" && new RegExp(`^[^=]+=${value.source}$`, "s").test(given)) return given;
+    throw new WrongValue(`needs a key and a value, such as ${example}`, given);
+  };
+}
+
+export function regularExpression(given: unknown): RegExp {
+  // With the g or y flag, each match would start where the one before it ended.
+  if (given instanceof RegExp) return new RegExp(given, given.flags.replace(/[gy]/g, ""));
+  if (typeof given !== "string" || given === "") throw new WrongValue("needs a pattern", given);
+  try {
+    return new RegExp(given);
+  } catch (error) {
+    throw new WrongValue(`needs a JavaScript regular expression (${String(error).split(": ").at(-1)})`, given);
+  }
+}
+
+/** Reads a time. A date without a time of day stands for the start or the end of that day, as `edge` says. */
+export function pointInTime(edge: "start" | "end"): ReadValue<number> {
+  return (given) => {
+    const time = typeof given === "string" ? parseTimeOption(given, edge) : given instanceof Date && given.getTime();
+    if (typeof time === "number" && !Number.isNaN(time)) return time;
+    throw new WrongValue(
+      "needs a date (2026-11-09), a date and time (2026-11-09T14:30) or an age (12h, 14d, 2w)",
+      given,
+    );
+  };
+}
+
+/** A `--min-rate` as an exact fraction. In floating point, a rate that equals it could come out just below it. */
 export interface Threshold {
-  /** Undefined for the threshold that holds for every tool. */
+  /** The tools that the threshold is for. Without a glob, it is for all of them. */
   glob: string | undefined;
   numerator: bigint;
   denominator: bigint;
 }
 
-function refuse(context: z.RefinementCtx, input: unknown, message: string): never {
-  context.issues.push({ code: "custom", input, message });
-  return z.NEVER;
-}
+/** Matches `80`, `0.8`, `80%` and `edit_file=62.5`. */
+const RATE = /^(?:(.+)=)?\s*(\d*)(?:\.(\d+))?\s*(%)?$/s;
 
-export const yesOrNo = z.boolean({ error: "needs true or false" }).default(false);
-export const someName = z.string({ error: "needs a name" }).min(1, { error: "needs a name" });
-
-export const threshold = z
-  .union([z.string(), z.number()], { error: "needs a rate" })
-  .transform((input, context): Threshold => {
-    const [, glob, whole = "", decimals = "", percent] =
-      /^(?:(.+)=)?\s*(\d*)(?:\.(\d+))?\s*(%)?$/s.exec(`${input}`) ?? [];
-    const value = Number(`${whole}.${decimals}`);
-    if (!(value <= 100))
-      return refuse(context, input, "needs a rate from 0 to 100, such as 80, 80%, 0.8 or edit_file=60");
-    if (value === 1 && !percent) return refuse(context, input, "cannot tell 1% from 100%: write one of those");
-    const scale = percent || value > 1 ? 100n : 1n;
-    return { glob, numerator: BigInt(whole + decimals), denominator: scale * 10n ** BigInt(decimals.length) };
-  });
-
-export const expression = z
-  .union([someName, z.instanceof(RegExp)], { error: "needs a pattern" })
-  .transform((input, context) => {
-    try {
-      // The g and y flags would make a test depend on the one before it.
-      return typeof input === "string" ? new RegExp(input) : new RegExp(input, input.flags.replace(/[gy]/g, ""));
-    } catch (error) {
-      return refuse(context, input, `needs a JavaScript regular expression (${String(error).split(": ").at(-1)})`);
-    }
-  });
-
-export function bound(edge: "start" | "end"): Value<number | undefined, string | Date> {
-  const error = "needs a date (2026-11-09), a date and time (2026-11-09T14:30) or an age (12h, 14d, 2w)";
-  return z
-    .union([z.string(), z.date()], { error })
-    .transform((input, context) =>
-      typeof input === "string" ? (parseTimeOption(input, edge) ?? refuse(context, input, error)) : input.getTime(),
-    )
-    .optional();
-}
-
-export function wholeNumber(least: number): z.ZodType<number, number> {
-  const error = `needs a whole number, ${least} or more`;
-  const fromDigits = (input: unknown): unknown => (typeof input === "string" && /^\d+$/.test(input) ? +input : input);
-  return z.preprocess<unknown, z.ZodInt, number>(fromDigits, z.int({ error }).min(least, { error }));
-}
-
-export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodType<Name, Name> {
-  return z.enum(names, { error: `needs one of ${names.join(", ")}` });
-}
-
-export function listOf<Checked, Given>(item: z.ZodType<Checked, Given>): Value<Checked[], Given | readonly Given[]> {
-  const list = z.array(item);
-  return z.preprocess<unknown, typeof list, Given | readonly Given[]>((input) => [input].flat(), list).default([]);
-}
-
-/** Text of the form KEY=…, where `value` says what may follow the sign. */
-export function keyed(value: RegExp, example: string): z.ZodType<string, string> {
-  const error = `needs a key and a value, such as ${example}`;
-  return z.string({ error }).regex(new RegExp(`^[^=]+=${value.source}$`, "s"), { error });
+export function threshold(given: unknown): Threshold {
+  if (typeof given !== "string" && typeof given !== "number") throw new WrongValue("needs a rate", given);
+  const [, glob, whole = "", decimals = "", percent] = RATE.exec(`${given}`) ?? [];
+  const value = Number(`${whole}.${decimals}`);
+  if (Number.isNaN(value) || value > 100) {
+    throw new WrongValue("needs a rate from 0 to 100, such as 80, 80%, 0.8 or edit_file=60", given);
+  }
+  if (value === 1 && !percent) throw new WrongValue("cannot tell 1% from 100%: write one of those", given);
+  const scale = percent || value > 1 ? 100n : 1n;
+  return { glob, numerator: BigInt(whole + decimals), denominator: scale * 10n ** BigInt(decimals.length) };
 }

@@ -1,8 +1,8 @@
 // A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
 // so grouping does not depend on the order of the log.
 
-import type { Failure } from "../../core/call.js";
 import type { Cause } from "../../core/diagnosis.js";
+import type { Failure } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { memoised } from "../../text/memo.js";
 import { regex } from "../../text/regex.js";

@@ -1,6 +1,6 @@
 // The wording that validators share, as data: how they name a problem, and where they put the field.
 
-import type { ArgumentProblem } from "../../report/schema.js";
+import type { ArgumentProblem } from "../../core/diagnosis.js";
 import { anyWord, regex } from "../../text/regex.js";
 import { FIELD } from "./clauses.js";
 import { FIELD_WORD } from "./placeholders.js";

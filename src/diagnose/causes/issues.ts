@@ -1,7 +1,6 @@
 // A validator's message -> its issues, each a (problem, field).
 
-import type { Issue } from "../../core/diagnosis.js";
-import type { ArgumentProblem } from "../../report/schema.js";
+import type { ArgumentProblem, Issue } from "../../core/diagnosis.js";
 import { shorten } from "../../text/excerpt.js";
 import { regex } from "../../text/regex.js";
 import { alphabetical } from "../../text/words.js";

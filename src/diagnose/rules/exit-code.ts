@@ -1,7 +1,8 @@
 // A command failed, and no line of its output says why. What is left is its exit code, and the kind of its program.
 
-import type { Blame, ShellCommand } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
+import type { Blame } from "../../core/outcome.js";
+import type { ShellCommand } from "../../core/shell-command.js";
 import type { Rule, RuleResult } from "../rule.js";
 import { stepThatSetExitCode } from "../shell/failed-step.js";
 import { isCmdlet } from "../shell/powershell.js";

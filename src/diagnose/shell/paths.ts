@@ -87,7 +87,7 @@ export function joinPath(directory: string, path: string): string {
 }
 
 /** A path that a call gave, relative to its project. `from` is where the command's own `cd` led. */
-export function resolveInProject(path: string, call: Call, from: string = ""): string {
+export function resolveInProject(path: string, call: Pick<Call, "directory" | "cwd">, from: string = ""): string {
   const { directory = ".", cwd = "" } = call;
   const expanded = (part: string): string =>
     part.startsWith("~") ? (directory.match(HOME)?.[0] ?? "~") + part.slice(1) : part;

@@ -1,6 +1,7 @@
 // A command -> its steps, whichever shell it is for, and through the shells that it starts.
-import type { Shell, ShellCommand } from "../../core/call.js";
+
 import type { Step } from "../../core/diagnosis.js";
+import type { Shell, ShellCommand } from "../../core/shell-command.js";
 import { cutAtWord, shorten } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { shellQuote } from "../../text/words.js";

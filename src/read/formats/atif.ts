@@ -1,6 +1,7 @@
 // ATIF, Harbor's trajectories. A result is the wrapped agent's own text, so that agent's rules judge it.
 
-import type { Call, CallResult } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import type { CallResult } from "../../core/outcome.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -28,7 +29,7 @@ function resultOf(agent: string, { processes }: CallBuilder, call: CodexRequest,
 /** Returns the name of its conversation. */
 function readTrajectory(log: CallBuilder, document: unknown, line: number, parent?: string): string {
   const agent = asText(dig(document, "agent", "name")).toLowerCase();
-  const session = nameAt(document, "session_id") ?? `${log.source.file}:${line}`;
+  const session = nameAt(document, "session_id") ?? `${log.summary.file}:${line}`;
   // A subagent may share its parent's session.
   const conversation = parent ? `${parent}/${nameAt(document, "trajectory_id") ?? session}` : session;
   const directory = nameAt(document, "agent", "extra", "cwd");
@@ -38,7 +39,7 @@ function readTrajectory(log: CallBuilder, document: unknown, line: number, paren
     // The hosted search has no result, and is no call of a tool of the agent's.
     const nodes = listAt(step, "tool_calls").filter((node) => dig(node, "function_name") !== "web_search_call");
     log.markUnderstood(step.is_copied_context ? step : step.tool_calls);
-    if (step.is_copied_context) log.source.repeats += nodes.length;
+    if (step.is_copied_context) log.summary.repeats += nodes.length;
     if (step.is_copied_context) continue;
     if (step.source === "user") turn++;
     readTaskNotifications(log.processes, textOf(step.message));
@@ -70,7 +71,7 @@ function readTrajectory(log: CallBuilder, document: unknown, line: number, paren
           ? unnamed
           : [calls.get(id) ?? []].flat();
       for (const call of answered) log.setResult(call.call, resultOf(agent, log, call, node));
-      if (answered.length === 0 && id !== undefined) log.source.orphans++;
+      if (answered.length === 0 && id !== undefined) log.summary.orphans++;
       log.markUnderstood(node);
     }
   }

@@ -1,7 +1,7 @@
 // Claude Code: session transcripts, and `--output-format stream-json`.
 
 import { join } from "node:path";
-import { CANCELLED, type CallResult } from "../../core/call.js";
+import { CANCELLED, type CallResult } from "../../core/outcome.js";
 import { dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -109,7 +109,7 @@ export class TranscriptReader implements FormatReader {
   read(record: unknown, { line }: RecordPosition): void {
     if (!isObject(record)) return;
     if (record.type === "system" && record.subtype === "init") this.runs++;
-    const session = toName(record.sessionId ?? record.session_id) ?? this.log.source.file;
+    const session = toName(record.sessionId ?? record.session_id) ?? this.log.summary.file;
     if (!this.directories.get(session)) this.directories.set(session, toName(record.cwd));
     // A subagent's lines are also embedded in its parent's.
     const embedded = record.type === "progress" ? dig(record, "data", "message") : undefined;
@@ -130,7 +130,7 @@ export class TranscriptReader implements FormatReader {
     this.readNotice(entry);
 
     if (entry.type !== "assistant" && entry.type !== "user") return;
-    if (!isObject(entry.message)) countUnreadable(this.log.source, line, '"message" has an unexpected type or value');
+    if (!isObject(entry.message)) countUnreadable(this.log.summary, line, '"message" has an unexpected type or value');
     else if (entry.type === "assistant") this.readCalls(entry, entry.message, context);
     else this.readUser(entry, entry.message, context);
   }

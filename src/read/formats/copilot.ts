@@ -1,7 +1,7 @@
 // GitHub Copilot CLI's events.
 
 import { join } from "node:path";
-import { type CallResult, OK } from "../../core/call.js";
+import { type CallResult, OK } from "../../core/outcome.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -70,7 +70,7 @@ class EventReader implements FormatReader {
   private lastNotice: unknown;
 
   constructor(private readonly log: CallBuilder) {
-    this.session = log.source.file;
+    this.session = log.summary.file;
   }
 
   read(event: unknown, { line }: RecordPosition): void {

@@ -1,7 +1,7 @@
 // Gemini CLI chats: one document, or lines in which a message is written again whenever it changes.
 
 import { join } from "node:path";
-import { CANCELLED, type CallResult } from "../../core/call.js";
+import { CANCELLED, type CallResult } from "../../core/outcome.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -80,9 +80,9 @@ function parentIn(file: string): string | undefined {
 }
 
 function open(log: CallBuilder): FormatReader {
-  const [project, parent] = [projectIn(log.source.file), parentIn(log.source.file)];
+  const [project, parent] = [projectIn(log.summary.file), parentIn(log.summary.file)];
   const userMessages = new Set<unknown>();
-  let session = log.source.file;
+  let session = log.summary.file;
   return {
     read(record, { line }) {
       session = nameAt(record, "sessionId") ?? session;

@@ -1,6 +1,6 @@
 // Langfuse: a trace with its observations, or a list of observations.
 
-import { type CallResult, NO_RESULT } from "../../core/call.js";
+import { type CallResult, NO_RESULT } from "../../core/outcome.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";

@@ -1,5 +1,7 @@
 // MCP traffic: JSON-RPC messages in both directions.
-import { CANCELLED, type Call, type CallResult } from "../../core/call.js";
+
+import type { Call } from "../../core/call.js";
+import { CANCELLED, type CallResult } from "../../core/outcome.js";
 import { asText, dig, firstOf, isNonEmpty, isObject, nameAt } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -63,8 +65,8 @@ class TrafficReader implements FormatReader {
 
   end(): void {
     this.overlaps.end();
-    this.log.source.connections += this.callsPerConnection.filter((size) => size > 0).length;
-    this.log.source.lone += this.callsPerConnection.filter((size) => size === 1).length;
+    this.log.summary.connections += this.callsPerConnection.filter((size) => size > 0).length;
+    this.log.summary.singleCallConnections += this.callsPerConnection.filter((size) => size === 1).length;
   }
 
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {
@@ -102,7 +104,7 @@ class TrafficReader implements FormatReader {
       tool: dig(message, "params", "name"),
       args: dig(message, "params", "arguments") ?? {},
       line,
-      conversation: `${this.log.source.file}#${conversation}`,
+      conversation: `${this.log.summary.file}#${conversation}`,
       time: parseTime(message.ts ?? message.timestamp),
       labels: { server: this.server },
     });
@@ -117,7 +119,7 @@ class TrafficReader implements FormatReader {
     this.server = nameAt(dig(result, "serverInfo") ?? dig(result, "_meta", SERVER_INFO), "name") ?? this.server;
     const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
     const { method, call } = this.takeRequest(id, isForCall) ?? {};
-    if (!method && isToolResult(result)) this.log.source.orphans++;
+    if (!method && isToolResult(result)) this.log.summary.orphans++;
     if (!call) return;
     call.labels = { server: this.server ?? call.labels?.server };
     const task = dig(result, "task") ?? (dig(result, "resultType") === "task" ? result : undefined);

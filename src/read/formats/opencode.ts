@@ -1,7 +1,8 @@
 // OpenCode: its database, the document of `opencode export`, and the lines of `opencode run --format json`.
 
 import { join, resolve } from "node:path";
-import { CANCELLED, type Call, type CallResult, NO_RESULT } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import { CANCELLED, type CallResult, NO_RESULT } from "../../core/outcome.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder, PendingCall } from "../call-builder.js";
@@ -74,7 +75,7 @@ const isToolPart = (part: unknown): part is Record<string, unknown> => dig(part,
 /** Every part of an export is a call, whatever its id. */
 function readExport(log: CallBuilder, document: unknown, line: number): void {
   const [conversation, directory] = [
-    nameAt(document, "info", "id") ?? log.source.file,
+    nameAt(document, "info", "id") ?? log.summary.file,
     nameAt(document, "info", "directory"),
   ];
   let turn = 0;

@@ -1,7 +1,8 @@
 // pi's sessions. OpenClaw writes the same entries, to files or to a database.
 
 import { join } from "node:path";
-import { type Call, type CallResult, OK } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import { type CallResult, OK } from "../../core/outcome.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder, PendingCall } from "../call-builder.js";
@@ -71,7 +72,7 @@ class PiReader implements FormatReader {
   private readonly gateways = new Map<unknown, Call | undefined>();
 
   constructor(private readonly log: CallBuilder) {
-    this.conversation = log.source.file;
+    this.conversation = log.summary.file;
   }
 
   read(entry: unknown, { line }: RecordPosition): void {

@@ -1,7 +1,8 @@
 // Qwen Code. Its chats have Claude Code's envelope around Gemini's parts, and its stream has Claude Code's layout.
 
 import { join } from "node:path";
-import { argsOf, type CallResult } from "../../core/call.js";
+import { argsOf } from "../../core/call.js";
+import type { CallResult } from "../../core/outcome.js";
 import { dig, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -93,7 +94,7 @@ class ChatReader implements FormatReader {
   private readEntry(entry: Record<string, unknown>, line: number): void {
     const { log } = this;
     const parts = listAt(entry, "message", "parts");
-    const session = toName(entry.sessionId) ?? log.source.file;
+    const session = toName(entry.sessionId) ?? log.summary.file;
     if (!this.directories.get(session)) this.directories.set(session, toName(entry.cwd));
     // System lines describe the calls again.
     log.markUnderstood(entry.systemPayload);

@@ -1,7 +1,8 @@
 // What the plan does to every call and result, whatever their format.
-import { argsOf, type Call, type CallResult, isFailure, LONG_VALUE, OK } from "../../core/call.js";
+import { argsOf, type Call } from "../../core/call.js";
 import { serverOf } from "../../core/labels.js";
-import type { ReadOptions } from "../../core/options/read-options.js";
+import { LONG_VALUE, type ReadOptions } from "../../core/options/read-options.js";
+import { type CallResult, isFailure, OK } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { hashOf } from "../../text/hash.js";
 import { dig, isObject } from "../../text/json.js";

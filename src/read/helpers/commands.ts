@@ -1,5 +1,7 @@
 // Which calls run a command line, and in which shell.
-import { argsOf, type Call, COMMAND_KEYS, type Shell, type ShellCommand } from "../../core/call.js";
+
+import { argsOf, type Call } from "../../core/call.js";
+import { COMMAND_KEYS, type Shell, type ShellCommand } from "../../core/shell-command.js";
 import { asText, dig, firstOf, toName } from "../../text/json.js";
 
 /** An agent's tools that run commands. `host` is the machine's own shell, which on Windows is PowerShell. */

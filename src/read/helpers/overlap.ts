@@ -1,5 +1,6 @@
 // For logs that do not show model responses: calls that overlap are a batch.
-import { type Call, type CallResult, isFailure } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import { type CallResult, isFailure } from "../../core/outcome.js";
 import type { CallBuilder } from "../call-builder.js";
 
 export interface TimedCall {

@@ -1,5 +1,6 @@
 // Which call a result answers. Calls are held in order until no later record is likely to change them.
-import type { Call, CallResult } from "../../core/call.js";
+import type { Call } from "../../core/call.js";
+import type { CallResult } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 
 /** How many later calls a settled one waits for. Holding a whole file's would make memory follow its arguments. */

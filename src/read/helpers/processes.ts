@@ -1,5 +1,7 @@
 // Commands that go on after their call was answered. Their exit, which a poll or a notice gives later, is that call's.
-import type { Call, CallResult } from "../../core/call.js";
+
+import type { Call } from "../../core/call.js";
+import type { CallResult } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { exited } from "./results.js";
 

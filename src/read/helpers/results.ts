@@ -1,5 +1,5 @@
 // Results, and what a result's text says about its outcome: the rules that the formats share.
-import type { CallResult, Outcome } from "../../core/call.js";
+import type { CallResult, Outcome } from "../../core/outcome.js";
 import { shorten } from "../../text/excerpt.js";
 import { asText, firstOf, isNonEmpty, isObject, parseJson } from "../../text/json.js";
 import { readsLikeValidator } from "../../text/validator-text.js";

@@ -1,15 +1,14 @@
-// A thread's job: a range of a native file -> its tally.
-
 import { CallClassifier } from "../../core/classifier.js";
-import type { Options } from "../../core/options/options.js";
 import { readOptionsOf } from "../../core/options/read-options.js";
+import type { Options } from "../../core/options/table.js";
 import { fileBytes } from "../../read/input/bytes.js";
-import { type Read, readLog } from "../../read/read.js";
-import type { Tally } from "../../report/tally.js";
-import { tallying } from "../collector.js";
-import { examining } from "../diagnose-calls.js";
+import { type LogRead, readLog } from "../../read/read.js";
+import { addToTally, emptyTally, type Tally } from "../../report/tally.js";
+import { diagnoseEachCall } from "../diagnose-calls.js";
 
-/** Whole lines: the bytes from `start` up to, but not including, `end`. */
+// A job for a thread: count one range of a large native file.
+
+/** The range holds whole lines. It runs from byte `start` up to, but not including, byte `end`. */
 export interface RangeJob {
   path: string;
   start: number;
@@ -17,17 +16,15 @@ export interface RangeJob {
   options: Options;
 }
 
-/** Line numbers count from the start of the range. */
-export interface CountedRange extends Read {
+/** Its line numbers count from the start of the range. */
+export interface CountedRange extends LogRead {
   tally: Tally;
 }
 
 export async function countRange({ path, start, end, options }: RangeJob): Promise<CountedRange> {
-  const { tally, add } = tallying(options);
-  const roles = new CallClassifier(options, add);
+  const tally = emptyTally();
+  const classifier = new CallClassifier(options, (call, role) => addToTally(tally, call, role, options));
   const readOptions = readOptionsOf(options);
-  const read = await readLog(path, fileBytes(path, start, end), readOptions, {
-    take: examining(readOptions, roles.take),
-  });
-  return { ...read, tally };
+  const sink = { add: diagnoseEachCall(readOptions, classifier.add) };
+  return { ...(await readLog(path, fileBytes(path, start, end), readOptions, sink)), tally };
 }

@@ -1,15 +1,15 @@
-// Runs jobs on this thread and on workers, and gives their results in the order of the jobs.
+// Runs jobs on this thread and on worker threads, and gives back their results in the order of the jobs.
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import { type Job, jobRunner, type ResultOf } from "./jobs.js";
 
 /** Each thread has its own heap, so memory grows with them. */
 const MAX_THREADS = 4;
-/** A worker that reaches its limit ends, and its jobs have no result. */
+/** A worker that needs more memory than this is stopped, and its jobs have no result. */
 const HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024 };
-/** With its next few jobs in hand, a worker does not wait while this thread is busy. */
+/** Each thread is given a few jobs at once, so that it does not run out while the main thread is busy. */
 const JOBS_PER_THREAD = 4;
-/** Results wait in memory for their turn. */
+/** Results wait in memory until their turn comes, so the threads may get only this far ahead. */
 const JOBS_AHEAD = 64;
 
 export function threadCount(): number {
@@ -39,7 +39,7 @@ class Pool {
         while (thread.pending.length > 0) this.finishJob(thread, undefined);
       });
     }
-    // Small jobs would otherwise follow each other without a pause for the workers' answers.
+    // The main thread takes jobs too. It pauses after each one, or it would never get to the workers' answers.
     const here: Thread = { post: jobRunner((result) => setImmediate(() => this.finishJob(here, result))), pending: [] };
     this.threads.add(here);
   }
@@ -71,7 +71,10 @@ class Pool {
   }
 }
 
-/** Undefined for a job that failed. The plain path then either copes, or meets the same fault and words it. */
+/**
+ * Yields undefined for a job that failed. The caller then does that job the plain way, which either works or reports
+ * the error.
+ */
 export async function* onThreads<Kind extends Job>(
   jobs: Kind[],
   threads: number,

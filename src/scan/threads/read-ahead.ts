@@ -1,27 +1,25 @@
-// Gets files' calls ahead of their turn: from the cache, or from threads.
+// Gets the calls of files before their turn comes, either from the cache or from other threads.
 
 import { sum } from "../../core/counts.js";
 import type { ReadOptions } from "../../core/options/read-options.js";
 import { formatOfDatabase } from "../../read/formats/index.js";
 import type { LogFile } from "../../read/input/paths.js";
-import type { Cache } from "../cache.js";
+import type { Cache, FileCalls } from "../cache.js";
 import { onThreads, threadCount } from "./pool.js";
-import { type FileCalls, readFileCalls } from "./read-file.js";
+import { readFileCalls } from "./read-file.js";
 
-/** Less is read before the threads have warmed up. */
+/** With less than this to read, starting the threads takes longer than it saves. */
 const MIN_BYTES = 32 * 1024 * 1024;
 
-/** One item for each file: its calls, or undefined if the caller must read it. */
+/** Yields one item for each file: its calls, or undefined if the caller has to read the file itself. */
 export async function* readAhead(
   files: LogFile[],
   readOptions: ReadOptions,
   cache: Cache | undefined,
 ): AsyncGenerator<FileCalls | undefined, undefined> {
-  // Whole arguments would wait in memory.
+  // Calls with all their arguments would take too much memory while they wait.
   if (readOptions.args === "all") return;
-  const plain = files.filter(
-    ({ path, size, unreachable }) => size !== undefined && !unreachable && !formatOfDatabase(path),
-  );
+  const plain = files.filter(isPlainFile);
   const jobs = new Map(plain.map((file) => [file, { path: file.path, readOptions, entry: cache?.entryFor(file) }]));
   const unread = [...jobs].filter(([, { entry }]) => !entry || !cache?.has(entry));
   const isWorthThreads =
@@ -37,4 +35,9 @@ export async function* readAhead(
   } finally {
     await results.return(undefined);
   }
+}
+
+/** An ordinary file on disk, as opposed to a pipe or a database. */
+export function isPlainFile({ path, size, unreachable }: LogFile): boolean {
+  return size !== undefined && !unreachable && !formatOfDatabase(path);
 }

@@ -1,15 +1,18 @@
-// A thread's job: one whole file -> its calls. Their roles depend on the files before it, so they are not counted here.
+// A job for a thread: read one whole file into calls. They are not counted here, because their roles depend on the
+// files before this one.
 
 import type { Call } from "../../core/call.js";
 import type { ReadOptions } from "../../core/options/read-options.js";
 import { fileBytes } from "../../read/input/bytes.js";
 import { displayName } from "../../read/input/paths.js";
 import { readLog } from "../../read/read.js";
-import type { FileSummary } from "../../read/summary.js";
-import type { CacheEntry } from "../cache.js";
-import { examining } from "../diagnose-calls.js";
+import type { CacheEntry, FileCalls } from "../cache.js";
+import { diagnoseEachCall } from "../diagnose-calls.js";
 
-/** Native lines take longer to hand over than to read. Any file's calls wait in memory for their turn. */
+/**
+ * The job gives up on a file with more calls than this, because they would all wait in memory. The limit is lower for
+ * native lines, which take longer to send between threads than to read.
+ */
 const MAX_NATIVE_CALLS = 20_000;
 const MAX_CALLS = 100_000;
 
@@ -20,20 +23,15 @@ export interface FileJob {
   entry: CacheEntry | undefined;
 }
 
-export interface FileCalls {
-  source: FileSummary;
-  calls: Call[];
-}
-
 export async function readFileCalls({ path, readOptions, entry }: FileJob): Promise<FileCalls> {
   const calls: Call[] = [];
-  const take = (call: Call): void => {
-    if (calls.push(call) > (call.format === "native" ? MAX_NATIVE_CALLS : MAX_CALLS))
-      throw new Error("too many calls to hand over");
+  const keep = (call: Call): void => {
+    calls.push(call);
+    const limit = call.format === "native" ? MAX_NATIVE_CALLS : MAX_CALLS;
+    if (calls.length > limit) throw new Error("too many calls to hand over");
   };
-  const { source } = await readLog(displayName(path), fileBytes(path), readOptions, {
-    take: examining(readOptions, take),
-  });
-  if (entry) (await import("../cache.js")).writeEntry(entry, { source, calls });
-  return { source, calls };
+  const sink = { add: diagnoseEachCall(readOptions, keep) };
+  const { summary } = await readLog(displayName(path), fileBytes(path), readOptions, sink);
+  if (entry) (await import("../cache.js")).writeEntry(entry, { summary, calls });
+  return { summary, calls };
 }

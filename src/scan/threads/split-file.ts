@@ -1,64 +1,65 @@
-// Splits a large native file into ranges, has them counted, and merges them in order.
+// Counts a large native file on several threads. The file is split into ranges, and their tallies are merged in order.
 
 import { open } from "node:fs/promises";
 import { add, merge } from "../../core/merge.js";
-import type { Options } from "../../core/options/options.js";
-import type { Progress } from "../../read/input/bytes.js";
+import type { Options } from "../../core/options/table.js";
 import type { LogFile } from "../../read/input/paths.js";
 import { type FileSummary, mergeFileSummaries } from "../../read/summary.js";
-import { mergesExactly, mergeTallies, type Tally } from "../../report/tally.js";
+import { mergesExactly, mergeTallies } from "../../report/merge-tallies.js";
+import type { Tally } from "../../report/tally.js";
+import type { LogInput } from "../input.js";
 import { type CountedRange, countRange } from "./count-range.js";
 import { onThreads, threadCount } from "./pool.js";
 
-/** Fixed, so that the result does not depend on the number of cores. */
+/** The size is fixed so that the result does not depend on the number of cores. */
 const RANGE_BYTES = 8 * 1024 * 1024;
-/** A smaller file is read before a thread would have started. */
+/** A smaller file can be read in the time that it takes to start a thread. */
 const MIN_RANGES = 3;
 const SPLIT_BYTES = MIN_RANGES * RANGE_BYTES;
+/** The first range is this short. We count it on this thread to learn the file's format. */
 const PROBE_BYTES = 16 * 1024;
+/** How far past a cut we look for the end of a line. */
 const WINDOW_BYTES = 256 * 1024;
 
-/** Only tests set the size of a range or the number of threads. */
-export interface Tuning {
-  progress?: Progress | undefined;
-  rangeBytes?: number;
-  threads?: number;
-}
-
-/** Adds the file to `tally`. If the file cannot be split, adds nothing and returns nothing. */
+/** Adds the file's calls to `tally`. If the file cannot be split, this adds nothing and returns undefined. */
 export async function countInRanges(
   file: LogFile,
   tally: Tally,
   options: Options,
-  tuning: Tuning,
+  input: LogInput,
 ): Promise<FileSummary | undefined> {
-  const { progress, rangeBytes = RANGE_BYTES, threads = threadCount() } = tuning;
-  // Under the other rules, whether a call is a retry depends on the calls before it. A mapped id joins records too.
+  const { progress, rangeBytes = RANGE_BYTES, threads = threadCount() } = input;
+  // Under the other retry rules, a call's role depends on the calls before it. And `--map id=…` may join two records.
   if ((options.retries !== "auto" && options.retries !== "none") || options.map.length > 0) return undefined;
   if (file.size === undefined || file.size < MIN_RANGES * rangeBytes) return undefined;
   const cuts = await lineStarts(file.path, file.size, rangeBytes);
   const [probe, ...ranges] = cuts.map((end, index) => ({ path: file.path, start: cuts[index - 1] ?? 0, end, options }));
-  // The first range is short, and shows the format. Unless it is native lines, no thread is started.
   const whole = probe && (await countRange(probe));
-  if (!whole || !isNativeAlone(whole) || !whole.idle) return undefined;
+  if (!whole || !isNativeAlone(whole) || !whole.endsBetweenRecords) return undefined;
 
   for await (const part of onThreads(ranges, threads)) {
-    // If the last range did not end idle, a record spans two.
-    if (!part || !whole.idle || !isNativeAlone(part) || !mergesExactly(whole.tally, part.tally)) return undefined;
+    // If the range before this one ended in the middle of a record, that record spans both and has been lost.
+    if (!part || !whole.endsBetweenRecords || !isNativeAlone(part) || !mergesExactly(whole.tally, part.tally))
+      return undefined;
     append(whole, part, options);
-    progress?.advance(part.source.bytes);
+    progress?.advance(part.summary.bytes);
   }
   if (!mergesExactly(tally, whole.tally)) return undefined;
   mergeTallies(tally, whole.tally, options);
-  return whole.source;
+  return whole.summary;
 }
 
-/** Other formats, and what looks like their calls, may refer to records in another range. */
-function isNativeAlone({ source }: CountedRange): boolean {
-  return source.calls > 0 && `${source.formats}` === "native" && source.unread.length === 0;
+/**
+ * In any other format, a record may refer to one in another range. The same goes for records that only look like calls.
+ */
+function isNativeAlone({ summary }: CountedRange): boolean {
+  return summary.calls > 0 && `${summary.formats}` === "native" && summary.unread.length === 0;
 }
 
-/** Where each range ends: at the first line start past each nominal cut. None if a line is too long to find its end. */
+/**
+ * Returns where each range ends, which is always at the start of a line. Returns nothing if a line is too long to find
+ * its end.
+ */
 async function lineStarts(path: string, size: number, rangeBytes: number): Promise<number[]> {
   const handle = await open(path);
   const window = Buffer.alloc(WINDOW_BYTES);
@@ -78,17 +79,21 @@ async function lineStarts(path: string, size: number, rangeBytes: number): Promi
 
 function append(whole: CountedRange, part: CountedRange, options: Options): void {
   const causes = [...part.tally.rows.values()].flatMap((row) => [...row.causes.byKey.values()]);
-  for (const placed of [...causes.flatMap(({ examples }) => examples), ...part.source.problems])
-    placed.line += whole.lines;
+  for (const item of [...causes.flatMap(({ examples }) => examples), ...part.summary.problems]) {
+    item.line += whole.lines;
+  }
   merge(whole, part, {
     tally: (earlier, later) => mergeTallies(earlier, later, options),
-    source: mergeFileSummaries,
+    summary: mergeFileSummaries,
     lines: add,
-    idle: (_, later) => later,
+    endsBetweenRecords: (_, later) => later,
   });
 }
 
-/** Whether a file like this is counted in ranges where that can be done, so that what depends on it need not ask how it was. */
+/**
+ * Whether the file is of the kind that may be counted in ranges. It does not ask whether it really was, so the answer
+ * is the same on every machine.
+ */
 export function isLargeNative({ bytes, formats }: FileSummary): boolean {
   return bytes >= SPLIT_BYTES && formats.includes("native");
 }

@@ -1,7 +1,8 @@
 // One call against the old schema and the new: all that a replay needs to know of it.
 
-import { argsOf, type Call, isFailure } from "../../../core/call.js";
+import { argsOf, type Call } from "../../../core/call.js";
 import type { Issue } from "../../../core/diagnosis.js";
+import { isFailure } from "../../../core/outcome.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { hasWord } from "../../../text/words.js";
 import { keysIn } from "./keys.js";

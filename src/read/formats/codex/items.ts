@@ -1,5 +1,5 @@
 // Codex's items: a command, a patch or an MCP call, with its own status. Rollouts and streams spell them differently.
-import { type CallResult, fullMessage } from "../../../core/call.js";
+import { type CallResult, fullMessage } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../../text/json.js";
 import {
   denied,

@@ -1,7 +1,8 @@
 // What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
 // So for Codex's own tools it goes by the marks of success, and any other text is a failure.
 
-import { argsOf, type CallResult, OK } from "../../../core/call.js";
+import { argsOf } from "../../../core/call.js";
+import { type CallResult, OK } from "../../../core/outcome.js";
 import { asText, dig, nameAt, parseJson } from "../../../text/json.js";
 import { type BackgroundProcesses, stillRunning } from "../../helpers/processes.js";
 import {

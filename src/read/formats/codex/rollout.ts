@@ -1,6 +1,7 @@
 // Codex's rollouts: calls, their outputs, and the events that tell of both.
 
-import { argsOf, type Call, OK } from "../../../core/call.js";
+import { argsOf, type Call } from "../../../core/call.js";
+import { OK } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isObject, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import type { CallBuilder, PendingCall } from "../../call-builder.js";
@@ -75,7 +76,7 @@ class SessionReader implements FormatReader {
     const parent =
       nameAt(meta, "parent_thread_id") ?? nameAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
     this.context = {
-      conversation: nameAt(meta, "id") ?? log.source.file,
+      conversation: nameAt(meta, "id") ?? log.summary.file,
       parent,
       directory: nameAt(meta, "cwd"),
       repeats,
@@ -136,7 +137,7 @@ class SessionReader implements FormatReader {
     if (this.now.isReplay) {
       // A replayed script comes without its items, so only the parent's file can say what it did.
       this.log.drop(call);
-      this.log.source.repeats++;
+      this.log.summary.repeats++;
     } else known.script = this.scripts.start(id, asText(args), this.batch, call);
   }
 

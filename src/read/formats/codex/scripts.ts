@@ -1,6 +1,7 @@
 // Codex's script mode. Every call is a script that says "completed" whatever happened in it, so the commands, patches
 // and MCP calls that it ran count in its place. Items tell of those. Where there are none, the script itself may.
-import { type Call, type CallResult, isFailure, OK } from "../../../core/call.js";
+import type { Call } from "../../../core/call.js";
+import { type CallResult, isFailure, OK } from "../../../core/outcome.js";
 import { asText, dig } from "../../../text/json.js";
 import { STRING_LITERAL, unquote } from "../../../text/literals.js";
 import { regex } from "../../../text/regex.js";

@@ -16,7 +16,7 @@ export class ExecStream implements FormatReader {
 
   constructor(private readonly log: CallBuilder) {
     this.overlaps = new BatchesByOverlap(log);
-    this.conversation = log.source.file;
+    this.conversation = log.summary.file;
   }
 
   read(record: unknown, { line }: RecordPosition): void {
@@ -24,7 +24,7 @@ export class ExecStream implements FormatReader {
     if (type === "thread.started") {
       // Ids restart in every run.
       this.end();
-      this.conversation = nameAt(record, "thread_id") ?? `${this.log.source.file}:${line}`;
+      this.conversation = nameAt(record, "thread_id") ?? `${this.log.summary.file}:${line}`;
       this.turn++;
     }
     this.log.noteBlindSpot("codexStream");

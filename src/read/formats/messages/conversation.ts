@@ -1,6 +1,7 @@
 // Follows one conversation's messages: turns, batches, and which call a result answers.
 
-import { type Call, type CallResult, NO_RESULT } from "../../../core/call.js";
+import type { Call } from "../../../core/call.js";
+import { type CallResult, NO_RESULT } from "../../../core/outcome.js";
 import type { CallBuilder, PendingCall } from "../../call-builder.js";
 import { failedWith } from "../../helpers/results.js";
 import type { Message } from "./dialects.js";
@@ -47,7 +48,7 @@ export class Conversation {
     for (const { node, id, name, result, lostFlag } of message.results.filter(isModelsCall)) {
       if (lostFlag) this.log.noteBlindSpot("mcpErrors");
       if (id !== undefined) this.log.addResult(node, id, result, this.name);
-      else if (!this.answerLatest((tool) => name === undefined || name === tool, result)) this.log.source.orphans++;
+      else if (!this.answerLatest((tool) => name === undefined || name === tool, result)) this.log.summary.orphans++;
     }
     if (unmatchedError) this.answerLatest((tool) => unmatchedError.includes(tool), failedWith(unmatchedError));
     return calls;

@@ -76,7 +76,7 @@ class HistoryReader implements FormatReader {
       const salt = message.calls.every(({ id = "" }) => id.length >= MIN_UNIQUE_ID) ? "" : prompt;
       // A call that this file saw being made is no copy of another file's.
       const response =
-        index >= history.length || continued ? `${this.log.source.file}:${this.log.recordNumber}` : undefined;
+        index >= history.length || continued ? `${this.log.summary.file}:${this.log.recordNumber}` : undefined;
       const calls = conversation.add(message, {
         ...context,
         repeats: inFiles ? { salt, response, part: 0 } : undefined,
@@ -98,7 +98,7 @@ class HistoryReader implements FormatReader {
   }
 
   private newConversation(): Conversation {
-    return new Conversation(this.log, `${this.log.source.file}#${++this.conversations}`);
+    return new Conversation(this.log, `${this.log.summary.file}#${++this.conversations}`);
   }
 }
 

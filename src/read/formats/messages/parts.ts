@@ -1,5 +1,5 @@
 // The calls and results in one part of a message, in the dialect of any SDK.
-import type { CallResult } from "../../../core/call.js";
+import type { CallResult } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isNonEmpty, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import {
   denied,

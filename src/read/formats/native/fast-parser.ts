@@ -2,8 +2,8 @@
 // learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
 // types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
 
-import { BLAME_NAMES } from "../../../core/call.js";
 import type { ReadOptions } from "../../../core/options/read-options.js";
+import { BLAME_NAMES } from "../../../core/outcome.js";
 import { isObject, parseJson, toName } from "../../../text/json.js";
 import { isMeantAsTime, parseTime } from "../../../text/time.js";
 import { shellOfTool } from "../../helpers/commands.js";

@@ -1,7 +1,9 @@
 // The keys of a native line, declared once. The schema, the fast path and `export` all follow from this table.
 import * as z from "zod";
-import { argsOf, BLAME_NAMES, type Call, fullMessage, type Role } from "../../../core/call.js";
+import { argsOf, type Call } from "../../../core/call.js";
+import type { Role } from "../../../core/classifier.js";
 import { labelOf, PARENT_LABEL } from "../../../core/labels.js";
+import { BLAME_NAMES, fullMessage } from "../../../core/outcome.js";
 import { hasAnyKey, limitDepth, toName } from "../../../text/json.js";
 import { isoTime, parseTime } from "../../../text/time.js";
 

@@ -1,6 +1,6 @@
 // The project's own log: one object a call, among whatever else the program logs.
 import * as z from "zod";
-import { type CallResult, NO_RESULT, OK } from "../../../core/call.js";
+import { type CallResult, NO_RESULT, OK } from "../../../core/outcome.js";
 import { shorten } from "../../../text/excerpt.js";
 import { asText, firstOf, hasAnyKey, isObject, toName } from "../../../text/json.js";
 import { maskSecrets } from "../../../text/secrets.js";
@@ -73,17 +73,17 @@ class Lines implements FormatReader {
   }
 
   read(record: unknown, { line }: RecordPosition): void {
-    const { source } = this.log;
+    const { summary } = this.log;
     if (record instanceof FastParsedLine) this.add(record.value, record.value, line);
-    else if (!isObject(record)) countUnreadable(source, line, "not a JSON object");
+    else if (!isObject(record)) countUnreadable(summary, line, "not a JSON object");
     else {
-      const fields = applyMappings(record, this.mappings, source);
+      const fields = applyMappings(record, this.mappings, summary);
       const id = this.started && toName(fields.id);
       if (has(fields, "tool") || this.started?.has(id ?? "") || (has(fields, "ok") && this.mappings.length === 0)) {
         this.log.markUnderstood(record, hasAnyKey(record, ID_KEYS) ? toName(firstOf(record, ...ID_KEYS)) : undefined);
         if (id === undefined) this.readLine(fields, line);
         else this.join(id, fields, line);
-      } else source.otherEvents++;
+      } else summary.otherEvents++;
     }
   }
 
@@ -117,15 +117,15 @@ class Lines implements FormatReader {
       if (fields.ts === undefined && isMeantAsTime(given.ts)) this.noteBadTime(given.ts);
       this.add(fields, record, line, result);
     } else {
-      countUnreadable(this.log.source, line, fields);
-      if (!has(given, "ok") && typeof check({ ...given, ok: true }) !== "string") this.log.source.withoutOk++;
+      countUnreadable(this.log.summary, line, fields);
+      if (!has(given, "ok") && typeof check({ ...given, ok: true }) !== "string") this.log.summary.withoutOk++;
     }
   }
 
   private noteBadTime(time: unknown): void {
-    const { source } = this.log;
-    source.badTimes++;
-    source.badTime ??= shorten(maskSecrets(asText(time)), 40);
+    const { summary } = this.log;
+    summary.badTimes++;
+    summary.badTime ??= shorten(maskSecrets(asText(time)), 40);
   }
 
   private add(fields: NativeLine, record: Line, line: number, result: CallResult = resultOf(fields)): void {
@@ -140,7 +140,7 @@ class Lines implements FormatReader {
       result,
       diagnosis: undefined,
       format: "native",
-      file: log.source.file,
+      file: log.summary.file,
       line,
       conversation,
       turn,

@@ -1,6 +1,7 @@
 // OpenTelemetry traces. A call is a tool span or, where the SDK wrote none, a mention in a model span's messages.
 
-import { argsOf, type Call, isFailure, NO_RESULT } from "../../../core/call.js";
+import { argsOf, type Call } from "../../../core/call.js";
+import { isFailure, NO_RESULT } from "../../../core/outcome.js";
 import { parseTime } from "../../../text/time.js";
 import type { CallBuilder } from "../../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../../format.js";

@@ -1,5 +1,6 @@
 // OTLP JSON, and the dumps of Python's SDK -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
-import { CANCELLED, type CallResult, type Labels } from "../../../core/call.js";
+import type { Labels } from "../../../core/call.js";
+import { CANCELLED, type CallResult } from "../../../core/outcome.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
 import type { CallBuilder } from "../../call-builder.js";
 import { flaggedFailure, resultByStatus, resultByText } from "../../helpers/results.js";
@@ -70,7 +71,7 @@ export function readSpans(log: CallBuilder, record: unknown, line: number): Span
   const read = (node: unknown, span: unknown, resource: Attributes): Span[] => {
     if (nameAt(span, "traceId") && nameAt(span, "spanId")) return [toSpan(log, node, Object(span), resource)];
     log.markUnderstood(node);
-    countUnreadable(log.source, line, 'a span has no "traceId" or no "spanId"');
+    countUnreadable(log.summary, line, 'a span has no "traceId" or no "spanId"');
     return [];
   };
   const enveloped = [...listAt(record, "resourceSpans"), ...listAt(record, "batches")].flatMap((batch) => {
