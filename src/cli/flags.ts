@@ -1,4 +1,4 @@
-// The table of options as commander's flags.
+// Turns the table of options into commander's flags.
 
 import { type Command, Option } from "commander";
 import { OPTION_ENTRIES } from "../core/options/options.js";
@@ -17,7 +17,7 @@ function takes(name: CommandName, { only }: OptionEntry): boolean {
   return only?.includes(name) ?? true;
 }
 
-/** A command also parses the flags of the others, so that `refuseMisplaced` can say where they belong. */
+/** Each command also parses the flags of the other commands, so that `refuseMisplaced` can say where they belong. */
 export function addFlags(command: Command, name: CommandName): Command {
   for (const [key, entry] of inGroups()) {
     const help = entry.help.replace("{formats}", FORMAT_NAMES.join(", ")) + (entry.repeatable ? " (repeatable)" : "");
@@ -41,7 +41,7 @@ export function refuseMisplaced(command: Command, name: CommandName): void {
   }
 }
 
-/** The flags that were given and that decide which calls count, as words for a command line. */
+/** The flags that the user gave and that decide which calls count. A command that we suggest repeats them. */
 export function carriedFlags(command: Command): string[] {
   return inGroups().flatMap(([key, { carried }]) => {
     const values: unknown[] = carried ? [command.getOptionValue(key) ?? []].flat() : [];

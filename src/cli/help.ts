@@ -1,4 +1,4 @@
-// What --help says below the options.
+// The parts of `--help` that do not come from the table of options.
 
 import type { CommandName } from "../core/options/table.js";
 import { NATIVE_EXAMPLE } from "../read/formats/native/native.js";

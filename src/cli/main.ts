@@ -19,7 +19,7 @@ export async function main(argv: string[], host: Host): Promise<number> {
     });
   } catch (error) {
     const [first = "", ...rest] = explanation(error);
-    // If stderr cannot be written either, the exit code is all that is left.
+    // If we cannot write to stderr either, the exit code is all that we can give.
     await output.warn([first, ...rest.map((line) => `  ${line}`)]).catch(() => {});
     return EXIT.error;
   }

@@ -1,6 +1,3 @@
-// The command line's grammar: which words run which command.
-
-import { createRequire } from "node:module";
 import { Command } from "commander";
 import type { CommandContext } from "../commands/shared/context.js";
 import { EXIT, type Host } from "../commands/shared/host.js";
@@ -11,22 +8,26 @@ import type { CommandName } from "../core/options/table.js";
 import { UserError } from "../core/user-error.js";
 import { addFlags, carriedFlags, refuseMisplaced } from "./flags.js";
 import { closingHelp, DESCRIPTION, RECORD_HELP } from "./help.js";
+import { SUBCOMMANDS } from "./subcommands.js";
 
-/** Commander's own text, held back so that it is written, and can fail, like any other. */
+// Parses the command line, and runs the command that it names.
+
+/**
+ * Collects what commander would print for `--help`, so that we can write it like any other output and notice if that
+ * fails.
+ */
 export interface Usage {
   text: string;
 }
 
 export async function run(argv: string[], host: Host, output: Output, usage: Usage): Promise<number> {
   let code: number = EXIT.done;
-  const context = (command: Command, name: CommandName): CommandContext => {
+  const contextOf = (command: Command, name: CommandName): CommandContext => {
     refuseMisplaced(command, name);
     const chosen = optionsOf(command);
     output.hidesAddresses = chosen.options.examples === 0;
     return { host, output, ...chosen };
   };
-  const define = (command: Command, name: CommandName): Command =>
-    addFlags(command, name).addHelpText("after", closingHelp(name));
 
   const program = new Command("first-try")
     .description(DESCRIPTION)
@@ -44,52 +45,28 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     })
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .hook("preSubcommand", handOver);
-  define(program, "table")
+  addFlags(program, "table")
+    .addHelpText("after", closingHelp("table"))
     .version(version(), "-V, --version", "print the version")
     .argument("[PATH...]")
     .action(async (paths: string[]) => {
       if (argv.length === 0 && host.stdin.isTTY) program.help();
-      code = await table(context(program, "table"), paths, carriedFlags(program));
+      code = await table(contextOf(program, "table"), paths, carriedFlags(program));
     });
-  define(program.command("explain"), "explain")
-    .description("one TOOL's causes, examples and fixes")
-    .argument("<TOOL>")
-    .argument("[PATH...]")
-    .action(async (tool: string, paths: string[], _, command: Command) => {
-      const { explain } = await import("../commands/explain/command.js");
-      code = await explain(context(command, "explain"), tool, paths);
+
+  for (const { name, description, usage, takesTool, load } of SUBCOMMANDS) {
+    const command = addFlags(program.command(name), name)
+      .description(description)
+      .addHelpText("after", closingHelp(name));
+    if (usage) command.usage(usage);
+    if (takesTool) command.argument("<TOOL>");
+    command.argument("[PATH...]").action(async () => {
+      const runCommand = await load();
+      code = await runCommand(contextOf(command, name), command.args);
     });
-  define(program.command("mistakes"), "mistakes")
-    .description("what keeps going wrong, with evidence and advice")
-    .argument("[PATH...]")
-    .action(async (paths: string[], _, command: Command) => {
-      const { mistakes } = await import("../commands/mistakes/command.js");
-      code = await mistakes(context(command, "mistakes"), paths);
-    });
-  define(program.command("replay"), "replay")
-    .description("would a schema change help? Check logged calls against it")
-    .argument("[PATH...]")
-    .action(async (paths: string[], _, command: Command) => {
-      const { replay } = await import("../commands/replay/command.js");
-      code = await replay(context(command, "replay"), paths);
-    });
-  define(program.command("compare"), "compare")
-    .description("BEFORE and AFTER: did a change help?")
-    .usage(
-      "[options] BEFORE AFTER\n       first-try compare --at TIME [options] [PATH...]\n       first-try compare --split KEY=A,B [options] [PATH...]",
-    )
-    .argument("[PATH...]")
-    .action(async (paths: string[], _, command: Command) => {
-      const { compare } = await import("../commands/compare/command.js");
-      code = await compare(context(command, "compare"), paths);
-    });
-  define(program.command("export"), "export")
-    .description("any log as native lines")
-    .argument("[PATH...]")
-    .action(async (paths: string[], _, command: Command) => {
-      const { exportLines } = await import("../commands/export/command.js");
-      code = await exportLines(context(command, "export"), paths);
-    });
+  }
+
+  // `record` shares no option with the others, and passes everything after its own to the server.
   program
     .command("record")
     .description("run a stdio MCP server, and save its traffic")
@@ -107,7 +84,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
   return code;
 }
 
-/** Options typed before a command's name are that command's. Commander would drop them without a word. */
+/** Options that are typed before a command's name belong to that command. Commander would silently drop them. */
 function handOver(program: Command, command: Command): void {
   for (const [key, value] of Object.entries(program.opts())) command.setOptionValue(key, value);
 }

@@ -1,12 +1,15 @@
-// What a page says, apart from how it looks. The terminal, plain, Markdown and HTML renderers all draw a Sheet.
-// Its text is raw: each renderer makes it safe for its own medium.
+// A Page holds what a command has to say, without deciding how it looks. The terminal, plain, Markdown and HTML
+// renderers all draw one. Its text is raw, and each renderer escapes it for its own medium.
 import type { Interval } from "../core/counts.js";
 
 export type Tone = "good" | "warn" | "bad" | "dim";
 
 export interface Column {
   title: string;
-  /** A name may be shortened to fit, a figure never. A mark is drawn, and left out where it cannot be. */
+  /**
+   * A name may be shortened to fit, but a figure never is. A mark is a small drawing of a rate, which plain text leaves
+   * out.
+   */
   kind: "name" | "figure" | "mark";
 }
 
@@ -17,7 +20,7 @@ export interface Estimate {
 
 export interface RateMark extends Estimate {
   threshold?: number | undefined;
-  /** In a comparison, the mark itself is the after. */
+  /** In a comparison, this is the rate before the change, and the mark's own rate is the one after it. */
   before?: Estimate;
 }
 
@@ -33,7 +36,7 @@ export interface RowNote {
   tone: Tone;
   text: string;
   lead?: string | null;
-  /** Where space is short it is left out, as a cause that was seen once is. */
+  /** A minor note, such as a cause that was seen only once, is left out where space is short. */
   minor?: boolean;
 }
 
@@ -54,23 +57,23 @@ export interface FindingView {
   example: string | undefined;
   /** `isCode` marks a text that is a call, or a part of one. */
   facts: { label: string; text: string; aside?: string; isCode?: boolean }[];
-  /** It is safe as Markdown: what it quotes is in code spans, and holds no backtick. */
+  /** This is safe to write as Markdown. Anything that it quotes from a log is in a code span and has no backtick. */
   advice: string | null;
 }
 
 export interface PageRow {
   cells: Cell[];
   notes: RowNote[];
-  /** Stands in for the section's title where there are no sections: `n<10`. */
+  /** A short mark such as `n<10`. It replaces the section's title in the formats that have no sections. */
   flag?: string | undefined;
-  /** Shown where they can fold out. */
+  /** The row's causes, for a format that can hide them until they are clicked. */
   details?: Block[];
 }
 
 export interface Section {
   title?: string | undefined;
   rows: PageRow[];
-  /** Where space is short, `text` may stand for these rows. */
+  /** Where space is short, the one line of `text` replaces these rows. */
   fold?: { rows: PageRow[]; text: string } | undefined;
 }
 
@@ -88,20 +91,25 @@ export interface Page {
   sections: Section[];
   blocks: Block[];
   trends?: { from: string; to: string; lines: Trend[] } | undefined;
-  /** They name no tool, so that `grep` finds rows alone. */
+  /** Footnotes never name a tool, so that `grep TOOL` finds only that tool's row. */
   footnotes: string[];
-  /** `brief` ones close a table, for a person: they come after its notes, and leave out where each was seen. */
+  /** `brief` findings come at the end of a table. They follow its footnotes, and do not say where each was seen. */
   findings?: { title?: string; brief?: boolean; items: FindingView[] };
   /** The advice alone, for a page that will be pasted. */
   adviceLists?: { project: string | null; sentences: string[] }[];
-  /** Commands to run next. They may name a tool, so they are not for a pipe. */
+  /** Commands to run next. A pipe does not get them, because they may name a tool. */
   next?: string[];
-  /** What stderr says: the warnings, and a gate's verdict with its reasons. A page that is shared carries both. */
+  /**
+   * The warnings, and a gate's verdict with its reasons. They go to stderr, and also into a page that will be shared.
+   */
   alerts: string[];
   verdict?: string[];
 }
 
-/** The rows in one list, with the marks left out and the flag and remarks as a last cell: for plain text and Markdown. */
+/**
+ * Puts all the rows in one list, for plain text and Markdown. The marks are left out, and the flag and notes become a
+ * last cell.
+ */
 export function flatten(page: Page): { columns: Column[]; rows: Cell[][] } {
   const written = (_: unknown, index: number): boolean => page.columns[index]?.kind !== "mark";
   const rows = page.sections
@@ -118,14 +126,17 @@ export function pageWithoutTable(title: string): Page {
   return { title, columns: [], noteTitle: "", sections: [], blocks: [], footnotes: [], alerts: [] };
 }
 
-/** For a person's view: without minor remarks, and with each verdict's lead only where it first comes up. */
+/**
+ * Shortens the sections for a person to read. Folded rows and minor notes are dropped, and each lead is given only
+ * once.
+ */
 export function condensed(sections: Section[]): Section[] {
   const advised = new Set<string>();
-  const condense = (remark: RowNote): RowNote => {
-    const advice = remark.lead?.replace(/ of .*/, "") ?? "";
+  const condense = (note: RowNote): RowNote => {
+    const advice = note.lead?.replace(/ of .*/, "") ?? "";
     const isNew = !advised.has(advice);
     advised.add(advice);
-    return isNew ? remark : { ...remark, lead: null };
+    return isNew ? note : { ...note, lead: null };
   };
   return sections.map((section) => {
     const folded = new Set(section.fold?.rows);
@@ -141,13 +152,14 @@ export function bareBlock(heading: string, aside: string): Block {
   return { heading, aside, facts: [], examples: [] };
 }
 
-/** The columns that a fact's label takes in text. */
-export const LABEL_WIDTH = 16;
+/** The width of a fact's label in a Block. */
+export const BLOCK_LABEL_WIDTH = 16;
 
-/** Groups of lines as text, with an empty line between them. */
+/** Joins groups of lines, with an empty line between the groups. */
 export function paragraphs(groups: string[][]): string {
   const texts = groups.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`);
   return texts.join("\n");
 }
 
-export const FACT_LABEL = 8;
+/** The width of a fact's label in a FindingView. */
+export const FINDING_LABEL_WIDTH = 8;

@@ -8,19 +8,19 @@ import type { Page } from "./page.js";
 /** One result, in the three forms that the renderers draw from. */
 export interface Views {
   json: unknown;
-  csv(writers: typeof import("./csv.js")): string;
+  csv(): Promise<string>;
   page: Page;
 }
 
 export interface Screen {
-  /** Undefined for a pipe. */
+  /** The width of the terminal, or undefined for a pipe. */
   columns: number | undefined;
   colour: boolean;
 }
 
 export const RENDERERS: Record<OutputFormat, (views: Views, screen: Screen) => Promise<string>> = {
   json: async ({ json }) => toJson(json, 2),
-  csv: async ({ csv }) => csv(await import("./csv.js")),
+  csv: ({ csv }) => csv(),
   markdown: async ({ page }) => (await import("./markdown.js")).markdown(page),
   html: async ({ page }) => (await import("./html.js")).html(page),
   table: async ({ page }, { columns, colour }) =>

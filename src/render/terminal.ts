@@ -10,12 +10,12 @@ import type { Paint } from "./colour.js";
 import { printable } from "./escape.js";
 import { type ColumnLayout, fitColumns, GAP } from "./fit.js";
 import {
+  BLOCK_LABEL_WIDTH,
   type Block,
   type Cell,
   condensed,
-  FACT_LABEL,
+  FINDING_LABEL_WIDTH,
   type FindingView,
-  LABEL_WIDTH,
   type Page,
   paragraphs,
   type RowNote,
@@ -116,13 +116,15 @@ function noteLines({ label, tone, text, lead }: RowNote, width: number, paint: P
 }
 
 function blockLines({ heading, aside, facts, examples }: Block, { width, paint }: Layout): string[] {
-  const room = width - GAP - LABEL_WIDTH;
+  const room = width - GAP - BLOCK_LABEL_WIDTH;
   const quote = (text: string): string[] =>
     clamp(text, width - 2 * GAP, QUOTED_LINES).map((line) => INDENT + paint(line, "dim"));
   const body = [
     ...(aside ? wrap(aside, width - GAP) : []),
     ...facts.flatMap(({ label, lines }) =>
-      lines.flatMap((line) => wrap(line, room)).map((line, index) => (index ? "" : label).padEnd(LABEL_WIDTH) + line),
+      lines
+        .flatMap((line) => wrap(line, room))
+        .map((line, index) => (index ? "" : label).padEnd(BLOCK_LABEL_WIDTH) + line),
     ),
     ...examples.flatMap(({ place, quotes }) => [...wrap(place, width - GAP), ...quotes.flatMap(quote)]),
   ];
@@ -153,8 +155,8 @@ function findingLines(finding: FindingView, rank: string, brief: boolean, { widt
       : [paint(printable(heading), "bold") + " ".repeat(gap) + count]),
     ...details.filter(Boolean).map((line) => paint(line, "dim")),
     ...(brief ? briefly(finding) : facts).flatMap(({ label, text, aside }) =>
-      clamp(aside ? `${text}  ${aside}` : text, room - FACT_LABEL, brief ? 1 : 2).map(
-        (line, index) => paint((index ? "" : label).padEnd(FACT_LABEL), FACT_TONES[label] ?? "dim") + line,
+      clamp(aside ? `${text}  ${aside}` : text, room - FINDING_LABEL_WIDTH, brief ? 1 : 2).map(
+        (line, index) => paint((index ? "" : label).padEnd(FINDING_LABEL_WIDTH), FACT_TONES[label] ?? "dim") + line,
       ),
     ),
     ...(advice ? wrap(advice, room - 2).map((line, index) => `${index ? " " : "→"} ${line}`) : []),

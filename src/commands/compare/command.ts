@@ -8,6 +8,7 @@ import { whyEmpty } from "../../report/notes.js";
 import type { Report } from "../../report/types.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { compareCsv } from "./csv.js";
 import { compareReports } from "./result.js";
 import { loadSide, splitLogs } from "./run.js";
 import { comparePage } from "./view.js";
@@ -22,7 +23,7 @@ export async function compare(context: CommandContext, paths: string[]): Promise
   const result = compareReports(before, after, options);
   await printResult(context, { result, before, after }, ({ result, ...sides }) => ({
     json: result,
-    csv: ({ compareCsv }) => compareCsv(result.tools.slice(0, options.top)),
+    csv: () => compareCsv(result.tools.slice(0, options.top)),
     page: comparePage(result, sides, options),
   }));
 

@@ -7,19 +7,20 @@ import { nearestNames } from "../../text/nearest.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { EXIT, type ExitCode, exitCode } from "../shared/host.js";
+import { explainCsv } from "./csv.js";
 import { explainTool } from "./run.js";
 import { explainPage } from "./view.js";
 
-export async function explain(context: CommandContext, tool: string, paths: string[]): Promise<ExitCode> {
+export async function explain(context: CommandContext, [tool = "", ...paths]: string[]): Promise<ExitCode> {
   const { options, output } = context;
-  const isLog = existsSync(tool);
-  if (
-    isLog &&
-    (/\.(jsonl?|ndjson|traj|gz)$/.test(tool) || (paths.length === 0 && !options.local && context.host.stdin.isTTY))
-  )
-    throw toolForgotten(tool, paths);
+  // It is easy to forget the tool and type `explain calls.jsonl`. But a tool may also have the name of some file.
+  const isFile = existsSync(tool);
+  const readsStdin = paths.length === 0 && !options.local;
+  const looksLikeLog = /\.(jsonl?|ndjson|traj|gz)$/.test(tool);
+  if (isFile && (looksLikeLog || (readsStdin && context.host.stdin.isTTY))) throw toolForgotten(tool, paths);
+
   const { report, names, hasArgs } = await withInput(context, paths, (input) => explainTool(tool, input, options));
-  if (isLog && names.size === 0 && paths.length === 0 && !options.local) throw toolForgotten(tool, paths);
+  if (isFile && readsStdin && names.size === 0) throw toolForgotten(tool, paths);
   if (!names.has(tool)) {
     const missing = `"${tool}" is not in the log. The nearest names are: ${nearestNames(tool, names).join(", ")}`;
     await output.warn([...report.warnings, names.size > 0 ? missing : whyEmpty(report)]);
@@ -27,7 +28,7 @@ export async function explain(context: CommandContext, tool: string, paths: stri
   }
   await printResult(context, { report, tool }, ({ report, tool }) => ({
     json: report,
-    csv: ({ explainCsv }) => explainCsv(report.tools, options.top),
+    csv: () => explainCsv(report.tools, options.top),
     page: explainPage(tool, report, { top: options.top, hasArgs }),
   }));
   const hasData = report.totals.firstTries > 0;

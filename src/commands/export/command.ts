@@ -17,7 +17,7 @@ export async function exportLines(context: CommandContext, paths: string[]): Pro
       const texts = lines.slice(at, at + LINES_PER_WRITE).map((line) => toJson(line));
       await output.print(texts.join(""));
     }
-    // `export | head` need not read the rest, unless --strict could still change the exit code.
+    // In `export | head`, we can stop reading once `head` has gone, unless --strict could still change the exit code.
     if (output.closed && !options.strict) throw new ReaderGone();
   };
   try {

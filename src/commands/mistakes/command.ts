@@ -3,6 +3,7 @@
 import { whyEmpty } from "../../report/notes.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { mistakesCsv } from "./csv.js";
 import { findMistakes } from "./run.js";
 import { mistakesPage } from "./view.js";
 
@@ -11,7 +12,7 @@ export async function mistakes(context: CommandContext, paths: string[]): Promis
   const { list, report } = await withInput(context, paths, (input) => findMistakes(input, options));
   await printResult(context, { list, report }, ({ list, report }) => ({
     json: list,
-    csv: ({ mistakesCsv }) => mistakesCsv(list.mistakes.slice(0, options.top)),
+    csv: () => mistakesCsv(list.mistakes.slice(0, options.top)),
     page: mistakesPage(list, report, options),
   }));
   const hasData = list.totals.calls > 0;

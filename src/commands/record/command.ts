@@ -1,5 +1,7 @@
 // first-try record [--to FOLDER] -- COMMAND...
-// It stands in a live connection, so it uses the process's own streams and signals, and changes nothing that passes.
+//
+// This command sits in the middle of a live connection. So it uses the process's own streams and signals, and it never
+// changes what passes through.
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
@@ -13,7 +15,10 @@ import { TrafficLog } from "./traffic-log.js";
 type Server = ChildProcessByStdio<Writable, Readable, null>;
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
-/** A process that the server started may hold its stdout open. The server's own last words are read within this. */
+/**
+ * We cannot wait for the server's stdout to close, because a process that the server started may keep it open. After
+ * the server exits, we wait only this long for more output.
+ */
 const LAST_OUTPUT_MS = 200;
 
 /** Returns the server's exit code. If a signal ended the server, the same signal ends this process. */
@@ -47,7 +52,7 @@ export async function record([command = "", ...args]: string[], folder: string, 
   if (!signal) return code ?? 0;
   await new Promise((flushed) => process.stdout.write("", flushed));
   process.kill(process.pid, signal);
-  // Node ignores a few signals, such as SIGPIPE.
+  // We get here only for the few signals that Node ignores, such as SIGPIPE.
   return 128 + constants.signals[signal];
 }
 
@@ -55,11 +60,11 @@ function relay(from: Readable, to: Writable, onBytes: (bytes: Buffer) => void): 
   from.pipe(to);
   from.on("data", onBytes);
   from.on("error", () => to.end());
-  // The reader has gone. The server learns that as it would without us, by a broken pipe.
+  // If the client has stopped reading, we close the server's pipe, so that it finds out just as it would without us.
   to.on("error", () => from === process.stdin || from.destroy());
 }
 
-/** Resolves when the stream has ended, or has been quiet for a moment although it was being read. */
+/** Resolves when the stream has ended, or when it has been quiet for a moment while we were ready to read it. */
 async function waitForLastOutput(stream: Readable): Promise<void> {
   let isQuiet = false;
   stream.on("data", () => {

@@ -8,6 +8,7 @@ import type { LogInput } from "../../scan/input.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { replayCsv } from "./csv.js";
 import { replayLogs } from "./run.js";
 import { readSchemaFile } from "./schema-file.js";
 import { checkedIn } from "./types.js";
@@ -22,7 +23,7 @@ export async function replay(context: CommandContext, paths: string[]): Promise<
   });
   await printResult(context, found, ({ forecast, report }) => ({
     json: forecast,
-    csv: ({ replayCsv }) => replayCsv(forecast.tools.slice(0, options.top)),
+    csv: () => replayCsv(forecast.tools.slice(0, options.top)),
     page: replayPage(forecast, report, options),
   }));
   const { forecast, report } = found;
@@ -35,7 +36,7 @@ export async function replay(context: CommandContext, paths: string[]): Promise<
 const NOTHING_CHECKED =
   'no call could be checked: none has both a schema and its arguments. A native line keeps them under "args".';
 
-/** A list of tools that was given as a log is more likely a forgotten `--schema` than a bad log. */
+/** If a "log" that we could not read is a list of tools, the user has probably left out `--schema`. */
 async function suggestSchemaFlag(error: unknown, input: LogInput, { schema }: Options): Promise<never> {
   const rejected = input.paths.find((path) => error instanceof UserError && error.lines[0]?.startsWith(`${path}: `));
   const isList = schema === undefined && rejected && (await readSchemaFile(rejected, input).catch(() => undefined));

@@ -1,4 +1,4 @@
-// What each command is given, and the steps that they share.
+// What each command is given, and the two steps that they all share: getting their input and printing their result.
 
 import type { Options, OutputFormat } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
@@ -10,6 +10,7 @@ import { withoutSecrets } from "./mask-result.js";
 import type { Output } from "./output.js";
 import { withProgress } from "./progress.js";
 
+/** After a run that takes longer than this, we mention `--cache`. */
 const SLOW_MS = 3000;
 
 export interface CommandContext {
@@ -38,18 +39,17 @@ export async function withInput<Result>(
   return result;
 }
 
-/** The one exit for a result: masks it, prints it in the chosen format, and then its alerts to stderr, where they are seen last. */
+/**
+ * Every result leaves through this function. It masks secrets, prints the result in the chosen format, and then writes
+ * the warnings to stderr, so that they are the last thing on the screen.
+ */
 export async function printResult<Result>(
   context: CommandContext,
   result: Result,
   viewsOf: (masked: Result) => Views,
 ): Promise<void> {
-  const {
-    host: { stdout, env },
-    output,
-    format,
-    options,
-  } = context;
+  const { host, output, format, options } = context;
+  const { stdout, env } = host;
   const views = viewsOf(withoutSecrets(result, options.examples === 0));
   const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
   await output.print(await RENDERERS[format](views, screen));

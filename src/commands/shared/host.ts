@@ -1,4 +1,4 @@
-// What the command needs of its process. Tests pass their own.
+// The parts of `process` that a command uses, and the exit codes. Tests pass in their own streams.
 import type { Writable } from "node:stream";
 
 export type Stream = Writable & { isTTY?: boolean; columns?: number };

@@ -1,9 +1,13 @@
-// The mask at the exit. A failure is masked when it is diagnosed, but old reports and `replay` hold raw text.
+// Masks the secrets in a result just before it is printed. Most text was masked when its failure was diagnosed, but an
+// old saved report and the values in `replay` were not.
 
 import { isObject } from "../../text/json.js";
 import { isSecretName, maskAddresses, maskSecrets, maskTokens, maskValue } from "../../text/secrets.js";
 
-/** These keys hold names of tools, projects and logs. Masked, two names could become one. */
+/**
+ * These keys hold the names of tools, projects and logs. We leave them alone, because masking could make two names the
+ * same.
+ */
 const NAMES = new Set(["tool", "tools", "neverCalled", "replayable", "unmatched", "project", "projects", "file"]);
 
 function maskText(text: string, key: string): string {
@@ -12,14 +16,14 @@ function maskText(text: string, key: string): string {
   return key === "group" ? maskTokens(text) : maskSecrets(text);
 }
 
-/** A masked copy of a result. `hidesAddresses` is for `--examples 0`. */
+/** Returns a masked copy of a result. Under `--examples 0`, `hidesAddresses` masks addresses too. */
 export function withoutSecrets<Value>(value: Value, hidesAddresses = false): Value {
   const walk = (item: unknown, key: string): unknown => {
     if (key === "args") return maskValue(item);
     if (typeof item === "string") return hidesAddresses ? maskAddresses(maskText(item, key)) : maskText(item, key);
     if (Array.isArray(item)) return item.map((one) => walk(one, key));
     if (!isObject(item)) return item;
-    // A replay lists the values that were sent for a field beside its name.
+    // `replay` lists the values that were sent for a field next to the field's name, which may be `password`.
     const holdsSecrets = typeof item.field === "string" && isSecretName(item.field.replace(/\W+$/, ""));
     const shown = holdsSecrets && Array.isArray(item.values) ? { ...item, values: [] } : item;
     return Object.fromEntries(

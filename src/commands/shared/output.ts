@@ -5,10 +5,16 @@ import { printable } from "../../render/escape.js";
 import { maskAddresses, maskSecrets } from "../../text/secrets.js";
 import type { Host, Stream } from "./host.js";
 
-/** What a reader that has gone away looks like: on a pipe, on a socket, on Windows, and on any later write. */
+/**
+ * The error codes that mean that nobody is reading any more: on a pipe, on a socket, on Windows, and on any later
+ * write.
+ */
 const CLOSED = ["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"];
 
-/** An indented line continues the one before it, and editors can jump to one that starts with `file:line:`. */
+/**
+ * We put no `first-try:` before an indented line, which continues the one above, or before `file:line:`, which editors
+ * can jump to.
+ */
 const NEEDS_NO_PREFIX = /^(?: |\S+:\d+: )/;
 
 export class Output {
@@ -17,7 +23,8 @@ export class Output {
   hidesAddresses = false;
 
   constructor(private readonly host: Host) {
-    // Failures are taken from each write's callback. Without a listener, Node would also exit 1: a failed gate.
+    // We learn of a failed write from its callback. But without this listener Node would also exit with 1, which means
+    // that a gate failed.
     for (const stream of [host.stdout, host.stderr]) stream.on("error", () => {});
   }
 
@@ -37,18 +44,13 @@ export class Output {
   }
 }
 
-/** Resolves when the text has been taken: true, or false if nobody is reading. */
+/** Resolves to true when the text has been written, or to false if nobody is reading. */
 function write(stream: Stream, text: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
     stream.write(text, (error?: NodeJS.ErrnoException | null) => {
-      if (!error || CLOSED.includes(error.code ?? "")) resolve(!error);
-      else
-        reject(
-          new UserError(
-            `the output could not be written (${error.message}).`,
-            "It is incomplete. Check the disk's free space, or redirect it elsewhere.",
-          ),
-        );
+      if (!error || CLOSED.includes(error.code ?? "")) return resolve(!error);
+      const advice = "It is incomplete. Check the disk's free space, or redirect it elsewhere.";
+      reject(new UserError(`the output could not be written (${error.message}).`, advice));
     });
   });
 }

@@ -1,4 +1,4 @@
-// A line on stderr that shows how far a long run has come. Only on a terminal, and only after a second.
+// Shows on stderr how far a long run has come. The line appears only in a terminal, and only after a second.
 
 import type { Progress } from "../../read/input/bytes.js";
 import { formatCount } from "../../text/words.js";

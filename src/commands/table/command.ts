@@ -8,15 +8,16 @@ import { shellQuote } from "../../text/words.js";
 import { findingView, worthListing } from "../mistakes/view.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { tableCsv } from "./csv.js";
 import { analyzeLogs } from "./run.js";
 import { tablePage } from "./view.js";
 
 const MISTAKES_SHOWN = 3;
 
-/** `carried` is the options, as typed, that another command needs in order to count the same calls. */
+/** `carried` holds the flags that a suggested command must repeat in order to count the same calls. */
 export async function table(context: CommandContext, paths: string[], carried: string[]): Promise<ExitCode> {
   const { options, format, host } = context;
-  // A pipe has one line for each tool and no other that names one, so only a person's view lists mistakes.
+  // In a pipe, each tool is named on exactly one line, so that `grep` works. Only a person's view lists mistakes.
   const isForPerson = format === "html" || (format === "table" && host.stdout.isTTY);
   const found = await withInput(context, paths, async (input) =>
     isForPerson
@@ -28,7 +29,7 @@ export async function table(context: CommandContext, paths: string[], carried: s
     ["first-try", ...words, ...logs, ...carried].map(shellQuote).join(" ");
   await printResult(context, found, ({ report, mistakes, replayable }) => ({
     json: report,
-    csv: ({ tableCsv }) => tableCsv(report.tools.slice(0, options.top)),
+    csv: () => tableCsv(report.tools.slice(0, options.top)),
     page: {
       ...tablePage(report, options),
       findings: {
@@ -48,18 +49,20 @@ export async function table(context: CommandContext, paths: string[], carried: s
   return exitCode(found.report.gate, hasData);
 }
 
-/** `explain` is for the tool with the clearest lead: a schema fault if there is one, and then the most calls wasted. */
+/**
+ * The commands to suggest. We suggest `explain` for a tool with a schema fault if there is one, and otherwise for the
+ * tool that wasted the most calls.
+ */
 function nextSteps({ tools }: Report, hasMistakes: boolean, replayable: string[]): string[][] {
   const [worst] = tools
     // A name that starts with a dash would be read as an option.
     .filter(({ tool, causes }) => causes.length > 0 && !tool.startsWith("-"))
     .sort((a, b) => Number(b.verdict === "schema") - Number(a.verdict === "schema") || failedCalls(b) - failedCalls(a));
-  const isSchema = worst?.verdict === "schema";
-  return [
-    ...(worst && (isSchema || !hasMistakes) ? [["explain", worst.tool]] : []),
-    ...(tools.some(({ tool, verdict }) => verdict === "schema" && replayable.includes(tool))
-      ? [["replay", "--schema", "NEW_TOOLS.json"]]
-      : []),
-    ...(hasMistakes ? [["mistakes"]] : []),
-  ];
+  const steps: string[][] = [];
+  if (worst && (worst.verdict === "schema" || !hasMistakes)) steps.push(["explain", worst.tool]);
+  if (tools.some(({ tool, verdict }) => verdict === "schema" && replayable.includes(tool))) {
+    steps.push(["replay", "--schema", "NEW_TOOLS.json"]);
+  }
+  if (hasMistakes) steps.push(["mistakes"]);
+  return steps;
 }

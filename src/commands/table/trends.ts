@@ -1,10 +1,10 @@
-// Rows by day or week -> a line of points for each tool, on one time axis.
+// Under `--by day` or `--by week`, turns each tool's rows into a line of points. All the lines share one time axis.
 
 import { fraction, percent } from "../../render/figures.js";
 import type { Page, Trend } from "../../render/page.js";
 import type { ToolRow } from "../../report/types.js";
 
-/** Only the tools that are `shown` get a line, but each gets all its points. */
+/** Only the tools in `shown` get a line, but a line has a point for each of its tool's rows. */
 export function trends(rows: ToolRow[], shown: ToolRow[], thresholds: Map<string, number>): Page["trends"] {
   const days = rows.flatMap(({ group }) => group ?? []).sort();
   const [from, to] = [days[0], days.at(-1)];

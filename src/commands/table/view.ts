@@ -1,4 +1,4 @@
-// The report as a sheet: the ranked table.
+// Lays the report out as a page with the ranked table.
 
 import { sum } from "../../core/counts.js";
 import { isPeriod } from "../../core/labels.js";
@@ -19,9 +19,11 @@ export interface TableOptions {
   sort?: Sort | undefined;
 }
 
-/** A longer table folds the rows that have nothing to say, past the first few. */
+/** In a table with more rows than this, the rows that need no attention are folded into one line. */
 const MAX_UNFOLDED = 12;
+/** This many of the first rows are shown even if all is well with them. */
 const BUSIEST_SHOWN = 5;
+/** A row with this many failed calls is never folded. */
 const NEVER_FOLDED = 5;
 const GOOD_RATE = 0.8;
 const TONES: Record<Verdict, Tone> = { schema: "bad", "one-cause": "warn", scattered: "warn", unclear: "dim" };
@@ -32,17 +34,16 @@ export function tablePage(report: Report, view: TableOptions): Page {
   const hidden = report.tools.length - shown.length;
   const thresholds = new Map(report.gate?.tools.map(({ tool, threshold }) => [tool, threshold]));
   const toRow = (row: ToolRow): PageRow => pageRow(row, report, thresholds.get(row.tool));
+  const mayFold = view.top === undefined && shown.length > MAX_UNFOLDED;
   const section = (rows: ToolRow[], title?: string): Section => {
-    const drawn = rows.map(toRow);
-    const isQuiet = (row: ToolRow, index: number): boolean =>
-      !needsAttention(row, report) && (!row.ranked || index >= BUSIEST_SHOWN);
-    const quiet = view.top === undefined && shown.length > MAX_UNFOLDED ? rows.map(isQuiet) : [];
-    const folded = rows.filter((_, index) => quiet[index]);
-    const fold =
-      folded.length > 1
-        ? { rows: drawn.filter((_, index) => quiet[index]), text: foldText(folded, folded.length < rows.length) }
-        : undefined;
-    return { title, rows: drawn, fold };
+    const pageRows = rows.map(toRow);
+    const isQuiet = rows.map(
+      (row, index) => mayFold && !needsAttention(row, report) && (!row.ranked || index >= BUSIEST_SHOWN),
+    );
+    const folded = rows.filter((_, index) => isQuiet[index]);
+    if (folded.length < 2) return { title, rows: pageRows };
+    const text = foldText(folded, folded.length < rows.length);
+    return { title, rows: pageRows, fold: { rows: pageRows.filter((_, index) => isQuiet[index]), text } };
   };
   const sections = [
     section(shown.filter((row) => row.ranked)),
@@ -86,7 +87,7 @@ function columns(by: string | undefined): Column[] {
 
 function pageRow(row: ToolRow, { rule }: Report, threshold: number | undefined): PageRow {
   const { rate, interval, retries, failedRetries } = row;
-  const tone = rate === null || !row.ranked ? "dim" : rate >= GOOD_RATE ? "good" : rate > 0.5 ? "warn" : "bad";
+  const tone = rateTone(row);
   const cells: Cell[] = [
     { text: row.tool },
     ...(rule.by ? [{ text: row.group ?? "(none)" }] : []),
@@ -101,31 +102,31 @@ function pageRow(row: ToolRow, { rule }: Report, threshold: number | undefined):
   return { cells, flag, notes: rowNotes(row), details: causeBlocks(row) };
 }
 
+function rateTone({ rate, ranked }: ToolRow): Tone {
+  if (rate === null || !ranked) return "dim";
+  if (rate >= GOOD_RATE) return "good";
+  return rate > 0.5 ? "warn" : "bad";
+}
+
 function rowNotes(row: ToolRow): RowNote[] {
   const { verdict, finding, lead, failures, blame, hidden } = row;
   const text = finding
     ? `${formatCount(finding.count)} of ${formatCount(finding.of)}: ${finding.pattern}`
     : 'no message was logged in "err"';
   const isShell = failures.useful > 0 || hidden > 0;
-  // Most of a shell's failures are no mistake, so the split says more than its commonest cause does.
+  // Most failures of a shell are not mistakes, so the split by blame says more about it than its commonest cause
+  // does.
   const isMinor = !lead && (isShell || (finding?.count ?? row.firstTries - row.successes) < 2);
-  const split = [
-    ...(blame && verdict ? [blameSplit(blame)] : []),
-    ...(hidden > 0 ? [`${formatCount(hidden)} hidden in successes`] : []),
-  ];
-  return [
-    ...(verdict ? [{ label: verdict, tone: TONES[verdict], text, lead, minor: isMinor }] : []),
-    ...(isShell
-      ? [
-          {
-            label: "blame",
-            tone: blame?.mistake ? "warn" : "dim",
-            text: split.join("; "),
-            minor: failedCalls(row) + hidden < 2,
-          } as const,
-        ]
-      : []),
-  ];
+
+  const notes: RowNote[] = [];
+  if (verdict) notes.push({ label: verdict, tone: TONES[verdict], text, lead, minor: isMinor });
+  if (isShell) {
+    const parts = blame && verdict ? [blameSplit(blame)] : [];
+    if (hidden > 0) parts.push(`${formatCount(hidden)} hidden in successes`);
+    const minor = failedCalls(row) + hidden < 2;
+    notes.push({ label: "blame", tone: blame?.mistake ? "warn" : "dim", text: parts.join("; "), minor });
+  }
+  return notes;
 }
 
 /** A row that must not be folded. */

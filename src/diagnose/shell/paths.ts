@@ -52,7 +52,7 @@ const rootOfProject = memoised((project) =>
   rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${escapeRegex(project)}${WORKTREE}`, "g"),
 );
 
-function rootOf(call: Call): RegExp | undefined {
+function rootOf(call: Pick<Call, "directory" | "cwd">): RegExp | undefined {
   if (call.directory && /[^\\/]/.test(call.directory)) return rootOfDirectory(call.directory);
   const project = labelOf(call, "project");
   return project ? rootOfProject(project) : undefined;
@@ -66,7 +66,7 @@ function spellings(directory: string): string {
 }
 
 /** The text with its paths relative to the call's project, or from `rootName`, and a home folder written `~`. */
-export function relativeToProject(text: string, call: Call, rootName?: string): string {
+export function relativeToProject(text: string, call: Pick<Call, "directory" | "cwd">, rootName?: string): string {
   if (!text.includes("/") && !text.includes("\\")) return text;
   const root = rootOf(call);
   const named = (_: string, separator: string = ""): string => (rootName ? rootName + separator : separator ? "" : ".");
