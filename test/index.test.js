@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import * as library from "../src/index.ts";
-import { nativeLine } from "../src/read/formats/native/keys.ts";
+import { NATIVE_KEYS } from "../src/read/formats/native/keys.ts";
 import { reportSchema } from "../src/report/schema.ts";
 import { counts, json, tries } from "./support.js";
 
@@ -102,10 +102,13 @@ test("the report's schema knows every key that is written", async () => {
 });
 
 // After a change to a schema: npm test -- --update
-test.each([
-  ["native-line", nativeLine, "One call in a first-try log"],
-  ["report", reportSchema, "A first-try report"],
-])("docs/schemas/%s.json is generated from its zod schema", async (name, schema, title) => {
-  const generated = { title, ...z.toJSONSchema(schema, { io: "input" }) };
-  await expect(`${JSON.stringify(generated, null, 2)}\n`).toMatchFileSnapshot(`../docs/schemas/${name}.json`);
+test("docs/schemas/report.json is generated from the report's zod schema", async () => {
+  const generated = { title: "A first-try report", ...z.toJSONSchema(reportSchema, { io: "input" }) };
+  await expect(`${JSON.stringify(generated, null, 2)}\n`).toMatchFileSnapshot("../docs/schemas/report.json");
+});
+
+test("docs/schemas/native-line.json describes every key of a native line", () => {
+  const schema = JSON.parse(readFileSync("docs/schemas/native-line.json", "utf8"));
+  expect(Object.keys(schema.properties)).toEqual(Object.keys(NATIVE_KEYS));
+  expect(schema.required).toEqual(["tool", "ok"]);
 });

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import type { CommandContext } from "../commands/shared/context.js";
 import { EXIT, type Host } from "../commands/shared/host.js";

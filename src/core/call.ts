@@ -44,7 +44,7 @@ export interface Call {
 
   // The classifier sets these three.
   /** What the retry rule said. It is set even on a call that is then left out as a repeat or by a filter. */
-  attempt?: Attempt;
+  attempt?: Attempt | undefined;
   /**
    * Under the default retry rule, each failure gets a number, and a retry holds the number of the failure that it
    * answers.

@@ -1,4 +1,5 @@
-// What a format tells of one file: its calls, their results, and what it knows to be neither.
+// A format reports what it finds in a file to a CallBuilder, which pairs calls with their results and passes them on in
+// order.
 import { argsOf, type Call, type Labels } from "../core/call.js";
 import type { ReadOptions } from "../core/options/read-options.js";
 import { type CallResult, NO_RESULT } from "../core/outcome.js";
@@ -14,17 +15,19 @@ import { signatureOf, type UnreadCalls } from "./unread-calls.js";
 
 /** What a format knows of a call before it has seen the result. */
 export interface PendingCall
-  extends Omit<
+  extends Pick<
     Call,
-    "tool" | "schema" | "command" | "result" | "diagnosis" | "uses" | "format" | "file" | "identity" | "extraKeys"
+    "args" | "line" | "conversation" | "parent" | "turn" | "batch" | "directory" | "cwd" | "retry" | "time" | "labels"
   > {
-  /** Checked here. */
+  /** The builder checks that this is a name. */
   tool: unknown;
-  /** As the log gives it. */
+  /** The call's id in the log, which its result refers to. */
   id?: string | undefined;
-  /** Ids are matched within this, if not within the whole file. */
+  /** Set this if ids are unique only within some part of the file, such as one session. */
   scope?: string;
-  /** Set if the log may hold the call more than once. `salt` is whatever else two copies must share. */
+  /**
+   * Set this if the log may hold the call more than once. `salt` is anything else that two copies must have in common.
+   */
   repeats?: (Omit<CallIdentity, "key"> & { salt?: string | undefined }) | undefined;
 }
 
@@ -33,14 +36,14 @@ export interface FileState {
   summary: FileSummary;
   readOptions: ReadOptions;
   unread: UnreadCalls;
-  take(call: Call): void;
+  emit(call: Call): void;
   /** Whether some format has been sure of a record. */
   recognised: boolean;
   /** How many records have been handed to a reader. */
   records: number;
 }
 
-/** Enough to suggest a key for one that was misspelt. */
+/** We note the keys of this many calls, which is enough to suggest one when the user misspells a label. */
 const KEYS_SAMPLED_IN = 20;
 
 export class CallBuilder {
@@ -64,12 +67,15 @@ export class CallBuilder {
     return this.file.recognised;
   }
 
-  /** Tells the record being read from every other in its file. Its line does not: several may share one. */
+  /** A number for the record that is being read. Its line would not do, because several records may share a line. */
   get recordNumber(): number {
     return this.file.records;
   }
 
-  /** Takes `node`, a part of the record, as a call. Undefined if it has no name, or is a copy of one long past. */
+  /**
+   * Adds a call. `node` is the part of the record that describes it. Returns undefined if the call has no name, or if
+   * it is a copy of one that has already been passed on.
+   */
   addCall(node: unknown, pending: PendingCall): Call | undefined {
     const call = this.create(node, pending);
     if (!call) return undefined;
@@ -80,17 +86,17 @@ export class CallBuilder {
     return original;
   }
 
-  /** Takes `node` as the result of the call with this id, which may be still to come. */
+  /** Adds the result of the call with this id. The call may come later in the file. */
   addResult(node: unknown, id: string, result: CallResult, scope?: string): void {
     this.markUnderstood(node);
     const call = this.pairing.callForResult(keyOf(id, scope), result);
     if (call) this.setResult(call, result);
   }
 
-  /** Gives a call its result, in place of any that it had. */
+  /** Gives a call its result, and replaces any that it had. */
   setResult(call: Call | undefined, result: CallResult): void {
     if (!call) return;
-    // A log may give a call's first result again, after its process has ended.
+    // A log may repeat a command's "still running" result after its process has ended.
     if (result.running !== undefined && call.result.outcome === "useful") return;
     if (result.running !== undefined) this.processes.track(result.running, call, result.message ?? "");
     call.result = resultToKeep(call, result, this.readOptions);
@@ -98,17 +104,17 @@ export class CallBuilder {
     this.pairing.requeue(call);
   }
 
-  /** Takes back a call that turned out to be none, or to be a copy. */
+  /** Takes back a call that turned out not to be one, or to be a copy. */
   drop(call: Call | undefined): void {
     if (call) this.pairing.drop(call);
   }
 
-  /** Says that `node` is understood, with all that it holds, so that nothing in it is counted as unread. */
+  /** Says that the format has understood `node` and everything in it, so none of it is counted as an unread call. */
   markUnderstood(node: unknown, id?: string): void {
     this.file.unread.markUnderstood(node, id);
   }
 
-  /** Takes a list of tools, or a page of one. Its schemas hold for the calls that follow. */
+  /** Adds a list of tools, or one page of such a list. Its schemas apply to the calls that follow. */
   addToolSchemas(tools: unknown): void {
     for (const [tool, schema] of this.readOptions.schemas ? toolsIn(tools) : []) {
       this.schemas.set(tool, schema);
@@ -116,17 +122,23 @@ export class CallBuilder {
     }
   }
 
-  /** Says that the record holds more than a log, so that a name and arguments alone are no call in it. */
+  /**
+   * Says that this record holds other data too, such as a test set. In it, a name with arguments is not enough to
+   * suspect a call.
+   */
   expectExtras(): void {
     this.file.unread.expectExtras();
   }
 
-  /** Says that some failures cannot be seen in this log, so that the report can say so. */
+  /** Says that this log cannot show some kinds of failure, so that the report can warn of it. */
   noteBlindSpot(blindSpot: BlindSpot): void {
     this.summary.blindSpots.add(blindSpot);
   }
 
-  /** For a format that pairs and orders calls in its own way. The call is not in the log until it is emitted. */
+  /**
+   * Creates a call without adding it. This is for a format that pairs and orders its calls itself, and then calls
+   * `emit`.
+   */
   create(node: unknown, pending: PendingCall): Call | undefined {
     const { id, repeats, args, line, conversation, parent, turn, batch, directory, cwd, retry, time, labels } = pending;
     this.markUnderstood(node, id ?? signatureOf(pending.tool, argsOf(pending)));
@@ -135,7 +147,7 @@ export class CallBuilder {
       countUnreadable(this.summary, pending.line, "a call has no name");
       return undefined;
     }
-    // Every key is written out: spreading the draft made this the slowest step of reading a transcript.
+    // Every key is written out, because `...pending` made this the slowest step of reading a transcript.
     const call: Call = {
       tool,
       args,
@@ -143,6 +155,7 @@ export class CallBuilder {
       command: undefined,
       result: NO_RESULT,
       diagnosis: undefined,
+      attempt: undefined,
       format: this.format.name,
       file: this.summary.file,
       line,
@@ -171,16 +184,16 @@ export class CallBuilder {
     return call;
   }
 
-  /** Hands on a settled call. The calls of a conversation must come in the order they were made. */
+  /** Passes on a finished call. The calls of one conversation must be emitted in the order in which they were made. */
   emit(call: Call): void {
     const { outcome, message } = call.result;
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
     trimArgs(call, this.readOptions);
     this.calls++;
-    this.file.take(call);
+    this.file.emit(call);
   }
 
-  /** The labels that the plan names, from an object whose keys are the user's own. */
+  /** Picks the labels that this run needs out of an object whose keys are the user's own. */
   labelsIn(keys: unknown): Labels | undefined {
     if (this.readOptions.labels.length === 0) return undefined;
     if (this.sampled++ < KEYS_SAMPLED_IN) {

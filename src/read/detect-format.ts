@@ -31,12 +31,12 @@ export class FormatDetector {
   private current: OpenFormat | undefined;
   private hasStderr = false;
 
-  constructor(name: string, readOptions: ReadOptions, take: (call: Call) => void) {
+  constructor(name: string, readOptions: ReadOptions, emit: (call: Call) => void) {
     this.file = {
       summary: emptyFileSummary(name),
       readOptions,
       unread: new UnreadCalls(),
-      take,
+      emit,
       recognised: false,
       records: 0,
     };

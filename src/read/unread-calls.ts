@@ -1,5 +1,7 @@
-// Counts what looks like a tool call and was taken by no reader. It knows no format, so that it catches what the
-// readers could not foresee: they only mark the parts and ids that they understood, and this visits the rest.
+// A safety net: it counts whatever looks like a tool call but was not read. Log formats change, and without this a new
+// kind of record would silently vanish from the rate.
+//
+// It knows nothing about any format. The readers mark the parts and ids that they understood, and it searches the rest.
 
 import { argsOf, type Call } from "../core/call.js";
 import { NO_RESULT } from "../core/outcome.js";
@@ -27,17 +29,19 @@ const CALL_ID_KEYS = [
 
 const CALL_KEYS = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
 
+/** Matches types such as `tool_call`, `function-use`, `local_shell_call` and `command_execution`. */
 const CALL_TYPE =
   /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|(^|\.)file_?change$/i;
 const RESULT_TYPE = /result|output|response|return/i;
-/** These tell of a call that is logged elsewhere, or of one that the model's host ran. */
+/** A record of such a type, as in `tool_call_delta`, only gives news of a call that is logged elsewhere. */
 const NOTICE_TYPE = /progress|start|begin|delta|chunk|streaming|approval|permission|hook|system/i;
+/** A call such as `web_search_call` is run by the model's provider, so it is not one of the user's tools. */
 const HOSTED_TYPE = /(web|file|tool)_?search|code_interpreter|image_generation|server_tool|hosted_tool/i;
-/** What stands under one of these keys is a call. */
+/** Anything under a key such as `tool_calls` is a call. */
 const CALL_LIST_KEY = /^(tool|function)_?(calls?|uses?|requests|invocations?)$/i;
-/** What stands under one of these is a tool's definition. */
+/** Anything under one of these keys is the definition of a tool, and not a call. */
 const DEFINITION_KEYS = new Set(["tools", "tool_definitions", "dynamic_tools", "functions", "tool_choice"]);
-/** A span's attribute that names a tool. */
+/** Matches a span's attribute that names a tool, such as `gen_ai.tool.name`. */
 const TOOL_ATTRIBUTE = /(^|\.)tool(call)?[._]name$/i;
 
 const classifyType = memoised((type) => ({
@@ -52,7 +56,7 @@ const MAX_TYPES = 20;
 interface PossibleCall {
   type: string;
   line: number;
-  /** It has a call's id, type or outcome. A name and arguments alone may be a test set. */
+  /** It has a call's id, type or outcome. Something with only a name and arguments might be part of a test set. */
   sure: boolean;
 }
 
@@ -67,9 +71,14 @@ export class UnreadCalls {
   private readonly unanswered = new Map<string, Call>();
   private nextCleanUpAt = 1000;
   private hasExtras = false;
-  /** By id. A reader may still take a call with that id, which makes the suspect its echo. */
+  /**
+   * Suspected calls, by id. If a reader later takes a call with that id, the suspect was only another mention of it.
+   */
   private readonly possibleCalls = new Map<string, PossibleCall>();
-  /** By id: parts that no reader took, and that name a call which had no result then. */
+  /**
+   * Suspected results, by id. Each is a part that no reader took, and that names a call which had no result at the
+   * time.
+   */
   private readonly possibleResults = new Map<string, PossibleCall & { call: Call }>();
   private readonly types = new Map<string, UnreadType & { sure: number }>();
 
@@ -82,6 +91,7 @@ export class UnreadCalls {
     this.hasExtras = true;
   }
 
+  /** Remembers a call, so that we notice if something that looks like its result goes unread. */
   watch(id: string, call: Call): void {
     this.unanswered.set(id, call);
     if (this.unanswered.size < this.nextCleanUpAt) return;
@@ -89,7 +99,7 @@ export class UnreadCalls {
     this.nextCleanUpAt = 2 * this.unanswered.size + 200;
   }
 
-  /** Call it for each record, after its reader. */
+  /** Searches one record. Call this after the format has read it. */
   search(record: unknown, line: number): void {
     this.visit(record, "", line, MAX_DEPTH);
     if (this.knownParts.size > 0) this.knownParts.clear();
@@ -102,12 +112,14 @@ export class UnreadCalls {
     this.types.set(name, { ...found, count: found.count + 1, sure: found.sure + Number(sure) });
   }
 
-  /** In a file that is no log, only what is sure to be a call counts. */
+  /** Returns what was unread. In a file that is not a log, we count only what is certainly a call. */
   end(isLog: boolean): UnreadType[] {
-    for (const [id, { type, line, sure }] of this.possibleCalls)
+    for (const [id, { type, line, sure }] of this.possibleCalls) {
       if (!this.knownIds.has(id)) this.count(type, line, sure);
-    for (const { call, type, line } of this.possibleResults.values())
+    }
+    for (const { call, type, line } of this.possibleResults.values()) {
       if (call.result === NO_RESULT) this.count(type, line);
+    }
     const types = [...this.types.values()].map(({ type, line, count, sure }) => ({
       type,
       line,
@@ -128,7 +140,9 @@ export class UnreadCalls {
     }
   }
 
-  /** Notes the part if it is a call or a result. If it is either, what it holds is its own business. */
+  /**
+   * Notes the part if it is a call or a result. Returns whether to search inside it, which we do only if it is neither.
+   */
   private mayHoldCalls(part: Record<string, unknown>, key: string, line: number): boolean {
     const type = toName(part.type ?? firstOf(part, ...TYPE_KEYS)) ?? "";
     const { isHosted, isNotice, isCallType } = classifyType(type);
@@ -139,7 +153,7 @@ export class UnreadCalls {
     const call = id === undefined ? undefined : this.unanswered.get(id);
     const isCall = looksLikeCall(part, type, key, callId);
     const possible = { type: shorten(type || key || "record", 60), line, sure: isCall === "sure" };
-    // A call's echo carries its id too, and is known by its arguments.
+    // Another mention of the call has the same id as its result would. We tell them apart by whether it has arguments.
     const mayBeResult =
       callId === undefined
         ? RESULT_TYPE.test(type) || "result" in part
@@ -148,6 +162,8 @@ export class UnreadCalls {
       this.possibleResults.set(id, { ...possible, call });
     if (!isCall || (this.hasExtras && !possible.sure)) return callId === undefined || !RESULT_TYPE.test(type);
 
+    // It is a call. We count it unless a reader has taken one with the same id or, without an id, the same name and
+    // arguments.
     const named = isObject(part.function) ? part.function : part;
     const signature = signatureOf(firstOf(named, "name", ...TOOL_KEYS), argsOf({ args: firstOf(named, ...ARGS_KEYS) }));
     if (id === undefined && !this.knownIds.has(signature)) this.count(possible.type, line, possible.sure);
@@ -157,14 +173,17 @@ export class UnreadCalls {
   }
 }
 
-/** A part may have the type, and the object inside it the call. */
+/** Sometimes the outer object has the type, and an object inside it has the call's id. */
 function wrappedIdIn(part: Record<string, unknown>): string | undefined {
   return Object.values(part)
     .map((inner) => toName(firstOf(inner, ...CALL_ID_KEYS)))
     .find(Boolean);
 }
 
-/** A list of names or a counter tells of no single call: it has no key of one, and no object with text in it. */
+/**
+ * Whether this is a mere counter or list of names, such as `"tool_calls": {"total": 3}`. That has none of a call's
+ * keys, and no object with text in it.
+ */
 function isSummary(part: Record<string, unknown>): boolean {
   const holdsText = (value: unknown): boolean => leavesOf(value, 4).some(([, leaf]) => typeof leaf === "string");
   const ofOneCall = firstOf(part, ...CALL_KEYS, ...ARGS_KEYS, "command", "function");

@@ -1,4 +1,4 @@
-// Says why no format knew a file, and what would read it.
+// Explains why no format recognised a file, and what the user can do about it.
 
 import { sum } from "../core/counts.js";
 import { shorten } from "../text/excerpt.js";
@@ -9,12 +9,13 @@ import { NATIVE_EXAMPLE } from "./formats/native/native.js";
 import { headersIn } from "./input/csv.js";
 import type { FileSummary, UnrecognisedFile } from "./summary.js";
 
+/** Matches a UTF-16 byte order mark, or ASCII text with a zero byte beside each character. */
 const UTF16 = /^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
 const ZSTD = /^\x28\xb5\x2f\xfd/;
 const SAVE_AS_UTF8 = "Save it as UTF-8, or pipe it in: iconv -f UTF-16 -t UTF-8 FILE | first-try";
 
-/** Tested on the file's first bytes, one character a byte. */
-const FILE_SIGNATURES: [sign: RegExp, reason: string, advice: string][] = [
+/** Each pattern is tested on the first bytes of the file, read as one character for each byte. */
+const FILE_SIGNATURES: [pattern: RegExp, reason: string, advice: string][] = [
   [UTF16, "it is UTF-16 text", SAVE_AS_UTF8],
   [ZSTD, "it is compressed with zstd", "Pipe it in: zstd -dc FILE | first-try"],
   [
@@ -38,7 +39,7 @@ export function isSavedReport(record: unknown): boolean {
   return isObject(record) && "version" in record && "rule" in record && "totals" in record && "tools" in record;
 }
 
-/** It never says that the file holds no call: it may hold calls that were not understood. */
+/** The reason never says that the file has no calls, because it may have calls that we did not understand. */
 export function whyUnrecognised(file: FileSummary, samples: MappingGuesser, head: Buffer): UnrecognisedFile {
   if (isSavedReport(samples.first)) {
     const advice = ["Use it as a baseline: first-try compare FILE NEW_LOG"];
@@ -61,28 +62,32 @@ export function whyUnrecognised(file: FileSummary, samples: MappingGuesser, head
 
   const [problem] = file.problems;
   const unread = sum(file.unread.map(({ count }) => count));
-  const details = [
-    ...(unread > 0
-      ? [`${plural(unread, "record looks", "records look")} like a call, first at line ${file.unread[0]?.line}`]
-      : []),
-    ...(problem ? [`line ${problem.line}: ${problem.reason}`] : []),
-    ...(keys ? [`the keys are ${keys}`] : []),
-  ];
+  const details: string[] = [];
+  if (unread > 0) {
+    details.push(
+      `${plural(unread, "record looks", "records look")} like a call, first at line ${file.unread[0]?.line}`,
+    );
+  }
+  if (problem) details.push(`line ${problem.line}: ${problem.reason}`);
+  if (keys) details.push(`the keys are ${keys}`);
   const what = samples.first === undefined ? "it holds no JSON object" : "it is in no format that first-try reads";
   return { reason: details.length > 0 ? `${what} (${details.join("; ")})` : what, advice };
 }
 
-/** A key or a type that only a call has, as a JSON string. */
+/** Matches a JSON key or type that only a call has, such as `"tool_calls"` or `"tools/call"`. */
 const CALL_WORD =
   /"(?:tool|tool_?name|(?:tool|function)[_-]?(?:calls?|use|result|response)|(?:tool_?)?(?:call|use)_?id|tools\/call|[\w.]*tool\.name)\\?"/i;
 
-/** Without its zero bytes, UTF-16 reads like ASCII. */
+/** Whether the bytes mention a tool call. We drop zero bytes, which makes UTF-16 readable as ASCII. */
 export function hasCallWords(block: Buffer): boolean {
   const text = block.toString("latin1");
   return CALL_WORD.test(text.includes("\0") ? text.replaceAll("\0", "") : text);
 }
 
-/** Why a file that no format knew has lost calls, if it has. A settings file that is cut off or UTF-16 has lost none. */
+/**
+ * Says why calls were lost from a file that no format recognised. A settings file that is cut off or is UTF-16 has lost
+ * none, so we ask whether the file mentions calls.
+ */
 export function damageOf(
   { file, unrecognised, unreadable }: FileSummary,
   head: Buffer,

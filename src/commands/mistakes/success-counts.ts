@@ -60,12 +60,12 @@ export class SuccessCounts {
     return found.lastTime < since ? 0 : new Set(found.sessions).size;
   }
 
-  private setAside({ result, cwd, directory }: Call, command: ShellCommand, project: string, when: When): void {
+  private setAside({ result, cwd, directory, labels }: Call, command: ShellCommand, project: string, when: When): void {
     const line = typeof command.line === "string" ? copyString(command.line) : command.line;
     const text = `${line} ${cwd ?? ""} ${directory ?? ""}`;
     const unparsed = this.unparsedByProject.get(project) ?? [];
     this.unparsedByProject.set(project, unparsed);
-    unparsed.push({ ...when, text, call: { command: { ...command, line }, result, cwd, directory } });
+    unparsed.push({ ...when, text, call: { command: { ...command, line }, result, cwd, directory, labels } });
 
     this.unparsedLength += text.length + OVERHEAD;
     if (this.unparsedLength < MAX_UNPARSED_LENGTH) return;

@@ -4,7 +4,7 @@
 import { argsOf, type Call } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
 import { isObject, jsonTypeOf } from "../../text/json.js";
-import { resolveInProject, targetOf } from "../shell/paths.js";
+import { type CallLocation, resolveInProject, targetOf } from "../shell/paths.js";
 import { argumentsOf, ownersOf, printsOthersText, TAKES_A_PATTERN } from "../shell/programs.js";
 import { cdTarget } from "../shell/set-up.js";
 import { stepsOf } from "../shell/steps.js";
@@ -30,7 +30,7 @@ export const SUCCESS_KEY = {
 const MAX_WORD = 120;
 const MAX_WORDS = 40;
 
-export type CommandThatRan = Pick<Call, "command" | "diagnosis" | "result" | "cwd" | "directory">;
+export type CommandThatRan = Pick<Call, "command" | "diagnosis" | "result"> & CallLocation;
 
 export function successKeysOfCommand(call: CommandThatRan): string[] {
   return stepsThatWorked(call).flatMap((step) => keysOfStep(step, call));

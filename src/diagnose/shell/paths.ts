@@ -3,7 +3,6 @@
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { argsOf, type Call } from "../../core/call.js";
-import { labelOf } from "../../core/labels.js";
 import { firstOf } from "../../text/json.js";
 import { memoised } from "../../text/memo.js";
 import { areSameName, differByTypo } from "../../text/nearest.js";
@@ -52,9 +51,12 @@ const rootOfProject = memoised((project) =>
   rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${escapeRegex(project)}${WORKTREE}`, "g"),
 );
 
-function rootOf(call: Pick<Call, "directory" | "cwd">): RegExp | undefined {
+/** What we know of where a call ran. */
+export type CallLocation = Pick<Call, "directory" | "cwd" | "labels">;
+
+function rootOf(call: CallLocation): RegExp | undefined {
   if (call.directory && /[^\\/]/.test(call.directory)) return rootOfDirectory(call.directory);
-  const project = labelOf(call, "project");
+  const project = call.labels?.project;
   return project ? rootOfProject(project) : undefined;
 }
 
@@ -66,7 +68,7 @@ function spellings(directory: string): string {
 }
 
 /** The text with its paths relative to the call's project, or from `rootName`, and a home folder written `~`. */
-export function relativeToProject(text: string, call: Pick<Call, "directory" | "cwd">, rootName?: string): string {
+export function relativeToProject(text: string, call: CallLocation, rootName?: string): string {
   if (!text.includes("/") && !text.includes("\\")) return text;
   const root = rootOf(call);
   const named = (_: string, separator: string = ""): string => (rootName ? rootName + separator : separator ? "" : ".");
@@ -87,7 +89,7 @@ export function joinPath(directory: string, path: string): string {
 }
 
 /** A path that a call gave, relative to its project. `from` is where the command's own `cd` led. */
-export function resolveInProject(path: string, call: Pick<Call, "directory" | "cwd">, from: string = ""): string {
+export function resolveInProject(path: string, call: CallLocation, from: string = ""): string {
   const { directory = ".", cwd = "" } = call;
   const expanded = (part: string): string =>
     part.startsWith("~") ? (directory.match(HOME)?.[0] ?? "~") + part.slice(1) : part;

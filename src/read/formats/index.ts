@@ -1,4 +1,4 @@
-// The formats that are read.
+// The list of log formats.
 
 import { homedir } from "node:os";
 import { basename } from "node:path";
@@ -19,7 +19,7 @@ import { otlp } from "./otlp/otlp.js";
 import { pi } from "./pi.js";
 import { qwen } from "./qwen.js";
 
-/** In the order they are tried. `messages` is last because other formats hold messages too. */
+/** They are tried in this order. `messages` is last, because other formats contain messages too. */
 const FORMATS: LogFormat[] = [
   native,
   qwen,
@@ -38,7 +38,7 @@ const FORMATS: LogFormat[] = [
 
 export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
 
-/** The one that `--from` names, or all. */
+/** Returns the format that `--from` names, or all of them. */
 export function formatsFor({ from }: ReadOptions): LogFormat[] {
   const found = FORMATS.filter(({ name }) => name === (from ?? name));
   if (found.length === 0) throw new UserError(`--from needs one of ${FORMAT_NAMES.join(", ")}; got "${from}".`);
@@ -49,11 +49,11 @@ export function formatsFor({ from }: ReadOptions): LogFormat[] {
 export function localLogFolders(env: NodeJS.ProcessEnv): string[] {
   const home = env.HOME || homedir();
   const paths = FORMATS.flatMap(({ logFolders }) => logFolders?.(home, env) ?? []);
-  // A variable that was set in a settings file has not been through a shell.
+  // A path may start with `~` if it comes from a variable that was set in a settings file, where no shell expanded it.
   return [...new Set(paths.map((path) => path.replace(/^~(?=[\\/])/, () => home)))];
 }
 
-/** The format whose database a file is, by its name. */
+/** Returns the format that keeps its sessions in a database with this file name, if there is one. */
 export function formatOfDatabase(path: string): LogFormat | undefined {
   return FORMATS.find(({ database }) => database?.name.test(basename(path)));
 }

@@ -1,6 +1,10 @@
-// A quicker way from a native line to its fields. A logger writes its keys in one order, so a few regular expressions,
-// learned from lines already parsed, match nearly all. Each accepts only valid JSON whose values have their usual
-// types. Any other line goes to JSON.parse and the schema. They run on the bytes as Latin-1, which costs no decoding.
+// A faster way to read native lines than JSON.parse. It is only an optimisation: any line that it does not match is
+// read the plain way, with the same result.
+//
+// A logger usually writes its keys in the same order every time. So from a line such as
+// `{"tool":"a","ok":true,"retry":0}` we learn a shape, which is a regular expression for lines with those keys. A shape
+// matches only valid JSON whose values have their usual types, and it captures the values that we need. It runs on the
+// bytes as Latin-1, which saves decoding them.
 
 import type { ReadOptions } from "../../../core/options/read-options.js";
 import { BLAME_NAMES } from "../../../core/outcome.js";
@@ -8,27 +12,36 @@ import { isObject, parseJson, toName } from "../../../text/json.js";
 import { isMeantAsTime, parseTime } from "../../../text/time.js";
 import { shellOfTool } from "../../helpers/commands.js";
 import type { FastLineParser, LogRecord } from "../../input/parsed-item.js";
-import { KEY_ENTRIES, type NativeKey, type NativeLine, namesOfKey } from "./keys.js";
+import type { NativeLine } from "./check-line.js";
+import { KEY_ENTRIES, type NativeKey, namesOfKey } from "./keys.js";
 
 const MAX_SHAPES = 3;
+/** After this many lines that fit no shape, we stop trying to learn new ones. */
 const MAX_ATTEMPTS = 12;
-/** If this many lines have fitted no shape, the logger is taken to keep no order. */
+/** After this many lines that fit no shape, we assume that the logger writes its keys in no fixed order. */
 const ORDERED_ATTEMPTS = 6;
-/** A pattern takes longer to compile than a file of wide lines takes to parse. */
+/** With more keys than this, the expression would take longer to compile than the file takes to parse. */
 const MAX_KEYS = 32;
 const MAX_NESTED = 3;
-/** Each key may double the time that a line without an order takes to fail. */
+/** In a shape without a fixed order, each key may double the time that it takes to reject a line. */
 const MAX_UNORDERED_KEYS = 12;
-/** A regular expression keeps a stack that grows with the line. */
+/**
+ * The regular expression engine keeps a stack that grows with the line, so very long lines are parsed the plain way.
+ */
 const MAX_BLOCK = 256 * 1024;
 
+// These are the pieces of JSON's grammar, as regular expressions.
+/** A printable ASCII character that needs no escape. */
 const ASCII = String.raw`[ !#-[\]-~]`;
+/** Any character that may stand in a string without an escape. */
 const PLAIN = String.raw`[^"\\\0-\x1f]`;
 const STRING = String.raw`"${PLAIN}*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${PLAIN}*)*"`;
 const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
 const SCALAR = `${NUMBER}|${STRING}|true|false|null`;
+/** A whole number that is small enough to be exact. */
 const WHOLE = String.raw`0|[1-9]\d{0,14}`;
 
+/** Matches any JSON value that is nested no deeper than `depth`. */
 function anyValue(depth: number): string {
   if (depth === 0) return SCALAR;
   const inner = `(?:${anyValue(depth - 1)})`;
@@ -39,7 +52,11 @@ function anyValue(depth: number): string {
 
 type ScalarKind = Exclude<NativeKey["kind"], "json">;
 
-/** The usual values of each kind of key, in two groups: text that stands as it is, and JSON. */
+/**
+ * The usual values for each kind of key. Each has exactly two groups: the first for text that can be used as it stands,
+ * and the second for JSON that must be parsed. A flag uses them for true and false, and `(?!)()` is a group that never
+ * matches.
+ */
 const VALUES: Record<ScalarKind, string> = {
   name: String.raw`"([!#-[\]-~]+)"|(${STRING})`,
   flag: "(t)rue|(f)alse|null",
@@ -56,20 +73,20 @@ function fromJson(latin1: string): unknown {
 
 type ValueReader = (text: string | undefined, json: string | undefined) => unknown;
 
-/** From the two groups of each kind to its value. */
+/** For each kind of key, turns the two groups into the value. */
 const READERS: Record<ScalarKind, ValueReader> = {
   name: (text, json) => text ?? (json && String(fromJson(json)).trim()),
   flag: (yes, no) => (yes === undefined ? no && false : true),
   count: (zero, digits) => (zero === undefined ? digits && Number(digits) : 0),
   id: (text, json) => text ?? (json && toName(fromJson(json))),
-  // NaN sends the line the plain way, which warns of it.
+  // NaN makes us read the line the plain way, which warns that its time cannot be read.
   time: (text, json) =>
     parseTime(text ?? Number(json)) ?? (isMeantAsTime(text ?? Number(json)) ? Number.NaN : undefined),
   text: (text, json) => text ?? (json && fromJson(json)),
   blame: (text) => text,
 };
 
-/** A line that has been held to the schema already. */
+/** A line that a shape has matched, and that therefore needs no further check. `end` is where the next line starts. */
 export class FastParsedLine implements LogRecord {
   readonly array = 0;
 
@@ -80,7 +97,7 @@ export class FastParsedLine implements LogRecord {
   ) {}
 }
 
-/** A value that is read. `spellings` are the keys that a line may have it under. */
+/** A value that we need from each line. `spellings` are the keys that it may be logged under. */
 interface WantedField {
   name: string;
   kind: ScalarKind;
@@ -94,7 +111,7 @@ interface LineShape {
   toLine(groups: RegExpExecArray): NativeLine;
 }
 
-/** A key, and the pattern of the key with its value. */
+/** One key of a line, with the pattern that matches both the key and its value. */
 interface Member {
   key: string;
   pattern: string;
@@ -110,7 +127,10 @@ function inOrder(members: Member[]): string {
   return parts.join("");
 }
 
-/** Slower, and only for lines without nesting. A repeated group keeps no captures, so each value is looked ahead for. */
+/**
+ * This is slower, and is only for lines without nested values. A repeated group forgets its earlier captures, so we
+ * capture each value in a lookahead.
+ */
 function inAnyOrder(members: Member[]): string {
   const values = members.filter(({ isRead }) => isRead).map(({ pattern }) => `(?=.*${pattern}[,}]|)`);
   const anyMember = members.map(({ pattern }) => pattern).join("|");
@@ -139,11 +159,16 @@ function learnShape(record: unknown, wanted: WantedField[], keepsOrder: boolean)
   };
 }
 
-/** One object literal, written out: setting keys in a loop takes three times as long. No text of the log is in it. */
+/**
+ * Generates a function that builds a line from a shape's groups, such as
+ * `(groups) => ({ tool: name(groups[1], groups[2]), … })`. Setting the keys in a loop instead takes three times as
+ * long. No text from the log goes into this code.
+ */
 function builderOf(fields: WantedField[]): LineShape["toLine"] {
   const values = new Map(KEY_ENTRIES.map(([name]): [string, string] => [name, "undefined"]));
-  for (const [index, { name, kind }] of fields.entries())
+  for (const [index, { name, kind }] of fields.entries()) {
     values.set(name, `${kind}(groups[${2 * index + 1}], groups[${2 * index + 2}])`);
+  }
   const members = [...values].map(([name, value]) => `${JSON.stringify(name)}: ${value}`);
   return new Function(...Object.keys(READERS), `return (groups) => ({ ${members} })`)(...Object.values(READERS));
 }
@@ -157,12 +182,11 @@ function matchShape(
   pattern.lastIndex = start;
   const groups = pattern.exec(text);
   const value = groups && toLine(groups);
-  return value?.tool && value.ok !== undefined && !Number.isNaN(value.ts)
-    ? new FastParsedLine(value, line, pattern.lastIndex)
-    : undefined;
+  if (!value?.tool || value.ok === undefined || Number.isNaN(value.ts)) return undefined;
+  return new FastParsedLine(value, line, pattern.lastIndex);
 }
 
-/** Undefined if the plan needs more of a line than a shape can read. */
+/** Returns undefined if the run needs more from a line than a shape can capture. */
 function fieldsFor({ labels, turns, keepsExtraKeys, map, toolFrom }: ReadOptions): WantedField[] | undefined {
   const keys = KEY_ENTRIES.flatMap(([name, { kind }]): WantedField[] =>
     kind === "json" ? [] : [{ name, kind, spellings: namesOfKey(name) }],
@@ -177,7 +201,7 @@ function fieldsFor({ labels, turns, keepsExtraKeys, map, toolFrom }: ReadOptions
   ];
 }
 
-/** The next range or file starts with these, which the engine has optimised by then. */
+/** The next range or file starts with these shapes, because the engine has already optimised them. */
 let latest: { fieldsKey: string; shapes: LineShape[] } = { fieldsKey: "", shapes: [] };
 
 export function fastLineParser(readOptions: ReadOptions): FastLineParser | undefined {
@@ -186,21 +210,25 @@ export function fastLineParser(readOptions: ReadOptions): FastLineParser | undef
   const fieldsKey = JSON.stringify(wanted);
   let shapes = latest.fieldsKey === fieldsKey ? latest.shapes : [];
   let attempts = 0;
-  let [bytes, text]: [Buffer | undefined, string] = [undefined, ""];
+  let currentBlock: Buffer | undefined;
+  let text = "";
   return (block, start, line) => {
     if (block.length > MAX_BLOCK) return undefined;
-    if (block !== bytes) [bytes, text] = [block, block.toString("latin1")];
+    if (block !== currentBlock) {
+      currentBlock = block;
+      text = block.toString("latin1");
+    }
     for (const shape of shapes) {
       const parsed = matchShape(shape, text, start, line);
       if (parsed) return shape.hasArgs && needsArgs(readOptions, parsed) ? undefined : parsed;
     }
+
+    // No shape fits. The caller will parse this line the plain way, but we try to learn from it for the next one.
     if (attempts++ >= MAX_ATTEMPTS) return undefined;
-    const shape = learnShape(
-      parseJson(text.slice(start, text.indexOf("\n", start))),
-      wanted,
-      attempts <= ORDERED_ATTEMPTS,
-    );
+    const record = parseJson(text.slice(start, text.indexOf("\n", start)));
+    const shape = learnShape(record, wanted, attempts <= ORDERED_ATTEMPTS);
     if (shape && matchShape(shape, text, start, line)) {
+      // The new shape replaces any whose keys it includes, in the same order.
       const covered = ({ keys }: LineShape): boolean =>
         `${shape.keys.filter((key) => keys.includes(key))}` === `${keys}`;
       shapes = [...shapes.filter((known) => !covered(known)), shape].slice(-MAX_SHAPES);
@@ -210,7 +238,7 @@ export function fastLineParser(readOptions: ReadOptions): FastLineParser | undef
   };
 }
 
-/** A shape does not read arguments. */
+/** A shape skips the arguments, so a line whose arguments we need must be parsed the plain way. */
 function needsArgs(readOptions: ReadOptions, { value: { tool, ok, args_ok, err } }: FastParsedLine): boolean {
   if (readOptions.args === "all" || readOptions.args.includes(tool) || readOptions.findsRetries) return true;
   const hasFailed = !ok || args_ok === false || Boolean(err);

@@ -1,10 +1,12 @@
-// Looks at the records of a refused file that are most like calls, and works out the `--map` that would read them.
+// When no format recognises a file, we look at the records that are most like calls, and suggest the `--map` options
+// that would read them.
 
 import { argsOf } from "../../../core/call.js";
 import { asText, isObject } from "../../../text/json.js";
 import { shellQuote } from "../../../text/words.js";
 import { headersIn } from "../../input/csv.js";
-import { namesOfKey, toFlag } from "./keys.js";
+import { toFlag } from "./check-line.js";
+import { namesOfKey } from "./keys.js";
 
 type ValuesByPath = Map<string, unknown>;
 
@@ -12,7 +14,7 @@ const MAX_SAMPLES = 60;
 const MAX_RECORDS_SEEN = 20_000;
 const DEPTH = 4;
 
-/** What loggers call each field, best first. They are tested on the end of a path. */
+/** What loggers call each field, with the best name first. Each is matched against the end of a path. */
 const NAMES = {
   tool: ["tool", "tool[_. ]?name", "function[_. ]?name", "function|fn|action|operation|name"],
   ok: ["ok", "success|succeeded|successful|passed"],
@@ -40,7 +42,10 @@ export class MappingGuesser {
     if (pathFor("tool", [sample], isName) || pathFor("id", [sample])) this.samples.push(sample);
   }
 
-  /** The first lines of a table. A cell with a delimiter in it comes out wrong, which a guess can bear. */
+  /**
+   * Samples the first rows of a CSV file. A quoted cell that contains the delimiter is split wrongly, which is good
+   * enough for a guess.
+   */
   addCsvRows(head: Buffer): void {
     const headers = headersIn(head);
     const header =
@@ -48,15 +53,13 @@ export class MappingGuesser {
     if (!header) return;
     const cellsOf = (line: string): string[] =>
       line.split(header.delimiter).map((cell) => cell.replaceAll('"', "").trim());
-    for (const line of head
-      .toString()
-      .split(/\r\n?|\n/)
-      .slice(header.line, header.line + MAX_SAMPLES)) {
+    const lines = head.toString().split(/\r\n?|\n/);
+    for (const line of lines.slice(header.line, header.line + MAX_SAMPLES)) {
       this.addRecord(Object.fromEntries(header.names.map((name, index) => [name, cellsOf(line)[index] ?? ""])));
     }
   }
 
-  /** Of the record that is most like a call. */
+  /** The keys of the record that is most like a call. */
   keys(): string[] {
     const fieldsFound = (sample: ValuesByPath): number =>
       (Object.keys(NAMES) as GuessedField[]).filter((field) => pathFor(field, [sample])).length;
@@ -66,7 +69,10 @@ export class MappingGuesser {
       : Object.keys(isObject(this.first) ? this.first : {});
   }
 
-  /** Ready to paste. Undefined unless they would give most of the sampled calls a tool and a true outcome. */
+  /**
+   * Returns the options, ready to paste. We suggest them only if they would give most of the sampled calls a tool and
+   * the right outcome.
+   */
   options(): string | undefined {
     const tool = pathFor("tool", this.samples, isName);
     const named = this.samples.filter((sample) => sample.has(tool ?? ""));
@@ -98,7 +104,7 @@ type GuessedField = keyof typeof NAMES;
 const isName = (value: unknown): boolean => typeof value === "string" && value !== "";
 const isFlag = (value: unknown): boolean => typeof toFlag(value) === "boolean";
 
-/** Every path, objects' too, and through JSON that is held as text. */
+/** Lists every path in a value, including those of objects. It also looks inside JSON that is stored as text. */
 function pathsIn(value: unknown, depth: number, prefix = ""): [string, unknown][] {
   const parent = argsOf({ args: value });
   if (depth === 0 || !isObject(parent)) return [];
@@ -108,7 +114,7 @@ function pathsIn(value: unknown, depth: number, prefix = ""): [string, unknown][
   ]);
 }
 
-/** The shortest path with the best name. */
+/** Finds the path that has the best name for the field. Among equal names, the shortest path wins. */
 function pathFor(
   field: GuessedField,
   samples: ValuesByPath[],
@@ -140,7 +146,10 @@ function valuesFor(mapping: string, calls: ValuesByPath[]): string[] {
   return calls.flatMap((sample) => ((sample.get(path) ?? undefined) === undefined ? [] : asText(sample.get(path))));
 }
 
-/** A status such as "started", or a second word for success, would be counted as a failure. */
+/**
+ * Whether this mapping for `ok` would be right. It is not if the log has a status such as "started", or a second word
+ * for success, because those would count as failures.
+ */
 function decidesMost(ok: string, calls: ValuesByPath[], isSplit: boolean): boolean {
   const [values, good] = [valuesFor(ok, calls), ok.split("==")[1]?.toLowerCase()];
   if (good === "") return values.length > 0;

@@ -1,4 +1,4 @@
-// `--map`: a record with keys of the user's own, as a native line.
+// `--map` lets us read a log whose keys have other names, by turning each record into a native line.
 
 import { BUILT_IN_LABELS, keyAndValue } from "../../../core/labels.js";
 import type { ReadOptions } from "../../../core/options/read-options.js";
@@ -11,7 +11,9 @@ import { NATIVE_KEYS, namesOfKey } from "./keys.js";
 export interface Mapping {
   field: string;
   path: string;
-  /** Set if the field is a flag, which says whether the value at the path is this one. */
+  /**
+   * Set for a mapping such as `ok=status==done`, where the field is true or false according to the value at the path.
+   */
   test: { equal: boolean; value: string } | undefined;
 }
 
@@ -31,7 +33,10 @@ export function mappingsOf({ map }: Pick<ReadOptions, "map">): Mapping[] {
   });
 }
 
-/** Notes in `found` what the record has of the mappings' paths and values. */
+/**
+ * Returns the record with the mapped fields filled in. It also notes in `found` which paths and values the record had,
+ * so that we can warn of a misspelt one.
+ */
 export function applyMappings(
   record: Record<string, unknown>,
   mappings: Mapping[],
@@ -54,15 +59,18 @@ function noteValue(seen: Set<string>, value: unknown, wanted: string): void {
   if (seen.size < 2 || text === wanted.toLowerCase()) seen.add(text);
 }
 
-/** A value that is absent is empty, but is not taken to differ from any other: that would make it a success. */
+/**
+ * An absent value counts as empty. But it does not count as different from a given value, or `ok=status!=error` would
+ * make every record without a status a success.
+ */
 function flagOf(value: unknown, test: { equal: boolean; value: string }): boolean | undefined {
   if (test.value === "") return !isNonEmpty(value) === test.equal;
-  return value === undefined || value === null
-    ? undefined
-    : (asText(value).toLowerCase() === test.value.toLowerCase()) === test.equal;
+  if (value === undefined || value === null) return undefined;
+  const isEqual = asText(value).toLowerCase() === test.value.toLowerCase();
+  return isEqual === test.equal;
 }
 
-/** The header of a table whose columns are native keys, or mapped ones, in any letter case. */
+/** Finds the header of a CSV file whose columns are native keys or mapped ones. Letter case does not matter. */
 export function nativeHeader(head: Buffer, readOptions: ReadOptions): CsvHeader | undefined {
   const mappings = mappingsOf(readOptions);
   const paths = mappings.flatMap(({ path }) => [path, path.split(".")[0] ?? ""]);
