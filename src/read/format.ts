@@ -4,8 +4,8 @@
 import type { ReadOptions } from "../core/options/read-options.js";
 import type { CallBuilder } from "./call-builder.js";
 import type { ShellTools } from "./helpers/commands.js";
+import type { Query } from "./input/database.js";
 import type { FastLineParser, RecordPosition } from "./input/parsed-item.js";
-import type { Query } from "./input/store.js";
 
 export interface LogFormat {
   name: string;

@@ -1,7 +1,7 @@
 import type { ReadOptions } from "../core/options/read-options.js";
 import { FormatDetector } from "./detect-format.js";
 import type { SessionDatabase } from "./format.js";
-import { DatabaseError, readDatabase } from "./input/store.js";
+import { DatabaseError, readDatabase } from "./input/database.js";
 import type { CallSink } from "./read.js";
 import { emptyFileSummary, type FileSummary } from "./summary.js";
 

@@ -17,7 +17,7 @@ import {
   toExitCode,
   unflaggedResult,
 } from "../helpers/results.js";
-import type { Query } from "../input/store.js";
+import type { Query } from "../input/database.js";
 
 export const OPENCODE_MARKERS: Markers = [
   ["denied", /^(Error: )?(The user rejected permission|The user has specified a rule)/],

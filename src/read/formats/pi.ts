@@ -19,8 +19,8 @@ import {
   unflaggedResult,
 } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
+import { type Query, storedText } from "../input/database.js";
 import type { RecordPosition } from "../input/parsed-item.js";
-import { type Query, storedText } from "../input/store.js";
 
 export const PI_MARKERS: Markers = [
   ["args", /^Validation failed for tool/],

@@ -1,4 +1,4 @@
-// What the plan does to every call and result, whatever their format.
+// Applies the run's options to each call and result, whatever format they came from.
 import { argsOf, type Call } from "../../core/call.js";
 import { serverOf } from "../../core/labels.js";
 import { LONG_VALUE, type ReadOptions } from "../../core/options/read-options.js";
@@ -10,11 +10,11 @@ import { findCommand, type ShellTools, shellOfTool } from "./commands.js";
 import { failedAs, failedWith } from "./results.js";
 import { layersOf } from "./wrapping.js";
 
-/** A longer value is never shown. Cutting it could leave a piece of a secret, so a hash stands for all of it. */
+/** We never show a longer value than this. Cutting it could leave part of a secret, so a hash replaces all of it. */
 const MAX_VALUE = 300;
 const MAX_DEPTH = 8;
 
-/** Names a new call as the options say, and finds its command. */
+/** Applies `--tool-from` and the `server` label to a new call, and finds its shell command if it has one. */
 export function prepareCall(call: Call, { labels, toolFrom }: ReadOptions, shells?: ShellTools): void {
   const server = labels.includes("server") ? serverOf(call.tool) : undefined;
   if (server) call.labels = { ...call.labels, server: call.labels?.server ?? server };
@@ -24,7 +24,10 @@ export function prepareCall(call: Call, { labels, toolFrom }: ReadOptions, shell
   findCommand(call, shells);
 }
 
-/** The result that a call keeps: both ends of a message, and of a success only what may show a hidden failure. */
+/**
+ * Applies `--error-pattern`, and drops the text that we will not need. A failure keeps both ends of its message. A
+ * success keeps its text only if it is a command's output, which may show a hidden failure.
+ */
 export function resultToKeep(call: Call, result: CallResult, readOptions: ReadOptions): CallResult {
   const { outcome, message, byText, running } = result;
   if (message === undefined) return result;
@@ -32,7 +35,7 @@ export function resultToKeep(call: Call, result: CallResult, readOptions: ReadOp
     return resultToKeep(call, failedAs("error", message), readOptions);
   if (outcome === "ok" && matchesAny(readOptions.errorPatterns, message))
     return resultToKeep(call, { ...result, ...failedWith(message), hidden: undefined }, readOptions);
-  // What a command prints about errors is no sign that its tool failed.
+  // A command may print about errors without having failed.
   const looksFailed = result.looksFailed && (byText || !call.command);
   if (outcome === "ok" && !result.hidden && !call.command)
     return byText || looksFailed || running ? { outcome, byText, looksFailed, running } : OK;
@@ -44,15 +47,13 @@ function matchesAny(patterns: RegExp[], message: string): boolean {
   return patterns.some((pattern) => [message, ...layersOf(message)].some((text) => pattern.test(text)));
 }
 
-/** Drops what the plan does not need of the arguments, which are much of a log's bytes. */
+/** Drops the arguments that this run does not need, because they make up much of a log. */
 export function trimArgs(call: Call, { args, findsRetries, hidesValues }: ReadOptions): void {
   if (call.args === undefined || args === "all" || args.includes(call.tool)) return;
-  // To hide the values that a message repeats, they must be known whole.
-  if (
-    hidesValues &&
-    (call.command || call.result.hidden || isFailure(call.result.outcome) || call.result.outcome === "denied")
-  )
-    return;
+  // To hide the argument values that a failure's message repeats, we need them in full.
+  const { outcome, hidden } = call.result;
+  const mayShowMessage = call.command || hidden || isFailure(outcome) || outcome === "denied";
+  if (hidesValues && mayShowMessage) return;
   call.args = findsRetries ? withShortValues(argsOf(call), MAX_DEPTH) : undefined;
 }
 

@@ -1,4 +1,5 @@
-// For logs that do not show model responses: calls that overlap are a batch.
+// Some logs do not show which calls came from one model response. For those, we take calls that overlap in time to be
+// one batch.
 import type { Call } from "../../core/call.js";
 import { type CallResult, isFailure } from "../../core/outcome.js";
 import type { CallBuilder } from "../call-builder.js";
@@ -15,7 +16,8 @@ export function inBatches(timed: TimedCall[]): Call[] {
   return timed
     .toSorted((a, b) => a.start - b.start)
     .map(({ call, start, end }) => {
-      // An excluded call is invisible: one that hangs must not join all later calls into its batch.
+      // A call that is left out of the rate is ignored here. Otherwise, one that hangs would pull all later calls into
+      // its batch.
       if (call.result.outcome !== "ok" && !isFailure(call.result.outcome)) return call;
       const open = latest.get(call.conversation);
       const batch = open && (start < open.end || start === open.start) ? open : { start, end };
@@ -26,10 +28,10 @@ export function inBatches(timed: TimedCall[]): Call[] {
     });
 }
 
-/** After this many calls in a row were answered, one that is still open is taken to hang. */
+/** If this many calls have been answered since an open call began, we assume that it hangs. */
 const CALLS_BEFORE_ASSUMED_HUNG = 200;
 
-/** The calls of a stream, in which the order of the records is the only clock. */
+/** Finds the batches in a stream that has no timestamps, by using the order of its records as the clock. */
 export class BatchesByOverlap {
   private readonly open = new Map<Call, TimedCall>();
   private ended: TimedCall[] = [];
@@ -49,7 +51,7 @@ export class BatchesByOverlap {
     this.drop(timed.call);
     this.ended.push({ ...timed, end: ++this.clock });
     if (this.ended.length < this.endedAtLastCheck + CALLS_BEFORE_ASSUMED_HUNG) return;
-    // Handing calls on as the stream goes keeps memory from following its length.
+    // We pass calls on as we go, so that memory does not grow with the length of the stream.
     const since = this.ended.at(-CALLS_BEFORE_ASSUMED_HUNG)?.start ?? 0;
     if ([...this.open.values()].every(({ start }) => start < since)) this.emitEnded();
     else this.endedAtLastCheck = this.ended.length;
@@ -67,6 +69,7 @@ export class BatchesByOverlap {
 
   private emitEnded(): void {
     for (const call of inBatches(this.ended)) this.log.emit(call);
-    [this.ended, this.endedAtLastCheck] = [[], 0];
+    this.ended = [];
+    this.endedAtLastCheck = 0;
   }
 }

@@ -1,37 +1,48 @@
-// Which call a result answers. Calls are held in order until no later record is likely to change them.
+// Works out which call each result belongs to. Calls are held back, in order, until no later record is likely to change
+// them.
 import type { Call } from "../../core/call.js";
 import type { CallResult } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 
-/** How many later calls a settled one waits for. Holding a whole file's would make memory follow its arguments. */
+/**
+ * An answered call is passed on once this many later calls have arrived. Holding all of a file's calls would take too
+ * much memory.
+ */
 const MAX_HELD = 200;
 
-/** Outlives its call, so that a late copy or result is still known for what it is. */
+/** An entry outlives its call, so that we still recognise a copy or a result that arrives late. */
 interface PairingEntry {
   call: Call | undefined;
-  /** Logged before its arguments were known, so a fuller version may follow. */
+  /** The call was logged before its arguments were known, so a fuller version of it may follow. */
   isStub: boolean;
 }
 
 export class Pairing {
   private readonly held = new Map<Call, PairingEntry>();
-  /** Calls that were still unanswered when their turn to be handed on came. */
+  /** Calls that still had no result when it was their turn to be passed on. */
   private readonly overdue = new Map<Call, PairingEntry>();
-  /** By key: the unanswered calls, oldest first, or else the one that was answered last. Ids repeat. */
+  /**
+   * Ids are sometimes reused, so each key has a list: the unanswered calls with the oldest first, or else the call that
+   * was answered last.
+   */
   private readonly byKey = new Map<string, PairingEntry[]>();
   private readonly byIdentity = new Map<string, PairingEntry>();
+  /** Results that arrived before their call. */
   private readonly early = new Map<string, CallResult>();
 
   constructor(private readonly emit: (call: Call) => void) {}
 
-  /** `original` is the call itself, or an earlier version of it. `early` is a result that came before it. */
+  /**
+   * Adds a call. In the answer, `original` is the call itself or, if it is a copy, the earlier version. `early` is its
+   * result, if that came first.
+   */
   add(
     call: Call,
     key: string | undefined,
     isStub: boolean,
   ): { original: Call | undefined; early: CallResult | undefined } {
     const { identity, conversation } = call;
-    // A format that has parts repeats calls only between them.
+    // In a format that has parts, a call is repeated only in another part, and core/repeats.ts deals with that.
     const identityKey =
       identity && identity.part === undefined ? [identity.key, identity.response, conversation].join("\0") : undefined;
     const known = identityKey === undefined ? undefined : this.byIdentity.get(identityKey);
@@ -51,7 +62,7 @@ export class Pairing {
     return { original: entry.call, early };
   }
 
-  /** The call that a result is for: the first unanswered one in the latest batch with its key. */
+  /** Finds the call for a result. It is the first unanswered call with this key in the latest batch that has one. */
   callForResult(key: string, result: CallResult): Call | undefined {
     const entries = this.byKey.get(key);
     if (!entries) {
@@ -61,12 +72,12 @@ export class Pairing {
     const batch = entries.at(-1)?.call?.batch;
     let index = entries.length - 1;
     while (batch !== undefined && index > 0 && entries[index - 1]?.call?.batch === batch) index--;
-    // The last one stays, so that a later version of its result replaces this one.
+    // The last entry stays in the list, so that a later version of its result can replace this one.
     const [entry] = entries.length > 1 ? entries.splice(index, 1) : entries;
     return entry?.call;
   }
 
-  /** An overdue call that has got its result takes its place in the order again. */
+  /** Puts an overdue call back in the queue, now that it has its result. */
   requeue(call: Call): void {
     const entry = this.overdue.get(call);
     if (entry && this.overdue.delete(call)) this.held.set(call, entry);
@@ -79,7 +90,7 @@ export class Pairing {
     this.overdue.delete(call);
   }
 
-  /** Hands on every call, and returns how many results had none. */
+  /** Passes on all the remaining calls, and returns the number of results that never found a call. */
   end(): number {
     for (const call of [...this.overdue.keys(), ...this.held.keys()]) this.emit(call);
     return this.early.size;

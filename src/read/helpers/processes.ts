@@ -1,22 +1,23 @@
-// Commands that go on after their call was answered. Their exit, which a poll or a notice gives later, is that call's.
+// Tracks commands that keep running after their call has been answered. When a later poll or notice gives the exit
+// code, it becomes the result of the call that started the command.
 
 import type { Call } from "../../core/call.js";
 import type { CallResult } from "../../core/outcome.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { exited } from "./results.js";
 
-/** What a later record says of a process. Without an exit code, it is still running. */
+/** What a later record says about a process. If it has no exit code, the process is still running. */
 export interface ProcessUpdate {
   exit?: number | undefined;
   output?: string | undefined;
 }
 
-/** The result of a call whose process goes on. `handle` is the name by which later records speak of it. */
+/** The result of a call whose process is still running. `handle` is the id that later records use for the process. */
 export function stillRunning(handle: string, output: string = ""): CallResult {
   return { outcome: "ok", message: output, running: handle };
 }
 
-/** A process that its agent stopped did not fail. */
+/** If the agent itself stopped a process, that is not a failure. */
 export const STOPPED: ProcessUpdate = { exit: 0 };
 
 export class BackgroundProcesses {
@@ -32,7 +33,7 @@ export class BackgroundProcesses {
     this.byHandle.set(handle, { call, output: keepBothEnds(output) });
   }
 
-  /** Only the first exit counts: agents repeat it in every later poll. */
+  /** Only the first exit code counts, because agents repeat it in every later poll. */
   update(handle: string | undefined, { exit, output = "" }: ProcessUpdate): void {
     const process = handle === undefined ? undefined : this.byHandle.get(handle);
     if (handle === undefined || !process) return;
@@ -43,7 +44,10 @@ export class BackgroundProcesses {
   }
 }
 
-/** Reads the `<task-notification>` texts by which Claude Code and Qwen Code tell the model that a task has ended. */
+/**
+ * Reads the `<task-notification>` texts with which Claude Code and Qwen Code tell the model that a background task has
+ * ended.
+ */
 export function readTaskNotifications(processes: BackgroundProcesses, text: string): void {
   for (const notice of text.split("<task-notification>").slice(1)) {
     const tag = (name: string): string | undefined => taggedIn(notice, name);
@@ -61,7 +65,7 @@ export function taggedIn(text: string, name: string): string | undefined {
   return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end).trim();
 }
 
-/** The summary quotes the command first, which may speak of an exit code too. */
+/** We take the last exit code in the summary, because it starts by quoting the command, which may mention one too. */
 export function exitInSummary(summary: string = ""): string | undefined {
   return [...summary.matchAll(/exit code (-?\d+)/g)].at(-1)?.[1];
 }

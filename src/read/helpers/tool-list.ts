@@ -1,4 +1,4 @@
-// Lists of tools with their schemas, as MCP and the model APIs write them.
+// Reads a list of tools with their schemas, in the shapes that MCP and the model APIs use.
 import { dig, firstOf, isObject, nameAt } from "../../text/json.js";
 
 export type ListedTool = [name: string, schema: unknown];
@@ -15,7 +15,7 @@ const WRAPPERS = [
 ];
 const MAX_DEPTH = 8;
 
-/** The tools in a list, or in what wraps one. A tool that lists no schema takes any arguments. */
+/** Finds the tools in a list, or in an object that wraps one. A tool without a schema accepts any arguments. */
 export function toolsIn(value: unknown, depth: number = MAX_DEPTH): ListedTool[] {
   if (depth === 0) return [];
   if (Array.isArray(value)) return value.flatMap((item) => toolsIn(item, depth - 1));

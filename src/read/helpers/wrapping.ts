@@ -1,4 +1,5 @@
-// What frameworks and agents put around a tool's own words. A result is judged by what is inside.
+// Removes the wrappers that frameworks and agents put around a tool's own text, so that we can judge the result by what
+// is inside.
 import { asText, dig, firstOf, isObject, parseJson } from "../../text/json.js";
 
 /** The text of a result, given as a string, as content blocks or as any other value. */
@@ -11,10 +12,12 @@ export function textOf(content: unknown): string {
   return texts.filter(Boolean).join("\n");
 }
 
-/** Cline's header, and Gemini CLI's tags. */
+/** Matches Cline's header, such as `[read_file for 'a.txt'] Result:`, and Gemini CLI's opening tag. */
 const FRAME_START = /^(?:\[\w+[^\n]*\] Result:|<untrusted_context>)/;
 const FRAME_END = "</untrusted_context>";
-/** How the JSON of a wrapper starts. Other JSON, which may be long, is not parsed again. */
+/**
+ * Matches the start of a JSON wrapper, such as `[{"type":`. We do not parse other JSON here, because it may be long.
+ */
 const JSON_WRAPPER = /^\[?\s*\{\s*"(?:type|text|content|result|output|_?meta|annotations)"/;
 
 const isTextBlock = (block: unknown): boolean => /^(input_|output_)?text$/.test(asText(dig(block, "type")));
@@ -34,21 +37,20 @@ function unwrapOnce(text: string): string | undefined {
   const value = JSON_WRAPPER.test(text) ? parseJson(text) : undefined;
   const blocks = [dig(value, "content") ?? value].flat();
   if (blocks.some(isTextBlock)) return textOf(blocks).trim();
-  // Gemini's API wants an object, so a plain answer is given a key.
+  // Gemini's API requires an object, so a plain answer is sent as `{"result": "…"}`.
   const only = isObject(value) && Object.keys(value).length === 1 ? firstOf(value, "result", "output") : undefined;
   return typeof only === "string" ? only.trim() : undefined;
 }
 
 const MAX_LAYERS = 4;
 
-/** A text, and then what is inside each of its wrappers. */
+/** Returns the text itself, followed by what is inside each of its wrappers in turn. */
 export function layersOf(whole: string): string[] {
   const layers: string[] = [];
-  for (
-    let text: string | undefined = whole.trim();
-    text !== undefined && layers.length < MAX_LAYERS;
-    text = unwrapOnce(text)
-  )
+  let text: string | undefined = whole.trim();
+  while (text !== undefined && layers.length < MAX_LAYERS) {
     layers.push(text);
+    text = unwrapOnce(text);
+  }
   return layers;
 }

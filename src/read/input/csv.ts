@@ -1,4 +1,4 @@
-// CSV and TSV -> records, as a database or a spreadsheet saves them.
+// Reads CSV and TSV files, as a database or a spreadsheet saves them.
 
 import { pipeline } from "node:stream";
 import type { Bytes } from "./bytes.js";
@@ -6,10 +6,10 @@ import type { ParsedItem } from "./parsed-item.js";
 import { MAX_RECORD_BYTES } from "./records.js";
 
 const DELIMITERS = [",", ";", "\t"];
-/** A title and empty rows may stand above the header. */
+/** The header must be within this many lines of the top. A title and empty rows may come before it. */
 const HEADER_WITHIN = 20;
 const MAX_HEAD = 64 * 1024;
-/** How databases write null. */
+/** The ways in which databases write null. */
 const ABSENT = new Set(["", "NULL", "\\N"]);
 
 const FLAG = /^(?:true|false|[tf01])$/i;
@@ -27,29 +27,31 @@ function linesOf(head: Buffer): string[] {
 
 const startsAsJson = (head: Buffer): boolean => /^\s*[[{]/.test(head.toString("utf8", 0, 100));
 
-/** Whether this much of a file shows if it is a table. */
+/** Whether we have read enough of a file to tell if it is a table. */
 export function isEnoughToFindHeader(head: Buffer): boolean {
   return startsAsJson(head) || head.length >= MAX_HEAD || linesOf(head).length > HEADER_WITHIN;
 }
 
-/** The lines that could be a header: two or more names, and no JSON. */
+/** Finds the lines that could be a header, which is any line with two or more names and no JSON. */
 export function headersIn(head: Buffer): CsvHeader[] {
   const lines = startsAsJson(head) ? [] : linesOf(head).slice(0, HEADER_WITHIN);
   return lines.flatMap((text, index) =>
     DELIMITERS.flatMap((delimiter) => {
-      const names = text.split(delimiter).map((cell) =>
-        cell
-          .trim()
-          .replace(/^"(.*)"$/, "$1")
-          .trim(),
-      );
+      const names = text.split(delimiter).map(unquoted);
       const isHeader = names.filter(Boolean).length > 1 && names.every((name) => /^[^{}\0]{0,400}$/.test(name));
       return isHeader ? [{ line: index + 1, delimiter, names }] : [];
     }),
   );
 }
 
-/** The rows below the header, each as an object without its empty cells. */
+function unquoted(cell: string): string {
+  return cell
+    .trim()
+    .replace(/^"(.*)"$/, "$1")
+    .trim();
+}
+
+/** Yields the rows below the header. Each is an object that leaves out its empty cells. */
 export async function* csvRecords(
   bytes: Bytes,
   { line: headerLine, delimiter, names }: CsvHeader,
@@ -61,7 +63,7 @@ export async function* csvRecords(
     record_delimiter: ["\r\n", "\n", "\r"],
     bom: true,
     raw: true,
-    // Tabs are written without quoting, so a cell may start with a quote that nothing closes.
+    // TSV is written without quoting, so a cell may start with a quote that is never closed.
     relax_quotes: true,
     relax_column_count: true,
     skip_records_with_error: true,
@@ -72,10 +74,8 @@ export async function* csvRecords(
   parser.on("skip", () => {
     broken = true;
   });
-  for await (const { record, raw } of pipeline(bytes, parser, () => {}) as AsyncIterable<{
-    record: string[];
-    raw: string;
-  }>) {
+  const rows: AsyncIterable<{ record: string[]; raw: string }> = pipeline(bytes, parser, () => {});
+  for await (const { record, raw } of rows) {
     const cells = record.map((cell) => cell.trim());
     const isHeaderAgain = cells.every((cell, index) => cell.toLowerCase() === names[index]?.toLowerCase());
     if (line > headerLine && cells.some(Boolean) && !isHeaderAgain)
@@ -83,12 +83,17 @@ export async function* csvRecords(
     line += raw.match(/\r\n?|\n/g)?.length ?? 0;
     if (parser.readableLength === 0) yield items.splice(0);
   }
-  // A log that is still being written may end in the middle of its last row, which loses no other.
+  // A log that is still being written may end in the middle of its last row. That is not damage, because no other row
+  // is lost.
   const isDamage = parser.info.lines > line;
   yield broken ? [...items, { line, ...OPEN_QUOTE, isDamage }] : items;
 }
 
-/** A stray quote is closed by some later row's, and the rows between become one cell. They have this row's flag or name. */
+/**
+ * Detects a stray quote that a later row's quote has closed, which turns the rows in between into one cell. We
+ * recognise such a cell because its lines look like this row: they have as many columns, and share a name or a flag
+ * with it.
+ */
 function swallowsRows(cells: string[], names: string[], delimiter: string): boolean {
   const matchesThisRow = (cell: string, index: number): boolean =>
     (cell !== "" && cell === cells[index]) || (FLAG.test(cell) && FLAG.test(cells[index] ?? ""));
@@ -96,14 +101,8 @@ function swallowsRows(cells: string[], names: string[], delimiter: string): bool
     const parts = text.split(delimiter);
     return parts.length >= names.length && parts.some(matchesThisRow);
   };
-  return cells.some(
-    (cell) =>
-      /[\r\n]/.test(cell) &&
-      cell
-        .split(/\r\n?|\n/)
-        .slice(1)
-        .some(isRow),
-  );
+  const laterLinesOf = (cell: string): string[] => cell.split(/\r\n?|\n/).slice(1);
+  return cells.some((cell) => /[\r\n]/.test(cell) && laterLinesOf(cell).some(isRow));
 }
 
 function rowOf(cells: string[], names: string[], line: number): ParsedItem {

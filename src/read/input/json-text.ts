@@ -1,4 +1,4 @@
-// JSON as loggers write it: with Python's extra numbers, or after other text.
+// Parses JSON as loggers really write it: with Python's NaN and Infinity, or with other text before it on the line.
 import { parseJson } from "../../text/json.js";
 import type { ParsedItem } from "./parsed-item.js";
 
@@ -17,19 +17,23 @@ export function parseRecord(text: string): unknown {
   return parseJson(text) ?? (/NaN|Infinity/.test(text) ? parseJson(withoutNaN(text)) : undefined);
 }
 
-/** A key, the start of an object, a line of a pretty-printed one, or a brace that closes nothing. */
+/**
+ * Matches the remains of a damaged record: a key such as `ok":`, the start of an object, a line of a pretty-printed
+ * one, or a brace that closes nothing.
+ */
 const PIECE_OF_JSON = /":|\{\s*(?:["']|$)|^[\]"]|^[^{]*\}/;
 
-/** A line that does not start as JSON: the record after its prefix, as Docker and loggers write it, or else text. */
+/**
+ * Reads a line that does not start with JSON. It may be a record after a prefix, such as `web-1 | {"tool":…}`, or it
+ * may be plain text.
+ */
 export function readTextLine(text: string, line: number): ParsedItem {
   const start = text.search(/\{\s*"/);
-  // After a piece of JSON, an object is part of a record whose start was lost.
+  // If the prefix is itself a piece of JSON, the object is only part of a record whose start was lost.
   if (start > 0 && !text.slice(0, start).includes('":')) {
     const value = parseRecord(text.slice(start, text.lastIndexOf("}") + 1));
     if (value !== undefined) return { value, line, array: 0, prefixed: true };
   }
-  return {
-    line,
-    damaged: PIECE_OF_JSON.test(text) || (/^(?:null|\[[^A-Za-z:]*\])\s*$/.test(text) && parseJson(text) !== undefined),
-  };
+  const isJsonButNoRecord = /^(?:null|\[[^A-Za-z:]*\])\s*$/.test(text) && parseJson(text) !== undefined;
+  return { line, damaged: PIECE_OF_JSON.test(text) || isJsonButNoRecord };
 }

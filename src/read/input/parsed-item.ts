@@ -1,15 +1,15 @@
-// What is found in a file, whether it is JSON or CSV.
+// The things that parsing a file can give, whether the file is JSON or CSV.
 import type { UnreadableRecord } from "../summary.js";
 
 export interface RecordPosition {
   line: number;
-  /** Which of the file's top-level arrays it is an element of, counting from 1. 0 for none. */
+  /** The number of the top-level array that the record is in, counting from 1. It is 0 outside an array. */
   array: number;
 }
 
 export interface LogRecord extends RecordPosition {
   value: unknown;
-  /** Its line has text before it. */
+  /** There was other text before the record on its line. */
   prefixed?: boolean;
 }
 
@@ -22,5 +22,5 @@ export interface TextLine {
 
 export type ParsedItem = LogRecord | TextLine | UnreadableRecord;
 
-/** A record, from a quicker parser than JSON.parse. `end` is where the next line starts. */
+/** A parser that is faster than JSON.parse, but takes only some lines. `end` is where the next line starts. */
 export type FastLineParser = (block: Buffer, start: number, line: number) => (LogRecord & { end: number }) | undefined;

@@ -1,4 +1,4 @@
-// Paths as given -> the files to read, in order.
+// Turns the paths that the user gave into the list of files to read.
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { UserError } from "../../core/user-error.js";
@@ -6,18 +6,21 @@ import { alphabetical } from "../../text/words.js";
 
 export const STDIN = "-";
 
-/** `.zst` and `.eval` cannot be read. They are found so that they are reported. */
+/**
+ * The files that we read in a folder. We cannot read `.zst` or `.eval` files, but we pick them up so that we can say
+ * so.
+ */
 const LOG_NAME = /\.(jsonl|ndjson|json|traj|eval)(\.gz|\.zst)?$/i;
-/** Read if they are named, but most such files in a folder are no logs. */
+/** We read such a file if the user names it, but not in a folder, where most of them are not logs. */
 const MAYBE_LOG_NAME = /\.(csv|tsv|log|txt)(\.gz)?$/i;
 
 export interface LogFile {
   path: string;
   /** The same for every path that leads to this file. */
   realPath: string;
-  /** Undefined for a pipe, which can be read only once and only from its start. */
+  /** A pipe has no size. It can be read only once, and only from its start. */
   size: number | undefined;
-  /** A file that the user did not name may be passed over. */
+  /** We found the file in a folder, so it is no error if it is not a log. */
   inFolder: boolean;
   /** Why it cannot be opened, if that is known already. */
   unreachable?: string;
@@ -30,15 +33,9 @@ export interface FoundFiles {
 }
 
 export function findFiles(paths: readonly string[]): FoundFiles {
-  const found = paths.map((path): FoundFiles => {
-    const pipe = { path, realPath: path, size: undefined, inFolder: false };
+  const found = paths.map((path) => {
     try {
-      const stats = path === STDIN ? undefined : statSync(path);
-      if (stats?.isDirectory()) return searchFolder(path);
-      return {
-        files: [stats?.isFile() ? { ...pipe, realPath: realpathSync.native(path), size: stats.size } : pipe],
-        notSearched: [],
-      };
+      return filesAt(path);
     } catch (error) {
       throw toReadError(path, error);
     }
@@ -46,7 +43,19 @@ export function findFiles(paths: readonly string[]): FoundFiles {
   return { files: found.flatMap(({ files }) => files), notSearched: found.flatMap(({ notSearched }) => notSearched) };
 }
 
-/** Follows links, and visits each folder and file once, so a link loop ends and a linked file is not counted twice. */
+function filesAt(path: string): FoundFiles {
+  const stats = path === STDIN ? undefined : statSync(path);
+  if (stats?.isDirectory()) return searchFolder(path);
+  const file = stats?.isFile()
+    ? { path, realPath: realpathSync.native(path), size: stats.size, inFolder: false }
+    : { path, realPath: path, size: undefined, inFolder: false };
+  return { files: [file], notSearched: [] };
+}
+
+/**
+ * We follow links, but visit each folder and file only once. So a loop of links ends, and a linked file is not counted
+ * twice.
+ */
 function searchFolder(root: string): FoundFiles {
   const seen = new Set([realpathSync.native(root)]);
   const files: LogFile[] = [];
@@ -56,7 +65,7 @@ function searchFolder(root: string): FoundFiles {
       const path = join(folder, name);
       const stats = statUnlessDangling(path);
       if (MAYBE_LOG_NAME.test(name)) others.push(path);
-      // What cannot be reached and has no extension may be a folder of logs.
+      // A broken link without an extension may have led to a folder of logs, so we report that too.
       if (!stats && (LOG_NAME.test(name) || !name.includes("."))) files.push(unreachable(path));
       if (!stats?.isDirectory() && !(stats?.isFile() && LOG_NAME.test(name))) continue;
       const realPath = realpathSync.native(path);
@@ -84,28 +93,28 @@ function statUnlessDangling(path: string): Stats | undefined {
   }
 }
 
-/** The paths that exist, where a `*` in the pattern stands for any part of one name. */
+/** Returns the existing paths that match the pattern. A `*` matches any part of one name. */
 export function expandPattern(pattern: string): string[] {
   if (!pattern.includes("*")) return existsSync(pattern) ? [pattern] : [];
   const [start = "", end] = basename(pattern).split("*");
   const fits = (name: string): boolean =>
     end === undefined ? name === start : name.startsWith(start) && name.endsWith(end);
-  return expandPattern(dirname(pattern))
-    .filter((folder) => statUnlessDangling(folder)?.isDirectory())
-    .flatMap((folder) =>
-      readdirSync(folder)
-        .filter(fits)
-        .sort(alphabetical)
-        .map((name) => join(folder, name)),
-    )
-    .filter((path) => existsSync(path));
+  const folders = expandPattern(dirname(pattern)).filter((folder) => statUnlessDangling(folder)?.isDirectory());
+  const matchesIn = (folder: string): string[] =>
+    readdirSync(folder)
+      .filter(fits)
+      .sort(alphabetical)
+      .map((name) => join(folder, name));
+  return folders.flatMap(matchesIn).filter((path) => existsSync(path));
 }
 
 export function displayName(path: string): string {
   return path === STDIN ? "<stdin>" : path;
 }
 
-/** Words an error of the system or of zlib. Any other error is returned as it is. */
+/**
+ * Turns an error from the file system or from zlib into a message for the user. Any other error is returned as it is.
+ */
 export function toReadError(given: string, error: unknown): unknown {
   const { code, syscall, message, path = displayName(given) } = error as NodeJS.ErrnoException;
   if (code?.startsWith("Z_")) {
@@ -115,10 +124,9 @@ export function toReadError(given: string, error: unknown): unknown {
     );
   }
   if (code === "ENOENT" || code === "ENOTDIR") {
-    const hint =
-      /[.*]/.test(path) || path.includes(sep)
-        ? ""
-        : " The commands are explain, mistakes, replay, compare, export and record.";
+    // A bare word that is not a file may be a misspelt command.
+    const isBareWord = !/[.*]/.test(path) && !path.includes(sep);
+    const hint = isBareWord ? " The commands are explain, mistakes, replay, compare, export and record." : "";
     return new UserError(`${path}: no such file or folder.`, `Check the path, or give - to read stdin.${hint}`);
   }
   if (code === "EACCES" || code === "EPERM") {

@@ -1,7 +1,8 @@
-// Bytes -> records: the top-level JSON objects, and the elements of top-level arrays.
-// One splitter serves JSON lines, pretty-printed objects and arrays, because real files mix them and get cut.
-// No streaming parser that we know of resumes after damage; this one only finds where values end, for JSON.parse.
-// Each record is decoded on its own, since text that is all ASCII parses faster.
+// Splits bytes into records, which are the top-level JSON objects and the elements of top-level arrays.
+//
+// One splitter handles JSON lines, pretty-printed objects and arrays, because real files mix them and get cut off. We
+// know of no streaming parser that can carry on after damage. This one only finds where each value ends, and leaves the
+// parsing to JSON.parse. Each record is decoded on its own, because text that is all ASCII parses faster.
 
 import { parseJson } from "../../text/json.js";
 import { parseRecord, readTextLine } from "./json-text.js";
@@ -16,18 +17,21 @@ const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 const opens = (byte: number): boolean => byte === OPEN_OBJECT || byte === OPEN_ARRAY;
 const closes = (byte: number): boolean => byte === CLOSE_OBJECT || byte === CLOSE_ARRAY;
 
-/** A bracket that starts a time or a log level, as in `[12:00] INFO`, opens no array. */
+/** Not every bracket opens an array. It may start a time or a log level, as in `[12:00] INFO`. */
 function opensArray(block: Buffer, at: number): boolean {
   return /^\[[ \t]*(?:[[{\r\n]|\]\s*(?:\n|$)|$)/.test(block.toString("latin1", at, at + 40));
 }
 
 /** A value whose end has not been seen yet. */
 interface UnfinishedValue {
-  /** Text is a line that does not start as JSON, and a scalar is an array element that cannot be a record. */
+  /**
+   * `text` is a line that does not start as JSON. `scalar` is an array element that cannot be a record, such as a
+   * number.
+   */
   kind: "record" | "scalar" | "text";
   line: number;
   indent: number;
-  /** Emptied once `bytes` passes the limit. */
+  /** The value's bytes so far. We drop them if they pass the limit. */
   parts: Buffer[];
   bytes: number;
   depth: number;
@@ -41,7 +45,7 @@ interface UnfinishedValue {
 
 export class RecordSplitter {
   line = 1;
-  /** The white space seen on this line, or -1 once anything else has been. */
+  /** How much white space this line has started with. It becomes -1 at the first other character. */
   private indent = 0;
   private pending: UnfinishedValue | undefined;
   private array: { line: number; empty: boolean } | undefined;
@@ -56,7 +60,7 @@ export class RecordSplitter {
     return !this.pending && !this.array;
   }
 
-  /** What ends in this block. `skim` may take whole lines before JSON.parse does. */
+  /** Yields the items that end in this block. `fastParser` gets the first try at each line. */
   *split(block: Buffer, fastParser?: FastLineParser): Iterable<ParsedItem> {
     for (let at = 0; at < block.length; ) {
       // The common case: the line is one object.
@@ -82,13 +86,13 @@ export class RecordSplitter {
 
   private parseLine(block: Buffer, start: number): ReturnType<FastLineParser> {
     const end = block.indexOf(NEWLINE, start) + 1;
-    // A line that holds only the brace starts a pretty-printed object, and a failed parse is slow.
+    // A line with nothing but a brace starts a pretty-printed object. We do not try it, because a failed parse is slow.
     const value =
       end - start > 3 && end - start <= this.maxBytes ? parseJson(block.toString("utf8", start, end)) : undefined;
     return value === undefined ? undefined : { value, line: this.line, array: 0, end };
   }
 
-  /** Takes one character between values. */
+  /** Reads one character between values, and returns where to go on. */
   private readBetweenValues(block: Buffer, at: number): number {
     const byte = block[at] ?? 0;
     if (byte === BYTE_ORDER_MARK[0] && block.subarray(at, at + 3).equals(BYTE_ORDER_MARK)) return at + 3;
@@ -114,14 +118,14 @@ export class RecordSplitter {
 
   private countWhiteSpace(byte: number): void {
     if (byte === NEWLINE) {
-      // A line such as "[{oops" opened no array of records.
+      // If the array's first line was unreadable, as `[{oops` is, it was not an array of records after all.
       if (this.array?.empty && this.array.line === this.lastUnreadableLine) this.array = undefined;
       this.line++;
       this.indent = 0;
     } else if (this.indent >= 0) this.indent++;
   }
 
-  /** Reads on in the pending value, and finishes it if it ends in this block. */
+  /** Reads more of the unfinished value, and finishes it if it ends in this block. */
   private continueValue(value: UnfinishedValue, block: Buffer, start: number): number {
     const end = value.kind === "text" ? block.indexOf(NEWLINE, start) : this.findEnd(value, block, start);
     const stop = end < 0 ? block.length : end;
@@ -132,7 +136,7 @@ export class RecordSplitter {
     return stop;
   }
 
-  /** Where the value ends, or where it must have been cut off. -1 if it goes on past this block. */
+  /** Returns where the value ends, or where it must have been cut off. Returns -1 if it goes on past this block. */
   private findEnd(value: UnfinishedValue, block: Buffer, start: number): number {
     for (let at = start; at < block.length; at++) {
       const byte = block[at] ?? 0;
@@ -159,7 +163,10 @@ export class RecordSplitter {
     return -1;
   }
 
-  /** A line that is indented no deeper than the record's first, and cannot continue it, is the next record. */
+  /**
+   * Notices that a record was cut off. If a line is indented no deeper than the record's first line, and cannot
+   * continue the record, it starts the next one.
+   */
   private startsNextRecord(value: UnfinishedValue, byte: number): boolean {
     if (this.indent < 0 || this.indent > value.indent || closes(byte) || byte === COMMA) return false;
     return value.broken || !(opens(value.last) || value.last === COMMA || value.last === COLON);
@@ -171,14 +178,19 @@ export class RecordSplitter {
     const text = Buffer.concat(value.parts.splice(0)).toString();
     if (value.bytes > this.maxBytes) this.items.push({ line, reason: "the record is over the limit of 128 MiB" });
     else if (kind === "scalar") this.reportUnreadable(line, "not a JSON object");
-    else if (kind === "record") this.emit(text, line) || this.recoverRecords(text, value);
-    else if (line !== this.lastUnreadableLine) this.items.push(readTextLine(text, line));
+    else if (kind === "record") {
+      if (!this.emit(text, line)) this.recoverRecords(text, value);
+    } else if (line !== this.lastUnreadableLine) this.items.push(readTextLine(text, line));
   }
 
-  /** A record cut after a comma or a bracket swallows the next one. Try again from each line that could start one. */
+  /**
+   * A record that was cut off after a comma or a bracket swallows the next one. So we try again from each line that
+   * could start a record.
+   */
   private recoverRecords(text: string, value: UnfinishedValue): void {
     let line = value.line;
-    for (const piece of text.split(new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`))) {
+    const beforeOuterLine = new RegExp(`\\n(?=[ \\t]{0,${value.indent}}[^\\s\\]}",])`);
+    for (const piece of text.split(beforeOuterLine)) {
       const whole = piece.length < text.length && piece.trimStart().startsWith("{");
       if (!(whole && this.emit(piece.trimEnd().replace(/,$/, ""), line))) {
         this.reportUnreadable(line, "not valid JSON: is it cut off, or is there a stray comma or quote?");
@@ -195,14 +207,14 @@ export class RecordSplitter {
     return true;
   }
 
-  /** Counts once for a line, however many pieces of junk it holds. */
+  /** A line is reported only once, however many bad pieces it has. */
   private reportUnreadable(line: number, reason: string): void {
     if (line !== this.lastUnreadableLine) this.items.push({ line, reason });
     this.lastUnreadableLine = line;
   }
 }
 
-/** Strings are most of a log, so they have a loop of their own. */
+/** Skips to the next quote, backslash or line end. Strings make up most of a log, so this tight loop saves time. */
 function endOfPlainText(block: Buffer, start: number): number {
   let at = start;
   while (at < block.length && block[at] !== QUOTE && block[at] !== BACKSLASH && block[at] !== NEWLINE) at++;

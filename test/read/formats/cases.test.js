@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { counts, json } from "../../support.js";
 
-const CASES = JSON.parse(readFileSync("test/formats/cases.json", "utf8"));
+const CASES = JSON.parse(readFileSync("test/read/formats/cases.json", "utf8"));
 
 test.each(CASES)("$path", async ({ path, args = [], rows, ignore = [], leftOut, unread = 0, ...expected }) => {
   const report = await json([`fixtures/cases/${path}`, ...args]);

@@ -1,4 +1,5 @@
-// SQLite databases in which agents keep their sessions. Reading one changes nothing, and leaves no file beside it.
+// Reads the SQLite databases in which some agents keep their sessions. It never changes one, or leaves a file beside
+// it.
 
 import { existsSync, realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -7,7 +8,7 @@ import zlib from "node:zlib";
 export type DatabaseRow = Record<string, unknown>;
 export type Query = (sql: string, ...values: unknown[]) => Iterable<DatabaseRow>;
 
-/** What is used of modules that the oldest supported Node lacks. */
+/** The part of `node:sqlite` that we use. We declare it here because Node 20, whose types we build with, lacks it. */
 interface Sqlite {
   DatabaseSync: new (
     location: URL,
@@ -16,21 +17,21 @@ interface Sqlite {
 }
 const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (bytes: Uint8Array) => Buffer };
 
-/** A store that cannot be read here and now. */
+/** Thrown for a database that cannot be read on this machine, or in its present state. */
 export class DatabaseError extends Error {}
 
-/** A text that a store keeps as it is, or compressed with zstd. */
+/** Reads a column that holds either text or text compressed with zstd. */
 export function storedText(value: unknown): string {
   return value instanceof Uint8Array ? `${zstdDecompressSync?.(value)}` : `${value}`;
 }
 
-/** Gives what `recordsIn` makes of the store's rows. */
+/** Opens the database, and yields the records that `recordsIn` makes from its rows. */
 export async function* readDatabase(
   path: string,
   recordsIn: (query: Query) => Iterable<unknown>,
 ): AsyncIterable<unknown> {
   const moduleName = "node:sqlite";
-  // Node gained zstd in the release that let SQLite open a URL.
+  // We need SQLite to open a URL. The Node release that added this also added zstd, so we test for that.
   if (!zstdDecompressSync)
     throw new DatabaseError(`reading it needs Node 22.15 or later, and this is ${process.versions.node}`);
   const { DatabaseSync }: Sqlite = await import(moduleName);
@@ -47,7 +48,10 @@ export async function* readDatabase(
   }
 }
 
-/** `readOnly` alone writes the files `-shm` and `-wal`. `immutable` does not, but misses the calls that are in `-wal`. */
+/**
+ * With `readOnly` alone, SQLite would create the files `-shm` and `-wal`. With `immutable` it does not, but it misses
+ * the latest calls, which are in an existing `-wal`.
+ */
 function locationOf(path: string): URL {
   const hasJournal = existsSync(`${path}-wal`);
   if (hasJournal && !existsSync(`${path}-shm`))
