@@ -1,4 +1,5 @@
-// ATIF, Harbor's trajectories. A result is the wrapped agent's own text, so that agent's rules judge it.
+// Reads ATIF, the trajectory format of Harbor. It wraps the run of some other agent, and its results are in that
+// agent's own words, so we judge them by that agent's rules.
 
 import type { Call } from "../../core/call.js";
 import type { CallResult } from "../../core/outcome.js";
@@ -26,21 +27,23 @@ function resultOf(agent: string, { processes }: CallBuilder, call: CodexRequest,
   return call.tool === "run_shell_command" ? shellResult(text) : resultByText(text);
 }
 
-/** Returns the name of its conversation. */
+/** Reads one agent's trajectory, and returns the name of its conversation. */
 function readTrajectory(log: CallBuilder, document: unknown, line: number, parent?: string): string {
   const agent = asText(dig(document, "agent", "name")).toLowerCase();
   const session = nameAt(document, "session_id") ?? `${log.summary.file}:${line}`;
-  // A subagent may share its parent's session.
+  // A subagent may have the same session id as its parent.
   const conversation = parent ? `${parent}/${nameAt(document, "trajectory_id") ?? session}` : session;
   const directory = nameAt(document, "agent", "extra", "cwd");
   const calls = new Map<string | undefined, CodexRequest & { call: Call | undefined }>();
   let turn = 0;
   for (const [index, step] of listAt(document, "steps").filter(isObject).entries()) {
-    // The hosted search has no result, and is no call of a tool of the agent's.
+    // The provider's own web search has no result, and is not one of the agent's tools.
     const nodes = listAt(step, "tool_calls").filter((node) => dig(node, "function_name") !== "web_search_call");
     log.markUnderstood(step.is_copied_context ? step : step.tool_calls);
-    if (step.is_copied_context) log.summary.repeats += nodes.length;
-    if (step.is_copied_context) continue;
+    if (step.is_copied_context) {
+      log.summary.repeats += nodes.length;
+      continue;
+    }
     if (step.source === "user") turn++;
     readTaskNotifications(log.processes, textOf(step.message));
     const labels = { model: toName(step.model_name) ?? nameAt(document, "agent", "model_name") };
@@ -55,21 +58,22 @@ function readTrajectory(log: CallBuilder, document: unknown, line: number, paren
       labels,
     };
     const made = nodes.map((node) => {
-      const [id, tool, args] = [nameAt(node, "tool_call_id"), nameAt(node, "function_name"), dig(node, "arguments")];
+      const id = nameAt(node, "tool_call_id");
+      const tool = nameAt(node, "function_name");
+      const args = dig(node, "arguments");
       const call = { ...codexRequest(tool ?? "", args), call: log.addCall(node, { ...context, id, tool, args }) };
       calls.set(id, call);
       return call;
     });
     const results = listAt(step, "observation", "results");
+    // Some exporters give every result of a step the same id, which then tells us nothing.
+    const ids = new Set(results.map((node) => dig(node, "source_call_id")));
+    const idsAreUseless = results.length === made.length && ids.size === 1;
     for (const [position, node] of results.entries()) {
       const id = nameAt(node, "source_call_id");
-      // Without ids, results come in the order of their calls, or one stands for them all.
-      const unnamed = results.length === 1 ? made : made.slice(position, position + 1);
-      const answered =
-        id === undefined ||
-        (results.length === made.length && new Set(results.map((one) => dig(one, "source_call_id"))).size === 1)
-          ? unnamed
-          : [calls.get(id) ?? []].flat();
+      // Without ids, the results come in the order of their calls, or a single result stands for them all.
+      const byPosition = results.length === 1 ? made : made.slice(position, position + 1);
+      const answered = id === undefined || idsAreUseless ? byPosition : [calls.get(id) ?? []].flat();
       for (const call of answered) log.setResult(call.call, resultOf(agent, log, call, node));
       if (answered.length === 0 && id !== undefined) log.summary.orphans++;
       log.markUnderstood(node);

@@ -1,4 +1,4 @@
-// Claude Code: session transcripts, and `--output-format stream-json`.
+// Reads Claude Code's session transcripts, and the output of `--output-format stream-json`.
 
 import { join } from "node:path";
 import { CANCELLED, type CallResult } from "../../core/outcome.js";
@@ -26,9 +26,13 @@ import type { RecordPosition } from "../input/parsed-item.js";
 import { countUnreadable } from "../summary.js";
 
 const NOTICES = new Set<unknown>(["progress", "attachment", "queue-operation"]);
+/** Claude Code writes some lines in the user's name. They start like this, and do not begin a new turn. */
 const NOT_A_PERSON = /^\s*(<local-command-|<bash-|<task-notification|\[Request interrupted)/;
 
-/** How a flagged result starts. Newer versions also say it with a flag, which outranks these. */
+/**
+ * The words with which Claude Code starts an error result. Newer versions also set a flag for a call that never ran,
+ * and then we go by the flag.
+ */
 export const CLAUDE_MARKERS: Markers = [
   ["args", /^InputValidationError/],
   ["denied", /^(The user doesn't want to|Permission for this|Permission to use|Hook PreToolUse|PreToolUse:\S+ hook)/],
@@ -39,13 +43,13 @@ export const CLAUDE_MARKERS: Markers = [
   ["useful", /^Exit code -?\d/],
 ];
 
-/** What Claude Code's own words say of a result that is flagged as an error. */
+/** Reads a result that is flagged as an error, if it starts with one of Claude Code's own messages. */
 export function claudeErrorResult(message: string): CallResult | undefined {
   const result = resultByMarkers(CLAUDE_MARKERS, message.replace(/^\s*(<tool_use_error>)?\s*/, ""));
   return result && withExitCode({ ...result, message });
 }
 
-/** The flags on a result's line that say that its call never ran. */
+/** Returns a result if the flags on the line say that the call never ran. */
 function resultIfNotRun(entry: unknown, id: string, text: string): CallResult | undefined {
   const meta = listAt(entry, "tool_result_meta").find(
     (one) => (toName(firstOf(one, "id", "tool_use_id")) ?? id) === id,
@@ -55,21 +59,31 @@ function resultIfNotRun(entry: unknown, id: string, text: string): CallResult | 
   return dig(entry, "permissionDecision", "decision") === "reject" ? denied(text) : undefined;
 }
 
-/** A command that is told to, or that outruns its timeout, goes on in the background. */
+/**
+ * Matches `Command running in background with ID: b1x`. A command goes to the background if it is told to, or if it
+ * outruns its timeout.
+ */
 const IN_BACKGROUND = /^Command [^\n]{0,100}background (?:with |\()ID: ([\w-]+)/;
 
 export function claudeResult(text: string, isError: boolean): CallResult {
-  // Versions up to 2.0.5 do not mark a command's exit, so a validator's words may be what the command printed.
+  // Versions up to 2.0.5 do not give a command's exit code, so text that reads like a validator's may be the command's
+  // output.
   if (isError) return claudeErrorResult(text) ?? { ...failedWith(text), mayBeOutput: true };
   const task = IN_BACKGROUND.exec(text)?.[1];
   return task ? stillRunning(task) : unflaggedResult(text);
 }
 
-/** How an agent that writes this layout words its results, and names its calls. */
+/**
+ * Other agents write transcripts in Claude Code's layout. A dialect says how one of them words its results and names
+ * its calls.
+ */
 export interface TranscriptDialect {
   resultOf(text: string, isError: boolean, tool: string | undefined): CallResult;
   callOf(name: unknown, input: unknown): { tool: unknown; args: unknown };
-  /** If not, each call has a message id of its own, and a batch lasts until a line that is not the model's. */
+  /**
+   * Whether all calls of one model response share a message id. If not, a batch lasts until the next line that is not
+   * the model's.
+   */
   idsNameResponses: boolean;
 }
 
@@ -79,7 +93,7 @@ const CLAUDE: TranscriptDialect = {
   idsNameResponses: true,
 };
 
-/** What the line around a message says of it. */
+/** What we know about a message from the line that it is on. */
 interface LineContext {
   line: number;
   conversation: string;
@@ -89,9 +103,9 @@ interface LineContext {
 
 export class TranscriptReader implements FormatReader {
   private readonly turns = new Map<string, number>();
-  /** By session: where it began. */
+  /** The folder in which each session began. */
   private readonly directories = new Map<string, string | undefined>();
-  /** By the id of a call that has not been answered. */
+  /** The tool of each unanswered call, by the call's id. */
   private readonly tools = new Map<unknown, string | undefined>();
   private runs = 0;
   private userLines = 0;
@@ -101,7 +115,10 @@ export class TranscriptReader implements FormatReader {
     private readonly dialect: TranscriptDialect,
   ) {}
 
-  /** No other format has these, and they are most of some transcripts' lines. Asking every format would take long. */
+  /**
+   * We claim these lines at once. They make up most of some transcripts, and no other format has them, so asking each
+   * format would waste time.
+   */
   continuesWith(record: unknown): boolean {
     return isObject(record) && NOTICES.has(record.type) && record.sessionId !== undefined;
   }
@@ -111,7 +128,7 @@ export class TranscriptReader implements FormatReader {
     if (record.type === "system" && record.subtype === "init") this.runs++;
     const session = toName(record.sessionId ?? record.session_id) ?? this.log.summary.file;
     if (!this.directories.get(session)) this.directories.set(session, toName(record.cwd));
-    // A subagent's lines are also embedded in its parent's.
+    // A subagent's lines also appear inside `progress` lines of its parent.
     const embedded = record.type === "progress" ? dig(record, "data", "message") : undefined;
     const agent = embedded
       ? (nameAt(record, "data", "agentId") ?? record.parentToolUseID)
@@ -123,7 +140,7 @@ export class TranscriptReader implements FormatReader {
       directory: this.directories.get(session),
     };
     const entry = isObject(embedded) ? embedded : record;
-    // These hold a call again, or in pieces.
+    // These parts repeat a call, whole or in pieces.
     if (record.type === "stream_event") this.log.markUnderstood(record);
     this.log.markUnderstood(dig(record, "data", "normalizedMessages"));
     this.log.markUnderstood(entry.toolUseResult ?? entry.tool_use_result);
@@ -135,7 +152,10 @@ export class TranscriptReader implements FormatReader {
     else this.readUser(entry, entry.message, context);
   }
 
-  /** The end of a background command is told in a stream's own line, or in a text that is queued for the model. */
+  /**
+   * Looks for news that a background command has ended. A stream has a line of its own for that, and a transcript has a
+   * text that is queued for the model.
+   */
   private readNotice(entry: Record<string, unknown>): void {
     const { processes } = this.log;
     if (!processes.anyRunning) return;
@@ -149,7 +169,7 @@ export class TranscriptReader implements FormatReader {
     readTaskNotifications(processes, textOf(content));
   }
 
-  /** The tools `TaskOutput` and `BashOutput` poll a background command. */
+  /** Reads the result of `TaskOutput` or `BashOutput`, the tools that check on a background command. */
   private readPoll(entry: Record<string, unknown>, text: string): void {
     const tag = (name: string): string | undefined => taggedIn(text, name);
     const task = tag("task_id") ?? nameAt(entry, "toolUseResult", "shellId");
@@ -193,20 +213,18 @@ export class TranscriptReader implements FormatReader {
     this.userLines++;
     const blocks = blocksOf(message, "tool_result");
     for (const block of blocks) {
-      const [id, text] = [toName(block.tool_use_id), textOf(block.content)];
+      const id = toName(block.tool_use_id);
+      const text = textOf(block.content);
       if (!id) continue;
       const tool = this.tools.get(id);
       this.tools.delete(id);
       if (tool === "TaskOutput" || tool === "BashOutput") this.readPoll(entry, text);
-      this.log.addResult(
-        block,
-        id,
-        resultIfNotRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool),
-      );
+      const result = resultIfNotRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool);
+      this.log.addResult(block, id, result);
     }
-    if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary || NOT_A_PERSON.test(textOf(message.content)))
-      return;
-    this.turns.set(conversation, (this.turns.get(conversation) ?? 0) + 1);
+    if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary) return;
+    const isFromPerson = !NOT_A_PERSON.test(textOf(message.content));
+    if (isFromPerson) this.turns.set(conversation, (this.turns.get(conversation) ?? 0) + 1);
   }
 }
 
@@ -224,7 +242,7 @@ export const claude: LogFormat = {
   otherFiles: /(\.meta|sessions-index)\.json$/,
   recognise(record) {
     const type = dig(record, "type");
-    // A session that was only opened has nothing but these.
+    // A session that was opened but never used has nothing but these lines.
     if (type === "summary" || type === "file-history-snapshot") return "maybe";
     if (firstOf(record, "sessionId", "session_id") === undefined) return undefined;
     if (type === "system") return dig(record, "subtype") === "init" ? "sure" : undefined;

@@ -1,4 +1,4 @@
-// GitHub Copilot CLI's events.
+// Reads the event log of GitHub Copilot CLI.
 
 import { join } from "node:path";
 import { type CallResult, OK } from "../../core/outcome.js";
@@ -19,21 +19,24 @@ import {
 } from "../helpers/results.js";
 import type { RecordPosition } from "../input/parsed-item.js";
 
-/** The note that ends a command's result, which is a success whatever its exit code. */
+/**
+ * Copilot calls every command a success. The exit code is in a note at the end of the result, such as
+ * `<exited with exit code 1>`.
+ */
 const NOTE = /<[^<>\n]*>$/;
 const NOTE_LENGTH = 400;
-/** These ask about a command that an earlier call started. */
+/** These tools check on a command that an earlier call started. */
 const POLL = /^(read|write|stop)_(bash|powershell)$/;
-/** These events tell of a call again. */
+/** These events only mention a call that we read from another event. */
 const REPEATED_EVENT = /^(hook\.|permission\.|subagent\.|tool\.execution_start)/;
 
 export const COPILOT_MARKERS: Markers = [
   ["denied", /^The user rejected this tool call/],
-  // Arguments that are not JSON get the parser's own message.
+  // If the arguments are not valid JSON, the result is the JSON parser's own message.
   ["args", /^(Expected|Unexpected|Unterminated|Bad) .*\bJSON\b/],
 ];
 
-/** `polls` is the shell that the call asked about, if it is a poll. */
+/** If the call checks on a running command, `polls` is the id of that command's shell. */
 function resultOf(
   { success, result, error }: Record<string, unknown>,
   polls: string | undefined,
@@ -41,10 +44,11 @@ function resultOf(
 ): CallResult {
   const text = asText(dig(error, "message") ?? error ?? dig(result, "content")).trim();
   if (typeof success !== "boolean") return notUnderstood("a result without `success`");
-  if (!success)
-    return /^(denied|rejected)$/.test(asText(dig(error, "code")))
-      ? denied(text)
-      : (resultByMarkers(COPILOT_MARKERS, text) ?? flaggedFailure(text));
+  if (!success) {
+    if (/^(denied|rejected)$/.test(asText(dig(error, "code")))) return denied(text);
+    return resultByMarkers(COPILOT_MARKERS, text) ?? flaggedFailure(text);
+  }
+
   const note = NOTE.exec(text.slice(-NOTE_LENGTH))?.[0] ?? "";
   const output = text.slice(0, text.length - note.length);
   const exit = toExitCode(/with exit code (-?\d+)>$/.exec(note)?.[1]);
@@ -62,10 +66,10 @@ class EventReader implements FormatReader {
   private directory: string | undefined;
   private model: string | undefined;
   private turn = 0;
-  /** A permission's answer may name its call through its request alone. */
+  /** The call id for each permission request, because the answer may name only the request. */
   private readonly requests = new Map<unknown, string | undefined>();
   private readonly deniedIds = new Set<string>();
-  /** By the id of a poll: its shell. */
+  /** The shell that each polling call asks about, by the call's id. */
   private readonly polls = new Map<unknown, string>();
   private lastNotice: unknown;
 
@@ -92,11 +96,8 @@ class EventReader implements FormatReader {
       this.deniedIds.add(id);
       log.addResult(event, id, denied());
     } else if (type === "tool.execution_complete" && id) {
-      log.addResult(
-        event,
-        id,
-        this.deniedIds.delete(id) ? denied() : resultOf(data, this.polls.get(id), log.processes),
-      );
+      const result = this.deniedIds.delete(id) ? denied() : resultOf(data, this.polls.get(id), log.processes);
+      log.addResult(event, id, result);
     } else if (type === "system.notification") {
       this.lastNotice = dig(event, "id");
       log.processes.update(nameAt(data, "kind", "shellId"), { exit: toExitCode(dig(data, "kind", "exitCode")) });
@@ -105,7 +106,7 @@ class EventReader implements FormatReader {
 
   private readCalls(event: unknown, data: Record<string, unknown>, line: number): void {
     const response = toName(data.messageId) ?? `${this.log.recordNumber}`;
-    // After a notice, Copilot itself reads the command's output, in the model's name.
+    // After a notice, Copilot reads the command's output by itself, but logs that as if the model had asked.
     const isMadeByCopilot = this.lastNotice !== undefined && dig(event, "parentId") === this.lastNotice && !data.model;
     for (const request of listAt(data, "toolRequests").filter(isObject)) {
       const isPoll = POLL.test(asText(request.name));

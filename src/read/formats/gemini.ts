@@ -1,4 +1,5 @@
-// Gemini CLI chats: one document, or lines in which a message is written again whenever it changes.
+// Reads Gemini CLI's chats. A chat is either one JSON document, or JSON lines in which a message is written again each
+// time that it changes.
 
 import { join } from "node:path";
 import { CANCELLED, type CallResult } from "../../core/outcome.js";
@@ -16,22 +17,29 @@ import {
   unflaggedResult,
 } from "../helpers/results.js";
 
-/** Gemini CLI's own words. A service's error may quote the like. */
+/** Gemini CLI's own messages. Most must be at the start, because an error from some service may quote similar words. */
 export const GEMINI_MARKERS: Markers = [
   ["denied", /^(\[Operation Cancelled\] Reason: )?(User denied|User did not allow)/],
   ["denied", /^Tool execution (blocked|.{0,100}denied by policy)/],
   ["args", /\bparams(\/\S*)? must |^The '\w+' parameter must/],
 ];
 
-/** The lines that close a command's result. One that other text follows is part of the command's output. */
+/**
+ * Matches the lines at the end of a command's result, such as `Exit Code: 1`. If other text follows such a line, it is
+ * part of the output.
+ */
 const TRAILER = /(?:^|\n)((?:(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*(?:\n|$))+)$/;
 const TRAILER_LENGTH = 2000;
+/** Matches `Command moved to background (PID: 412` and Qwen Code's `Background shell started.\nid: bg_1`. */
 const IN_BACKGROUND =
   /^(?:Command (?:moved to|is running in) background\W+PID:|Background shell(?: started\.\nid:)?) (\w+)/;
-/** A line of the tool `list_background_processes`. Nothing else in a chat gives a background command's exit. */
+/**
+ * Matches `- [PID 412] npm test (Exit Code: 1)` in the result of `list_background_processes`. Nothing else in a chat
+ * says how a background command ended.
+ */
 const LISTED_EXIT = /^- \[PID (\d+)\] .*\(Exit Code: (-?\d+)\)/gm;
 
-/** A command's result has the status `success` whatever became of it. Qwen Code words it the same way. */
+/** Reads how a command ended from its text, because its status is always `success`. Qwen Code uses the same words. */
 export function shellResult(wrapped: string): CallResult {
   const [body = ""] = wrapped.split("\n<hook_context>");
   const text = body.replace(/<\/?untrusted_context>/g, "").trim();
@@ -40,18 +48,18 @@ export function shellResult(wrapped: string): CallResult {
   const process = IN_BACKGROUND.exec(text)?.[1];
   if (process) return stillRunning(process);
   const trailer = TRAILER.exec(text.slice(-TRAILER_LENGTH))?.[1] ?? "";
-  const last = (name: string): string | undefined =>
+  const lastValueOf = (name: string): string | undefined =>
     [...trailer.matchAll(new RegExp(`^${name}: (\\w+|-\\d+)`, "gm"))].at(-1)?.[1];
-  const start = /^(?:Output|Stdout): /m.exec(text);
-  const end =
-    text.length -
-    trailer.length +
-    Math.max(trailer.search(/^(?:Error: \(none\)|Exit Code|Signal|Background|Process)/m), 0);
-  const output = text.slice(start ? start.index + start[0].length : 0, end).replace(/^\(empty\)/, "");
-  const [code, signal] = [Number(last("Exit Code")) || 0, last("Signal") ?? "0"];
-  return code === 0 && signal !== "0"
-    ? failedAs("error", `Killed by signal ${signal}\n${output}`)
-    : exited(code, output);
+  const outputLabel = /^(?:Output|Stdout): /m.exec(text);
+  const start = outputLabel ? outputLabel.index + outputLabel[0].length : 0;
+  // An `Error:` line at the top of the trailer stays in the output, unless it only says `(none)`.
+  const statusLinesAt = Math.max(trailer.search(/^(?:Error: \(none\)|Exit Code|Signal|Background|Process)/m), 0);
+  const output = text.slice(start, text.length - trailer.length + statusLinesAt).replace(/^\(empty\)/, "");
+
+  const code = Number(lastValueOf("Exit Code")) || 0;
+  const signal = lastValueOf("Signal") ?? "0";
+  if (code === 0 && signal !== "0") return failedAs("error", `Killed by signal ${signal}\n${output}`);
+  return exited(code, output);
 }
 
 /** The text of a `functionResponse` part. */
@@ -60,7 +68,7 @@ export function responseText(response: unknown): string {
 }
 
 function resultOf({ id, name, status, result }: Record<string, unknown>, processes: BackgroundProcesses): CallResult {
-  // The responses of parallel calls are listed too.
+  // A call's result also lists the responses of the calls that ran in parallel with it.
   const responses = [result].flat().map((part) => dig(part, "functionResponse"));
   const text = responseText(responses.find((one) => dig(one, "id") === id) ?? responses.find((one) => !dig(one, "id")));
   if (name === "list_background_processes")
@@ -69,7 +77,7 @@ function resultOf({ id, name, status, result }: Record<string, unknown>, process
   return byMarker ?? resultByStatus(status, text, name === "run_shell_command" ? shellResult : unflaggedResult);
 }
 
-/** Chats are kept under their project's name or, by older versions, its hash. */
+/** Chats are kept in a folder with the project's name. Older versions used a hash, which is no use as a name. */
 function projectIn(file: string): string | undefined {
   return /(?:^|[\\/])(?![\da-f]{64}[\\/])([^\\/]+)[\\/]chats[\\/]/.exec(file)?.[1];
 }
@@ -86,11 +94,10 @@ function open(log: CallBuilder): FormatReader {
   return {
     read(record, { line }) {
       session = nameAt(record, "sessionId") ?? session;
-      // After a resume, a patch echoes calls that the chat already has.
+      // After a session is resumed, a patch repeats calls that the chat already has.
       log.markUnderstood(dig(record, "$patch"));
-      for (const message of [record, ...listAt(record, "messages"), ...listAt(record, "$set", "messages")].filter(
-        isObject,
-      )) {
+      const messages = [record, ...listAt(record, "messages"), ...listAt(record, "$set", "messages")];
+      for (const message of messages.filter(isObject)) {
         const response = toName(message.id);
         const isAnswer = listAt(message, "content").some((part) => dig(part, "functionResponse"));
         if (message.type === "user" && !isAnswer) userMessages.add(`${session}/${response ?? userMessages.size}`);
@@ -107,10 +114,15 @@ function open(log: CallBuilder): FormatReader {
         for (const node of listAt(message, "toolCalls").filter(isObject)) {
           const time = parseTime(node.timestamp ?? message.timestamp);
           const repeats = { response, salt: session };
-          log.setResult(
-            log.addCall(node, { ...context, id: toName(node.id), tool: node.name, args: node.args, time, repeats }),
-            resultOf(node, log.processes),
-          );
+          const call = log.addCall(node, {
+            ...context,
+            id: toName(node.id),
+            tool: node.name,
+            args: node.args,
+            time,
+            repeats,
+          });
+          log.setResult(call, resultOf(node, log.processes));
         }
       }
     },
@@ -123,7 +135,7 @@ function open(log: CallBuilder): FormatReader {
 export const gemini: LogFormat = {
   name: "gemini",
   shells: { run_shell_command: "host" },
-  // Under the macOS sandbox it cannot write to the home folder itself.
+  // In the macOS sandbox, Gemini CLI cannot write to the home folder itself, and uses `.cache`.
   logFolders: (home, env) =>
     [env.GEMINI_CLI_HOME || home, join(env.GEMINI_CLI_HOME || home, ".cache")].map((root) =>
       join(root, ".gemini", "tmp", "*", "chats"),

@@ -1,4 +1,4 @@
-// Langfuse: a trace with its observations, or a list of observations.
+// Reads Langfuse's exports: either a trace with its observations, or a list of observations.
 
 import { type CallResult, NO_RESULT } from "../../core/outcome.js";
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
@@ -22,7 +22,10 @@ function observationsIn(record: unknown): Record<string, unknown>[] {
   return all.filter(isObject).filter(isObservation);
 }
 
-/** The scheduled export has its keys in snake case, and its times in UTC without an offset. */
+/**
+ * Langfuse's scheduled export has snake_case keys, and UTC times without an offset. This converts one to the shape that
+ * its API returns.
+ */
 function asInApi(node: Record<string, unknown>): Record<string, unknown> {
   if (node.trace_id === undefined) return node;
   const inUtc = (time: unknown): unknown => (/[T ][\d:.]+$/.test(asText(time)) ? `${time}Z` : time);
@@ -47,13 +50,14 @@ function resultOf({ level, statusMessage, output, endTime }: Record<string, unkn
 function open(log: CallBuilder): FormatReader {
   const timed: TimedCall[] = [];
   const seen = new Set<string>();
-  /** By trace. */
+  /** The model of each trace, by the trace's id. */
   const models = new Map<unknown, string>();
   return {
     read(record, { line }) {
       const observations = observationsIn(record);
       const hasTools = observations.some(({ type }) => type === "TOOL");
-      // Where tools have observations of their own, the rest only repeat them. A lone one may be among such.
+      // If tools have observations of their own, everything else only repeats them. We assume that this is so when the
+      // record is a single observation.
       if (hasTools || observations[0] === record) log.markUnderstood(record);
       else log.expectExtras();
       for (const node of observations.map(asInApi)) {
@@ -64,7 +68,8 @@ function open(log: CallBuilder): FormatReader {
         seen.add(id);
         const conversation =
           toName(node.sessionId ?? dig(record, "trace", "sessionId") ?? dig(record, "sessionId")) ?? asText(traceId);
-        const [tool, time] = [asText(name).replace(/^(running tool: |execute_tool )/, ""), parseTime(node.startTime)];
+        const tool = asText(name).replace(/^(running tool: |execute_tool )/, "");
+        const time = parseTime(node.startTime);
         const call = log.create(node, {
           id,
           tool,

@@ -1,4 +1,4 @@
-// MCP traffic: JSON-RPC messages in both directions.
+// Reads MCP traffic, which is JSON-RPC messages in both directions.
 
 import type { Call } from "../../core/call.js";
 import { CANCELLED, type CallResult } from "../../core/outcome.js";
@@ -18,11 +18,14 @@ import {
 import { textOf } from "../helpers/wrapping.js";
 import type { RecordPosition } from "../input/parsed-item.js";
 
-/** Methods that are known not to call a tool, though their parameters may look as if they did. */
+/** These methods do not call a tool, although their parameters may look as if they did. */
 const OTHER_METHOD = /^(prompts|completion|sampling|elicitation|resources|notifications)\//;
 const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
-/** An error's code says nothing: -32602 also marks an unknown tool and the server's own invalid output. */
+/**
+ * We ignore an error's code. -32602 means invalid parameters, but servers also use it for an unknown tool and for their
+ * own invalid output.
+ */
 function resultOf(error: unknown, result: unknown): CallResult {
   if (error) return failedWith([dig(error, "message") ?? error, dig(error, "data")].map(asText).join("\n").trim());
   const text = textOf(dig(result, "content")) || asText(dig(result, "structuredContent"));
@@ -39,16 +42,16 @@ function isToolResult(result: unknown): boolean {
 /** A request that has not been answered. */
 interface OpenRequest {
   method: string;
-  /** The call that it makes, or whose task it asks about. */
+  /** The call that the request makes, or whose task it asks about. */
   call: Call | undefined;
 }
 
 class TrafficReader implements FormatReader {
   private readonly overlaps: BatchesByOverlap;
-  /** Each side numbers its own requests, so an id can be outstanding twice. */
+  /** The client and the server each number their own requests, so two open requests can have the same id. */
   private readonly outstanding = new Map<unknown, OpenRequest[]>();
   private readonly tasks = new Map<unknown, Call>();
-  /** How many calls each conversation has. */
+  /** The number of calls in each connection. A connection counts as a conversation. */
   private readonly callsPerConnection: number[] = [0];
   private server: string | undefined;
 
@@ -72,7 +75,7 @@ class TrafficReader implements FormatReader {
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {
     const { id, params } = message;
     if (OTHER_METHOD.test(method)) this.log.markUnderstood(message);
-    // From the revision of 2026-07-28 a connection has no `initialize`, and may start by asking what the server is.
+    // Since the MCP revision of 2026-07-28, a connection has no `initialize`. It may start with `server/discover`.
     if (method === "initialize" || (method === "server/discover" && this.outstanding.size === 0)) {
       this.overlaps.end();
       this.outstanding.clear();
@@ -83,17 +86,20 @@ class TrafficReader implements FormatReader {
     if (method.startsWith("notifications/tasks")) this.readTask(params);
     if (id === undefined && method !== "tools/call") return;
     const call = method === "tools/call" ? this.readCall(message, line) : this.tasks.get(dig(params, "taskId"));
-    if (!this.outstanding.get(id)?.push({ method, call })) this.outstanding.set(id, [{ method, call }]);
+    const sameId = this.outstanding.get(id) ?? [];
+    sameId.push({ method, call });
+    this.outstanding.set(id, sameId);
   }
 
-  /** A client that gives up waiting cancels its call, which has then failed. The server may still answer. */
+  /**
+   * A client that is tired of waiting cancels its call, and we count that as a failure. The server may still answer
+   * later.
+   */
   private cancel(id: unknown, reason: string): void {
     const request = this.outstanding.get(id)?.findLast(({ call }) => call);
     if (!request) return;
-    this.overlaps.finish(
-      request.call,
-      /timed?[ _-]?out|deadline/i.test(reason) ? failedAs("error", reason) : CANCELLED,
-    );
+    const hasTimedOut = /timed?[ _-]?out|deadline/i.test(reason);
+    this.overlaps.finish(request.call, hasTimedOut ? failedAs("error", reason) : CANCELLED);
     request.call = undefined;
   }
 
@@ -132,7 +138,10 @@ class TrafficReader implements FormatReader {
     }
   }
 
-  /** A task's handle is no result. Its state gives one, which `tasks/result` may then replace. */
+  /**
+   * A long call may be answered with a task. The task's final state gives the call a result, which `tasks/result` may
+   * then replace.
+   */
   private readTask(task: unknown): void {
     if (!isObject(task)) return;
     const { taskId, status, statusMessage, error, result } = task;
@@ -142,14 +151,16 @@ class TrafficReader implements FormatReader {
     if (outcome.outcome !== "noResult" && call?.result.outcome === "noResult") this.overlaps.finish(call, outcome);
   }
 
-  /** Where two requests share an id, the shape of the response says which it answers, and an error the later. */
+  /**
+   * If two requests share an id, the shape of the response tells us which one it answers. An error could answer either,
+   * so we take the later one.
+   */
   private takeRequest(id: unknown, isForCall: boolean | undefined): OpenRequest | undefined {
     const waiting = this.outstanding.get(id) ?? [];
     if (waiting.length <= 1) this.outstanding.delete(id);
-    return waiting.splice(
-      waiting.findLastIndex(({ call }) => (call !== undefined) === isForCall),
-      1,
-    )[0];
+    const index = waiting.findLastIndex(({ call }) => (call !== undefined) === isForCall);
+    // If none fits, the index is -1, which takes the last.
+    return waiting.splice(index, 1)[0];
   }
 }
 

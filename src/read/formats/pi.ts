@@ -1,4 +1,4 @@
-// pi's sessions. OpenClaw writes the same entries, to files or to a database.
+// Reads the sessions of the pi coding agent. OpenClaw writes the same entries, either to files or to a database.
 
 import { join } from "node:path";
 import type { Call } from "../../core/call.js";
@@ -28,7 +28,10 @@ export const PI_MARKERS: Markers = [
   ["cancelled", /^(Operation aborted|Skipped due to queued user message)|Command aborted$/],
 ];
 const PI_EXIT = /\(?Command exited with code (\d+)\)?$/;
-/** OpenClaw's notice that a background command has ended has only the start of its session's name. */
+/**
+ * Matches OpenClaw's notice `Exec failed (a1b2c3d4, code 1) :: output`. It has only the first eight characters of the
+ * process's id.
+ */
 const EXIT_NOTICE = /Exec (?:completed|failed) \(([\w-]+), code (-?\d+)\)(?: :: (.*))?/g;
 const HANDLE_LENGTH = 8;
 
@@ -37,12 +40,11 @@ function resultOf(
   processes: BackgroundProcesses,
 ): CallResult {
   const text = textOf(content).trim();
-  const [status, process, exit] = [
-    dig(details, "status"),
-    nameAt(details, "sessionId")?.slice(0, HANDLE_LENGTH),
-    toExitCode(dig(details, "exitCode")),
-  ];
-  // OpenClaw's tool `process` polls a command that `exec` left running.
+  const status = dig(details, "status");
+  const process = nameAt(details, "sessionId")?.slice(0, HANDLE_LENGTH);
+  const exit = toExitCode(dig(details, "exitCode"));
+
+  // OpenClaw's `process` tool checks on a command that `exec` left running.
   if (toolName === "process" && exit !== undefined) {
     processes.update(process, { exit, output: asText(dig(details, "aggregated")) });
     return OK;
@@ -56,7 +58,7 @@ function resultOf(
   return isError === false ? unflaggedResult(text) : resultByText(text);
 }
 
-/** A call that one of pi's scripts made. */
+/** The result of a call that was made from inside one of pi's scripts. */
 function nestedResult({ status, error }: Record<string, unknown>): CallResult {
   return resultByMarkers(PI_MARKERS, asText(error)) ?? resultByStatus(status, asText(error), unflaggedResult);
 }
@@ -68,7 +70,7 @@ class PiReader implements FormatReader {
   private turn = 0;
   private batch = 0;
   private readonly callIds = new Set<unknown>();
-  /** By id: the open calls of OpenClaw's `tool_call`, through which the model reaches the tools that it is not shown. */
+  /** OpenClaw hides some tools behind a gateway tool named `tool_call`. These are its unanswered calls, by id. */
   private readonly gateways = new Map<unknown, Call | undefined>();
 
   constructor(private readonly log: CallBuilder) {
@@ -77,12 +79,17 @@ class PiReader implements FormatReader {
 
   read(entry: unknown, { line }: RecordPosition): void {
     if (!isObject(entry)) return;
-    if (entry.type === "session")
-      [this.conversation, this.directory] = [toName(entry.id) ?? this.conversation, toName(entry.cwd)];
+    if (entry.type === "session") {
+      this.conversation = toName(entry.id) ?? this.conversation;
+      this.directory = toName(entry.cwd);
+    }
     const { message } = entry;
     if (entry.type !== "message" || !isObject(message)) return;
     if (message.role === "user") this.readUser(textOf(message.content));
-    if (message.role === "assistant") [this.batch, this.model] = [this.log.recordNumber, toName(message.model)];
+    if (message.role === "assistant") {
+      this.batch = this.log.recordNumber;
+      this.model = toName(message.model);
+    }
     const context = {
       line,
       conversation: this.conversation,
@@ -122,7 +129,7 @@ class PiReader implements FormatReader {
   private readResult(message: Record<string, unknown>, context: EntryContext): void {
     const { log } = this;
     const id = asText(message.toolCallId);
-    // OpenClaw stores no call for a tool that does not exist.
+    // If the model calls a tool that does not exist, OpenClaw stores only the result.
     if (!this.callIds.has(message.toolCallId) && message.toolName)
       log.addCall(message, { ...context, id, tool: message.toolName });
     this.gateways.delete(id);
@@ -140,7 +147,10 @@ class PiReader implements FormatReader {
     }
   }
 
-  /** OpenClaw logs a call that another made in an entry of its own, with the result that the other wraps. */
+  /**
+   * When a gateway calls a tool, OpenClaw logs that inner call in an entry of its own. We count it in place of the
+   * gateway's call.
+   */
   private readNested(details: Record<string, unknown>, context: EntryContext): void {
     const { toolCallId, toolName, input, result, isError, parentToolCallId } = details;
     const labels = { ...context.labels, server: nameAt(result, "details", "mcpServer") };
@@ -173,11 +183,8 @@ export const pi: LogFormat = {
   otherFiles: /[\\/]sessions[\\/]sessions\.json$/,
   recognise(record) {
     const type = dig(record, "type");
-    return sureIf(
-      type === "session"
-        ? nameAt(record, "id") && nameAt(record, "cwd")
-        : type === "message" && dig(record, "message", "role") === "toolResult",
-    );
+    if (type === "session") return sureIf(nameAt(record, "id") && nameAt(record, "cwd"));
+    return sureIf(type === "message" && dig(record, "message", "role") === "toolResult");
   },
   open: (log) => new PiReader(log),
 };

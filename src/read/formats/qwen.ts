@@ -1,4 +1,5 @@
-// Qwen Code. Its chats have Claude Code's envelope around Gemini's parts, and its stream has Claude Code's layout.
+// Reads Qwen Code's logs. Its chats put Gemini's message parts inside Claude Code's lines, and its stream has Claude
+// Code's layout.
 
 import { join } from "node:path";
 import { argsOf } from "../../core/call.js";
@@ -22,14 +23,14 @@ import type { RecordPosition } from "../input/parsed-item.js";
 import { TranscriptReader } from "./claude.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
 
-/** A stream and a subagent's chat have only the words for these. */
+/** In a stream or a subagent's chat, there is no flag for these outcomes, so we go by the words. */
 export const QWEN_MARKERS: Markers = [
   ["denied", /^(This "\S+" invocation was denied|Qwen Code requires permission)/],
   ["cancelled", /^\[Operation Cancelled\](?! Reason: User d)/],
 ];
 
 function qwenResult(status: unknown, text: string, tool: string | undefined): CallResult {
-  // Some versions call a non-zero exit a success, and others an error.
+  // Some versions give a failed command the status `success`, and others `error`.
   const command = tool === "run_shell_command" && status !== "cancelled" ? commandResult(text) : undefined;
   if (command && (status === "success" || command.outcome === "useful")) return command;
   const byMarker =
@@ -37,7 +38,7 @@ function qwenResult(status: unknown, text: string, tool: string | undefined): Ca
   return byMarker ?? resultByStatus(status, text, unflaggedResult);
 }
 
-/** A stream shows what a person would see, which for a command without output may be this line alone. */
+/** A stream shows what a person would see. For a command without output, that may be only the exit code. */
 function commandResult(text: string): CallResult {
   const code = /^Command exited with code: (-?\d+)$/.exec(text.trim())?.[1];
   return code ? exited(Number(code), "") : shellResult(text);
@@ -52,7 +53,7 @@ function resultOf(response: unknown, outcome: unknown): CallResult {
   return qwenResult(status, text, nameAt(response, "name"));
 }
 
-/** A tool whose schema the model is not shown is called through `tool_call`. */
+/** Qwen Code hides the schemas of some tools, and the model calls those through a tool named `tool_call`. */
 function callOf(name: unknown, args: unknown): { tool: unknown; args: unknown } {
   const deferred = name === "tool_call" ? nameAt(argsOf({ args }), "name") : undefined;
   return deferred ? { tool: deferred, args: dig(argsOf({ args }), "arguments") } : { tool: name, args };
@@ -65,7 +66,9 @@ class ChatReader implements FormatReader {
   private readonly streamed = new Set<unknown>();
   private readonly directories = new Map<string, string | undefined>();
   private turn = 0;
-  /** A subagent's chat has a line for each call, so a batch lasts until a line that is not the model's. */
+  /**
+   * A subagent's chat has a separate line for each call, so a batch lasts until the next line that is not the model's.
+   */
   private batch = 0;
 
   constructor(private readonly log: CallBuilder) {

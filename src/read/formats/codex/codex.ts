@@ -1,4 +1,4 @@
-// Codex CLI: its rollouts, and the stream of `codex exec --json`.
+// Reads Codex CLI's session files, which it calls rollouts, and the output of `codex exec --json`.
 
 import { join } from "node:path";
 import { asText, dig, isObject } from "../../../text/json.js";

@@ -1,4 +1,5 @@
-// Codex's items: a command, a patch or an MCP call, with its own status. Rollouts and streams spell them differently.
+// An item is Codex's record of one command, patch or MCP call, with a status of its own. Rollouts and streams spell an
+// item's type differently.
 import { type CallResult, fullMessage } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../../text/json.js";
 import {
@@ -19,11 +20,14 @@ export interface CodexItem {
   tool: string;
   args: unknown;
   result: CallResult;
-  /** What it printed or answered. */
+  /** What the command printed, or what the tool answered. */
   output?: string;
 }
 
-/** Codex's own words for an MCP call that it did not send. A server's error is in `result`, and is not tested. */
+/**
+ * Codex's own words for an MCP call that it refused to send. An error from the server is in `result`, so it is never
+ * tested against this.
+ */
 const NOT_SENT = /user rejected|user cancelled|blocked by|requires approval/;
 
 export function mcpResult(error: unknown, answer: unknown, status: unknown = "completed"): CallResult {
@@ -40,20 +44,24 @@ export function mcpTool(invocation: unknown): string {
 
 const neverStarted = (item: unknown): boolean => asText(dig(item, "aggregated_output")).startsWith("Failed to create");
 
-/** Whether Codex killed the item's process as it shut down, which is no failure. One that never started has that code too. */
+/**
+ * When Codex shuts down, it kills its processes and gives them the exit code -1. That is not a failure. A process that
+ * never started has the same code.
+ */
 export function wasKilled(item: unknown): boolean {
   return toExitCode(dig(item, "exit_code")) === -1 && !neverStarted(item);
 }
 
 function commandResult(item: Record<string, unknown>, output: string): CallResult {
-  const [code, { status }] = [toExitCode(item.exit_code), item];
+  const { status } = item;
+  const code = toExitCode(item.exit_code);
   if (code === undefined || status === "declined" || (code === 0 && status === "failed"))
     return resultByStatus(status, output, succeeded);
   if (code === -1) return wasKilled(item) ? succeeded(output) : failedAs("error", output);
   return exited(code, output);
 }
 
-/** Undefined for an item that is no call, or of a type that is not known. */
+/** Returns undefined if the item is not a call, or if we do not know its type. */
 export function itemOf(item: unknown): CodexItem | undefined {
   if (!isObject(item)) return undefined;
   const { status, changes } = item;

@@ -1,5 +1,7 @@
-// What the text of a Codex output says. None has a failure flag, and the wordings of failures are an open list.
-// So for Codex's own tools it goes by the marks of success, and any other text is a failure.
+// Judges a Codex output by its text, because outputs have no failure flag.
+//
+// There is no fixed list of the ways in which Codex words a failure. So for its own tools we look for the signs of
+// success, and take any other text as a failure.
 
 import { argsOf } from "../../../core/call.js";
 import { type CallResult, OK } from "../../../core/outcome.js";
@@ -24,12 +26,13 @@ export const CODEX_MARKERS: Markers = [
   ["error", /^(unsupported (custom tool )?call|Script failed|error: )/],
 ];
 
+/** Matches the names of Codex's own tools, such as `exec_command`, `functions__apply_patch` and `spawn_agent`. */
 const BUILT_IN_TOOL =
   /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
 const SUCCESS_IN_WORDS =
   /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
 const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
-/** A process's header may follow its command, which has any length and any words. */
+/** The header of a process may come after its command line, which can be of any length. */
 const HEADER_AFTER_COMMAND = /^Chunk ID: \w+\nWall time:/m;
 
 interface ProcessOutput {
@@ -39,7 +42,10 @@ interface ProcessOutput {
   output: string;
 }
 
-/** What the wrapper around an output says. Only the header is searched, since the output may quote another one. */
+/**
+ * Reads the exit code from the header that Codex puts above an output. We search only that header, because the output
+ * may quote another.
+ */
 function unwrapOutput(text: string, isProcess: boolean): ProcessOutput | undefined {
   const json = text.startsWith("{") ? parseJson(text) : undefined;
   const code = toExitCode(dig(json, "metadata", "exit_code"));
@@ -60,13 +66,13 @@ function unwrapOutput(text: string, isProcess: boolean): ProcessOutput | undefin
 
 function resultOfText(tool: string, text: string): CallResult {
   if (!BUILT_IN_TOOL.test(tool)) return resultByText(text);
-  // Long JSON may have been cut, so its start is enough.
+  // A result that is JSON is a success. Codex may have cut it short, so we look only at how it starts.
   return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text)
     ? unflaggedResult(text)
     : failedWith(text);
 }
 
-/** A call's name, and for a poll the process that it asks about. */
+/** A call's tool. If the call checks on a running process, `polls` is that process's id. */
 export interface CodexRequest {
   tool: string;
   polls: string | undefined;
@@ -76,7 +82,10 @@ export function codexRequest(tool: string, args: unknown): CodexRequest {
   return { tool, polls: tool === "write_stdin" ? nameAt(argsOf({ args }), "session_id") : undefined };
 }
 
-/** What a poll shows is told to `processes`, and the poll itself has done its job. */
+/**
+ * Judges an output. If the call only checked on a process, what it found goes to `processes`, and the call itself is a
+ * success.
+ */
 export function codexResult({ tool, polls }: CodexRequest, text: string, processes: BackgroundProcesses): CallResult {
   const decided = resultByMarkers(CODEX_MARKERS, text);
   const wrapped = decided ? undefined : unwrapOutput(text, /(exec_command|write_stdin)$/.test(tool));

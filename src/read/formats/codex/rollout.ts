@@ -1,4 +1,4 @@
-// Codex's rollouts: calls, their outputs, and the events that tell of both.
+// Reads Codex's rollouts, which hold calls, their outputs, and events that describe both.
 
 import { argsOf, type Call } from "../../../core/call.js";
 import { OK } from "../../../core/outcome.js";
@@ -15,7 +15,7 @@ import { type CodexRequest, codexRequest, codexResult } from "./outputs.js";
 import { type Script, Scripts } from "./scripts.js";
 
 const SCRIPT_OUTPUT = /^Script (completed|running|failed)/;
-/** These describe a call again. */
+/** These events only repeat a call that we read from another record. */
 const REPEATED_EVENTS = new Set<unknown>(["exec_command_end", "patch_apply_end", "dynamic_tool_call_request"]);
 
 /** One file may hold several sessions, one after another. */
@@ -27,7 +27,7 @@ export class RolloutReader implements FormatReader {
 
   read(record: unknown, place: RecordPosition): void {
     const meta = dig(record, "type") === "session_meta" ? dig(record, "payload") : undefined;
-    // In a fork or a subagent, the parent's header directly follows the child's.
+    // In a fork or a subagent, the parent's header comes right after the child's. It does not start a new session.
     if (!this.session || (meta && !this.afterHeader)) {
       this.end();
       this.session = new SessionReader(this.log, meta);
@@ -46,21 +46,22 @@ export class RolloutReader implements FormatReader {
 }
 
 interface KnownRequest extends CodexRequest {
-  /** An item has given its result, which outranks the output's text. */
+  /** An item has already given the call's result, and we trust that over the output's text. */
   hasItemResult?: boolean;
-  /** The script that it is, or that it waits for. */
+  /** The script that this call runs, or that it waits for. */
   script?: Script | undefined;
 }
 
 class SessionReader implements FormatReader {
-  /** Only sessions of one family repeat each other. */
+  /** The ids of this session and its ancestors. Only sessions of one family can repeat each other's calls. */
   readonly family: string[] = [];
   readonly scripts: Scripts;
-  /** By id. */
+  /** The calls so far, by id. */
   private readonly calls = new Map<string, KnownRequest>();
-  /** By cell: the scripts that are still running. */
+  /** The scripts that are still running, by the id of their cell. */
   private readonly cells = new Map<string | undefined, Script | undefined>();
   private readonly context: Pick<PendingCall, "conversation" | "parent" | "directory" | "repeats">;
+  /** A subagent's file starts with a replay of its parent's history, up to the record with this number. */
   private readonly replayEnd: number;
   private now = { line: 0, time: undefined as number | undefined, isReplay: false };
   private model: string | undefined;
@@ -135,7 +136,7 @@ class SessionReader implements FormatReader {
     if (tool === "wait") known.script = this.cells.get(nameAt(argsOf({ args }), "cell_id"));
     if (tool !== "exec" || payload.type !== "custom_tool_call") return;
     if (this.now.isReplay) {
-      // A replayed script comes without its items, so only the parent's file can say what it did.
+      // A script in the replayed history comes without its items, so only the parent's file can say what it did.
       this.log.drop(call);
       this.log.summary.repeats++;
     } else known.script = this.scripts.start(id, asText(args), this.batch, call);
@@ -145,7 +146,8 @@ class SessionReader implements FormatReader {
     const [id, text] = [asText(payload.call_id), textOf(payload.output)];
     const known: KnownRequest = this.calls.get(id) ?? codexRequest("", undefined);
     const script = SCRIPT_OUTPUT.test(text) ? known.script : undefined;
-    // A script's own result is set below. Like a poll, a wait has done its job even if the script failed.
+    // A script's real result is set below. A call that only waited for a script has succeeded, even if the script
+    // failed.
     const result = script ? OK : codexResult(known, text, this.log.processes);
     if (known.hasItemResult && result.outcome !== "denied" && result.outcome !== "cancelled")
       this.log.markUnderstood(payload);
@@ -161,7 +163,7 @@ class SessionReader implements FormatReader {
     const { type, item: node } = payload;
     const id = asText(payload.call_id);
     if (type === "user_message" || (type === "item_completed" && dig(node, "type") === "UserMessage")) this.turn++;
-    // A command that the person typed is no call.
+    // A command that the user typed is not a tool call.
     else if (type === "item_started" || dig(node, "source") === "user_shell") this.log.markUnderstood(node);
     else if (type === "item_completed") this.readItem(node, itemOf(node));
     else if (type === "mcp_tool_call_end") {

@@ -1,5 +1,8 @@
-// Codex's script mode. Every call is a script that says "completed" whatever happened in it, so the commands, patches
-// and MCP calls that it ran count in its place. Items tell of those. Where there are none, the script itself may.
+// In Codex's script mode, every call is a JavaScript program that may run several tools. It reports "completed"
+// whatever happened to them, so we count the commands, patches and MCP calls that it ran instead.
+//
+// Usually an item describes each of those. If a script has no items, we work out what we can from its source and its
+// output.
 import type { Call } from "../../../core/call.js";
 import { type CallResult, isFailure, OK } from "../../../core/outcome.js";
 import { asText, dig } from "../../../text/json.js";
@@ -11,18 +14,21 @@ import { exited, failedWith, resultByMarkers, succeeded } from "../../helpers/re
 import type { CodexItem } from "./items.js";
 import { CODEX_MARKERS } from "./outputs.js";
 
-/** An item that comes late is matched with one of the latest scripts. */
+/** An item may arrive long after its script. We look for the script among this many of the latest. */
 const SCRIPTS_KEPT = 200;
-/** This much of a failed item's message shows that a script's error repeats it. */
+/** If a script's error contains this much of a failed item's message, it only repeats that failure. */
 const ERROR_START_LENGTH = 60;
 
 export interface Script {
   id: string;
   source: string;
   batch: number;
-  /** What counts for the script until an item does: `exec`, or the one call that its source shows. */
+  /**
+   * The call that stands for the script until an item replaces it. It is either `exec` itself, or the only call in the
+   * source.
+   */
   call: Call | undefined;
-  /** That one call, once it counts. */
+  /** Set once we count the script as the only call in its source. */
   onlyCall?: OnlyCall;
   hasItems: boolean;
   /** The start of each failed item's message. */
@@ -47,7 +53,7 @@ export class Scripts {
     private readonly addCall: AddCall,
   ) {}
 
-  /** Whether commands ran whose exit code nothing in the session can show. */
+  /** Whether the session ran commands whose exit codes appear nowhere in it. */
   get hidesExits(): boolean {
     return this.sawCommandWithoutExit && !this.sawCommandItem;
   }
@@ -58,7 +64,7 @@ export class Scripts {
     return script;
   }
 
-  /** The items of one script are a batch. False if the session has no script. */
+  /** Counts an item as part of the script that ran it. Returns false if the session has no scripts. */
   addItem(node: unknown, item: CodexItem): boolean {
     const command = asText([dig(item.args, "command")].flat().at(-1));
     const quoted = JSON.stringify(command).slice(1, -1);
@@ -66,7 +72,7 @@ export class Scripts {
     const script = this.recent.findLast(ranIt) ?? this.recent.at(-1);
     if (!script) return false;
     this.sawCommandItem ||= item.tool === "exec_command";
-    // A command's item comes when it ends, which may be long after its script has been counted as that command.
+    // A command's item is written when it ends. By then we may already have counted its script as that command.
     const isCounted = !script.hasItems && script.onlyCall?.tool === item.tool && ranIt(script);
     if (isCounted) {
       this.log.markUnderstood(node, item.id);
@@ -78,13 +84,16 @@ export class Scripts {
     return true;
   }
 
-  /** Takes a text that starts "Script …": the script's own output, or that of a `wait` for it. */
+  /** Reads a text that starts with "Script". It is the output either of the script or of a `wait` for it. */
   readOutput(script: Script, text: string): void {
     if (text.startsWith("Script failed")) this.readError(script, /^Script error:\s*([\s\S]*)/m.exec(text)?.[1] ?? text);
     else if (!script.hasItems) this.readPrinted(script, text);
   }
 
-  /** A patch that fails verification, rejected arguments, a refusal and an exception write no item. */
+  /**
+   * Counts a failure that left no item, such as a patch that did not apply, rejected arguments, a refusal or an
+   * exception.
+   */
   private readError(script: Script, error: string): void {
     if (script.errors.some((known) => error.includes(known))) return;
     const result = resultByMarkers(CODEX_MARKERS, error) ?? failedWith(error);
@@ -94,7 +103,7 @@ export class Scripts {
       if (!script.hasItems) this.log.drop(script.call);
       this.log.setResult(this.addCall(undefined, `${script.id}/error`, tool, undefined, script.batch), result);
     }
-    // An item that comes late must not take the failure away.
+    // An item that arrives later must not replace this failure.
     script.call = undefined;
     script.hasItems = true;
   }
@@ -111,10 +120,8 @@ export class Scripts {
     if (hasEnded && printed.exit === undefined && !printed.session && script.source.includes("tools.exec_command"))
       this.sawCommandWithoutExit = true;
     if (onlyCall?.tool === "write_stdin") this.log.processes.update(onlyCall.args?.session_id, printed);
-    this.log.setResult(
-      script.call,
-      onlyCall && onlyCall.tool !== "exec_command" ? OK : resultOf(printed, onlyCall !== undefined),
-    );
+    const isOtherTool = onlyCall && onlyCall.tool !== "exec_command";
+    this.log.setResult(script.call, isOtherTool ? OK : resultOf(printed, onlyCall !== undefined));
   }
 
   private replace(script: Script, node: unknown, { id, tool, args, result }: CodexItem): void {
@@ -128,10 +135,12 @@ function resultOf({ exit, session, output = "" }: PrintedResult, isCommand: bool
   return isCommand && session ? stillRunning(session, output) : { ...succeeded(output), lacksExit: true };
 }
 
+/** Matches a JavaScript literal: a string, a template without `${}`, or a whole number. */
 const VALUE = regex()`${STRING_LITERAL}|\x60(?:[^\x60\\$]|\\[\s\S]|\$(?!\{))*\x60|\d+`;
+/** Matches `{ cmd: "ls"` in `tools.exec_command({ cmd: "ls", workdir: "/tmp" })`. */
 const LITERAL_ARGUMENT = regex("g")`[{,]\s*["']?(cmd|workdir|session_id)["']?\s*:\s*(${VALUE})\s*(?=[,}])`;
 
-/** The call that a script is, if it makes only one. A command that is put together as it runs is not known. */
+/** If the script makes exactly one call, returns it. We cannot know a command that the script builds while it runs. */
 function onlyCallIn(source: string): OnlyCall | undefined {
   const [first, second] = source.matchAll(/\btools\.(\w+)\s*\(/g);
   const tool = second ? undefined : first?.[1];
@@ -147,10 +156,12 @@ interface PrintedResult extends ProcessUpdate {
 
 const PRINTED_OUTPUT = regex("g")`"output":\s*(${STRING_LITERAL})`;
 
-/** What a script printed of its commands' results. They are matched and not parsed, since long ones are cut. */
+/**
+ * Reads the command results that a script printed. We match them rather than parse them, because Codex cuts long ones.
+ */
 function printedBy(source: string, text: string): PrintedResult {
   const body = text.replace(/^[\s\S]*?\nOutput:\s*/, "");
-  // What a command itself prints may speak of an exit code too.
+  // If the script printed only the command's output, any mention of an exit code is the command's own text.
   const isOutputAlone = /\.output\b/.test(source) && !source.includes("exit_code") && !body.includes('"chunk_id"');
   if (isOutputAlone) return { session: undefined, output: body };
   const codes = [...body.matchAll(/(?<!\\")\bexit_code"?[:=] ?(-?\d+)/g)].map(([, code]) => Number(code));

@@ -1,4 +1,5 @@
-// `codex exec --json`: items that start and complete. Those that are open together are a batch.
+// Reads the output of `codex exec --json`, in which each item starts and later completes. Items that are open at the
+// same time form a batch.
 
 import type { Call } from "../../../core/call.js";
 import { dig, nameAt } from "../../../text/json.js";
@@ -33,11 +34,9 @@ export class ExecStream implements FormatReader {
     const { id, tool, args, result } = item;
     this.log.markUnderstood(node);
     if (!this.open.has(id)) {
-      this.open.set(
-        id,
-        this.log.create(node, { id, tool, args, line, conversation: this.conversation, turn: this.turn }),
-      );
-      this.overlaps.start(this.open.get(id));
+      const call = this.log.create(node, { id, tool, args, line, conversation: this.conversation, turn: this.turn });
+      this.open.set(id, call);
+      this.overlaps.start(call);
     }
     if (type !== "item.completed") return;
     this.overlaps.finish(this.open.get(id), result);
