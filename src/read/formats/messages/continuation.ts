@@ -1,5 +1,5 @@
-// A request log holds the history so far in every record. This finds the record that a new one continues, and how
-// many of the new one's messages have been read before.
+// In a log of requests to a model, every record repeats the whole history so far. To count each call once, we find the
+// earlier record that a new one continues, and work out how many of its messages we have already read.
 
 import { argsOf, type Call } from "../../../core/call.js";
 import { digestOf } from "../../../text/hash.js";
@@ -12,15 +12,21 @@ import type { Exchange } from "./lists.js";
 /** A record that a later one may continue. */
 export interface EarlierRecord {
   conversation: Conversation;
-  /** The calls of its reply. They give way to their echo in the record that continues it. */
+  /**
+   * The calls in the model's reply. The next record repeats them with their results, and we then count those instead.
+   */
   reply: Call[];
 }
 
 export interface Continuation extends EarlierRecord {
+  /** How many messages at the start of the new record have been read before. */
   known: number;
 }
 
-/** For each message, a digest of the history up to it. It ignores how the content is wrapped, which varies. */
+/**
+ * For each message, a hash of the history up to and including it. We hash only the text, because its wrapping varies
+ * between requests.
+ */
 export function digestsOf(messages: Message[]): string[] {
   let digest = "";
   return messages.map((message) => {
@@ -35,14 +41,15 @@ function callsKey({ calls }: Message): string {
 }
 
 export class Continuations {
-  /** By the digest of a whole history: the latest record with it, and those that nothing has continued yet. */
+  /** Looks records up by the hash of their whole history. `open` holds those that no later record has continued yet. */
   private readonly byHistory = new Map<string, { conversation: Conversation; open: EarlierRecord[] }>();
-  /** By the last calls in a request, with the digest of what came before them. */
+  /** Looks a request up by its last calls. `before` is the hash of the history that came before those calls. */
   private readonly byLastCalls = new Map<
     string,
     { earlier: EarlierRecord; before: string | undefined; inReply: boolean }
   >();
 
+  /** Finds the record whose history is the longest prefix of this one's. */
   find(history: Message[], digests: string[], isRequest: boolean): Continuation | undefined {
     const known = digests.slice(0, -1).findLastIndex((digest) => this.byHistory.has(digest)) + 1;
     const cut = isRequest ? this.afterCut(history, digests) : undefined;
@@ -50,6 +57,7 @@ export class Continuations {
     const prefix = this.byHistory.get(digests[known - 1] ?? "");
     if (!prefix) return cut;
     const earlier = prefix.open.pop();
+    // If nothing is left to continue and we have seen this very history, the request was simply sent again.
     const resent = earlier ? undefined : this.byHistory.get(digests.at(-1) ?? "");
     const { conversation } = earlier ?? resent ?? prefix;
     return { conversation, reply: earlier?.reply.splice(0) ?? [], known: resent ? digests.length : known };
@@ -68,7 +76,10 @@ export class Continuations {
       this.byLastCalls.set(callsKey(last), { earlier, before: digests[index - 1], inReply: index >= history.length });
   }
 
-  /** A history that was cut or summarised holds an earlier request's last calls, after other messages than it did. */
+  /**
+   * Recognises a history that was trimmed or summarised. It still has the last calls of an earlier request, but
+   * different messages come before them.
+   */
   private afterCut(history: Message[], digests: string[]): Continuation | undefined {
     for (const [index, message] of [...history.entries()].reverse()) {
       const found = message.calls.length > 0 ? this.byLastCalls.get(callsKey(message)) : undefined;
@@ -84,7 +95,7 @@ export class Continuations {
   }
 }
 
-/** One response of the Responses API is several items. */
+/** In OpenAI's Responses API, one response is several items in a row. This finds the first. */
 function startOfResponse(history: Message[], index: number): number {
   return history.findLastIndex(({ role, form }, at) => at < index && !(role === "assistant" && form === "item")) + 1;
 }

@@ -1,4 +1,4 @@
-// Follows one conversation's messages: turns, batches, and which call a result answers.
+// Follows the messages of one conversation, and works out its turns, its batches and the call that each result answers.
 
 import type { Call } from "../../../core/call.js";
 import { type CallResult, NO_RESULT } from "../../../core/outcome.js";
@@ -12,10 +12,10 @@ export interface RecordContext extends Pick<PendingCall, "line" | "time" | "repe
   model?: string | undefined;
 }
 
-/** A shorter id may be a counter that starts again in every run. */
+/** An id that is shorter than this may be a counter that starts again in every run. */
 export const MIN_UNIQUE_ID = 16;
 
-/** ADK asks a person for a confirmation or a credential by a call that the model did not make. */
+/** Google's ADK asks the user for a confirmation or a credential with a call that the model did not make. */
 const isModelsCall = ({ name }: { name: string | undefined }): boolean => !name?.startsWith("adk_request_");
 
 export class Conversation {
@@ -23,7 +23,7 @@ export class Conversation {
   private batch = 0;
   private inResponse = false;
   private hasSteps = false;
-  /** The calls of the latest batch, for results that have no id. */
+  /** The calls of the latest batch. A result without an id must belong to one of them. */
   private latest: { name: string | undefined; call: Call }[] = [];
 
   constructor(
@@ -31,16 +31,17 @@ export class Conversation {
     private readonly name: string,
   ) {}
 
-  /** Returns the message's calls. They are settled in place when their results are added. */
+  /** Adds a message, and returns its calls. They get their results when later messages are added. */
   add(message: Message, context: RecordContext): Call[] {
     const { role, form, content, unmatchedError } = message;
     if (role === "user" && content.length > 0) this.turn++;
     this.hasSteps ||= form === "step";
-    const joins = role === "assistant" && (form === "item" || form === "part");
-    if (!(form === "part" && this.hasSteps) && !(this.inResponse && joins)) this.batch++;
-    this.inResponse = joins;
+    const isPieceOfResponse = role === "assistant" && (form === "item" || form === "part");
+    const continuesBatch = (form === "part" && this.hasSteps) || (this.inResponse && isPieceOfResponse);
+    if (!continuesBatch) this.batch++;
+    this.inResponse = isPieceOfResponse;
 
-    // In some benchmarks the simulated person has tools too.
+    // In some benchmarks the simulated user has tools too. We count only the assistant's calls.
     const calls =
       role === "assistant"
         ? message.calls.filter(isModelsCall).flatMap((call) => this.addCall(call, message, context) ?? [])

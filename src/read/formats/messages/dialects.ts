@@ -1,4 +1,4 @@
-// A message of any dialect in one shape. Message histories and traces both hold them.
+// Every SDK writes messages in its own way. This reads them all into one shape, for message histories and traces alike.
 
 import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
@@ -7,15 +7,18 @@ import { type CallsAndResults, callIn, readPart, resultsIn } from "./parts.js";
 
 export interface Message extends CallsAndResults {
   role: "user" | "assistant" | "tool" | "system";
-  /** What it holds apart from calls and results. */
+  /** Everything in the message other than its calls and results. */
   content: unknown[];
-  /** An `item` joins the items next to it in one model response, and a `part` of a stream joins its `step`. */
+  /**
+   * Some SDKs split a response into pieces. Neighbouring `item`s form one response. In a stream, a `step` starts a
+   * response, and the `part`s after it belong to it.
+   */
   form: "message" | "item" | "part" | "step";
-  /** Of the model's response. */
+  /** The id of the model's response. */
   id?: string | undefined;
   time?: number | undefined;
   model?: string | undefined;
-  /** A failure that names its call only in its words. */
+  /** An error that has no call id, but names its tool in its text. */
   unmatchedError?: string;
 }
 
@@ -27,47 +30,52 @@ const ROLES = new Map<string, Message["role"]>([
 ]);
 const STEP_MARK = /^(start-step|step-start)$/;
 
-/** The message inside what a framework puts around it, with its role. */
+/** Takes a message out of the wrapper that its framework put around it, and finds its role. */
 function unwrapMessage(value: Record<string, unknown>): {
   body: Record<string, unknown>;
   role: Message["role"] | undefined;
 } {
   const { type, content } = value;
-  const roleOf = (name: unknown): Message["role"] | undefined =>
-    ROLES.get(
-      asText(name)
-        .replace(/Message(Chunk)?$/, "")
-        .toLowerCase(),
-    );
-  // LangChain's two serialisations.
+  // LangChain has two ways to serialise a message.
   if (type === "constructor" && isObject(value.kwargs))
     return { body: value.kwargs, role: roleOf(listAt(value, "id").at(-1)) };
   if (isObject(value.data) && "content" in value.data && roleOf(type)) return { body: value.data, role: roleOf(type) };
-  // An event of ADK, or a message of Mastra.
+  // This is an event of Google's ADK, or a message of Mastra.
   if (Array.isArray(dig(content, "parts")))
     return {
       body: { ...value, ...Object(content), content: undefined },
       role: roleOf(dig(content, "role") ?? value.role),
     };
-  // A step of the AI SDK.
+  // This is a step of the AI SDK.
   if ("finishReason" in value && Array.isArray(content) && !("steps" in value))
     return { body: value, role: "assistant" };
-  // An item of OpenAI Agents or Mastra's stream, or a choice. With a type of its own, it is another program's line.
+  // This is an item of OpenAI Agents, or a choice in a chat completion. A `message` beside a `type` belongs to some
+  // other program's log.
   const inner =
     firstOf(value, "rawItem", "raw_item") ?? (type === undefined && !value.role ? value.message : undefined);
   if (isObject(inner)) return unwrapMessage({ type: "", ...inner });
+  // This is a part of Mastra's stream.
   if (isObject(value.payload) && "runId" in value) return { body: { ...value.payload, type }, role: undefined };
-  const named =
-    value.role ??
-    ("parts" in value
-      ? value.kind
-      : "content" in value && !/^(request|response|model|function)$/.test(asText(type))
-        ? type
-        : undefined);
-  return { body: value, role: roleOf(named) };
+  return { body: value, role: roleOf(value.role ?? roleNameWithoutRoleKey(value)) };
 }
 
-/** One for each model response in it. None for anything that is not a message, such as a reasoning item. */
+/** Pydantic AI gives the role as `kind`, and LangChain as `type`. */
+function roleNameWithoutRoleKey(value: Record<string, unknown>): unknown {
+  if ("parts" in value) return value.kind;
+  const isTooCommonAsType = /^(request|response|model|function)$/.test(asText(value.type));
+  return "content" in value && !isTooCommonAsType ? value.type : undefined;
+}
+
+/** Accepts a role such as `ai`, or a class name such as `AIMessageChunk`. */
+function roleOf(name: unknown): Message["role"] | undefined {
+  const bare = asText(name).replace(/Message(Chunk)?$/, "");
+  return ROLES.get(bare.toLowerCase());
+}
+
+/**
+ * Usually returns one message, but a UI message may hold several model responses. Returns none for anything else, such
+ * as a reasoning item.
+ */
 export function readMessages(value: unknown): Message[] {
   if (!isObject(value)) return [];
   const { body, role } = unwrapMessage(value);
@@ -87,36 +95,37 @@ export function readMessages(value: unknown): Message[] {
   const parts = [content ?? []].flat();
   for (const part of parts) {
     const read = readPart(part);
-    if (read) message.calls.push(...read.calls);
-    if (read) message.results.push(...read.results);
-    else if (STEP_MARK.test(asText(dig(part, "type")))) {
+    if (read) {
+      message.calls.push(...read.calls);
+      message.results.push(...read.results);
+    } else if (STEP_MARK.test(asText(dig(part, "type")))) {
       message = blank();
       steps.push(message);
     } else message.content.push(part);
   }
   if (role === "tool" && message.results.length === 0) return [{ ...blank(), results: resultsIn(value, body) }];
-  // LangChain lists a call both here and in the content.
+  // LangChain lists each call both here and in the content, so this list replaces what we found there.
   const listed = [
     ...listAt(body, "tool_calls"),
     ...listAt(body, "invalid_tool_calls"),
     ...(body.function_call ? [body.function_call] : []),
   ];
   if (listed.length > 0) message.calls = listed.map((call) => callIn(call));
-  // LangChain gives arguments that it could not parse an error of their own, and no answer.
+  // If LangChain cannot parse a call's arguments, it puts an error on the call itself, and no result follows.
   for (const node of listAt(body, "invalid_tool_calls").filter((call) => dig(call, "error")))
     message.results.push({ ...callIn(node), result: failedAs("args", asText(dig(node, "error"))) });
   if ("finishReason" in body) recoverErrors(message, listAt(body, "response", "messages"));
   return steps;
 }
 
-/** A call or a result that stands alone, as in the Responses API and in streams. */
+/** Reads a call or a result that is not inside a message, as in the Responses API and in streams. */
 function readItem(value: Record<string, unknown>, body: Record<string, unknown>): Message[] {
   const nothing = { content: [], calls: [], results: [] };
   const type = asText(body.type);
   if (STEP_MARK.test(type)) return [{ ...nothing, role: "assistant", form: "step" }];
   const unmatchedError = "author" in body ? toName(body.errorMessage ?? body.error_message) : undefined;
   if (unmatchedError) return [{ ...nothing, role: "tool", form: "message", unmatchedError }];
-  // Other programs' logs have lines of these types too, with other keys.
+  // Other programs log lines with these types too, so we also require one of these keys.
   const part =
     firstOf(body, "call_id", "callId", "toolCallId", "toolCall", "server_label") === undefined
       ? undefined
@@ -135,7 +144,7 @@ function readItem(value: Record<string, unknown>, body: Record<string, unknown>)
   ];
 }
 
-/** A step of the AI SDK saves a thrown error as `{}`. Its message is in the step's copy of the history. */
+/** A step of the AI SDK saves a thrown error as `{}`. We get the message from the step's own copy of the history. */
 function recoverErrors({ results }: Message, history: unknown[]): void {
   for (const found of results) {
     if (found.result.outcome !== "error" || found.result.message) continue;

@@ -1,5 +1,5 @@
-// Finds the lists of messages in whatever was saved around them. Frameworks and benchmarks often save a second copy
-// beside the first, so of two lists with the same calls only the fuller one is taken.
+// Finds the lists of messages inside whatever a framework or a benchmark saved around them. They often save the same
+// history twice, so if two lists have the same calls we take only the fuller one.
 
 import { sum } from "../../../core/counts.js";
 import { isObject } from "../../../text/json.js";
@@ -7,15 +7,15 @@ import { textOf } from "../../helpers/wrapping.js";
 import { type Message, readMessages } from "./dialects.js";
 
 const MAX_DEPTH = 6;
-/** In a result of the AI SDK, the messages that come before its steps. */
+/** In a result of the AI SDK, this key holds the messages that come before its steps. */
 export const OPENING = "initialResponseMessages";
 
-/** What one request, or one saved run, holds. */
+/** The messages of one request to a model, or of one saved run. */
 export interface Exchange {
-  /** The object that holds it. */
+  /** The object that they were found in. */
   record: unknown;
   history: Message[];
-  /** The model's answer to the history, in a request log. */
+  /** In a request log, this is the model's answer to the history. */
   reply: Message[];
 }
 
@@ -31,11 +31,9 @@ export function exchangesIn(record: unknown, depth: number = MAX_DEPTH): Exchang
   const lists: MessageList[] = [];
   const arrays: unknown[][] = [];
   const search = (value: unknown, path: string[]): void => {
-    const messages = Array.isArray(value)
-      ? value.flatMap(readMessages)
-      : path.includes("response")
-        ? readMessages(value)
-        : [];
+    // A response may be a single message rather than a list.
+    const candidates = Array.isArray(value) ? value : path.includes("response") ? [value] : [];
+    const messages = candidates.flatMap(readMessages);
     if (messages.length > 0) lists.push(listOfMessages(messages, path));
     else if (Array.isArray(value)) arrays.push(value);
     else if (isObject(value) && path.length < depth) for (const key in value) search(value[key], [...path, key]);
@@ -43,7 +41,8 @@ export function exchangesIn(record: unknown, depth: number = MAX_DEPTH): Exchang
   search(record, []);
   const direct = exchangesOf(record, lists);
   if (lists.some(({ calls }) => calls.size > 0) || depth <= 1) return direct;
-  // A list of runs, such as a benchmark's samples. Where there are several such lists, the others are copies or tasks.
+  // We found no calls, so the record may hold a list of runs, such as a benchmark's samples. If it has several such
+  // lists, we take the one with the most calls, because the others are copies or task descriptions.
   const nested = arrays.map((items) =>
     items.flatMap((item) => (typeof item === "object" ? exchangesIn(item, depth - 2) : [])),
   );
@@ -77,32 +76,31 @@ function exchangesOf(record: unknown, lists: MessageList[]): Exchange[] {
   const opening = lists.find(({ path }) => path.at(-1) === OPENING);
   const others = lists.filter((list) => kept.has(list) && !isReply(list) && list !== opening);
   const withCalls = others.filter(({ calls }) => calls.size > 0);
-  // Without a call, the history is the list in which a person speaks or a tool answers.
+  // If no list has a call, the history is the one in which the user speaks or a tool answers.
   const prompt =
     others.find(({ messages }) => messages.some(({ role }) => role === "user" || role === "tool")) ?? others[0];
   const histories = (withCalls.length > 0 ? withCalls : [prompt]).map((list) => [
     ...(opening?.messages ?? []),
     ...(list?.messages ?? []),
   ]);
-  return lists.length === 0
-    ? []
-    : histories.map((history, index) => ({ record, history, reply: index === 0 ? reply : [] }));
+  if (lists.length === 0) return [];
+  return histories.map((history, index) => ({ record, history, reply: index === 0 ? reply : [] }));
 }
 
 function isCopy(list: MessageList, fuller: MessageList): boolean {
-  // Ids may restart, so a new reply can look like a call in its history, and one run's calls like another's.
+  // Ids may start again, so a new reply can look like a call in its own history.
   if (isReply(list) && !isReply(fuller) && list.results === 0) return false;
+  // Lists at paths such as `a.messages` and `b.messages` are separate runs, unless they are the input and output of
+  // one.
   const arePeers =
     list.path.length === fuller.path.length &&
     list.path.length > 1 &&
     list.path.at(-1) === fuller.path.at(-1) &&
     !isReply(list) &&
     !isReply(fuller);
+  if (arePeers && !list.path.some((key) => /input|output/.test(key))) return false;
+  // Lists that start from different prompts are separate runs too.
   const prompts = [list, fuller].map(({ messages }) => textOf(messages.find(({ role }) => role === "user")?.content));
-  const differ = prompts.every(Boolean) && prompts[0] !== prompts[1];
-  return (
-    !(arePeers && !list.path.some((key) => /input|output/.test(key))) &&
-    !differ &&
-    [...list.calls].every((call) => fuller.calls.has(call))
-  );
+  if (prompts.every(Boolean) && prompts[0] !== prompts[1]) return false;
+  return [...list.calls].every((call) => fuller.calls.has(call));
 }

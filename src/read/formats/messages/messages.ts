@@ -1,4 +1,4 @@
-// Message histories: what frameworks save, benchmark trajectories, and request logs that repeat their history.
+// Reads message histories: what agent frameworks save, the trajectories of benchmarks, and logs of requests to a model.
 
 import type { Call } from "../../../core/call.js";
 import { dig, firstOf, listAt, nameAt, toName } from "../../../text/json.js";
@@ -13,9 +13,15 @@ import { callsIn, type Exchange, exchangesIn, OPENING } from "./lists.js";
 
 class HistoryReader implements FormatReader {
   private readonly continuations = new Continuations();
-  /** By the id of a response, of a conversation that the server keeps, or of a call that waits for approval. */
+  /**
+   * A later record may name the conversation that it continues. It does so with the id of a response, of a conversation
+   * on the server, or of a call that waits for approval.
+   */
   private readonly chained = new Map<string | undefined, Conversation>();
-  /** The conversation whose messages are the records themselves, and the top-level array that holds them. */
+  /**
+   * If the records are themselves messages, this is their conversation, with the number of the top-level array that
+   * they are in.
+   */
   private bare: { conversation: Conversation; array: number } | undefined;
   private latest: Conversation | undefined;
   private conversations = 0;
@@ -30,7 +36,7 @@ class HistoryReader implements FormatReader {
       this.markUnderstood(messages);
       return;
     }
-    // In Mastra's stream, the parts that end a step and a run hold all the calls again.
+    // In Mastra's stream, the parts that end a step or a run repeat all of its calls.
     if (this.bare && /finish$/.test(nameAt(record, "type") ?? "")) {
       this.log.markUnderstood(record);
       return;
@@ -43,14 +49,14 @@ class HistoryReader implements FormatReader {
     }
   }
 
-  /** Also the calls that were read in an earlier record. */
+  /** This includes the calls that we skipped because an earlier record had them. */
   private markUnderstood(messages: Message[]): void {
     for (const { calls, results } of messages)
       for (const { node } of [...calls, ...results]) this.log.markUnderstood(node);
   }
 
   private readExchange({ record, history: whole, reply }: Exchange, line: number): void {
-    // A system prompt may change from one request to the next, with the date for instance.
+    // We ignore system prompts, because they may change between requests, for example with the date.
     const history = whole.filter((message) => message.role !== "system" || message.results.length > 0);
     const digests = digestsOf(history);
     const isRequest =
@@ -66,20 +72,21 @@ class HistoryReader implements FormatReader {
     const request = dig(record, "request") ?? record;
     this.log.addToolSchemas(firstOf(request, "tools", "functions", "toolConfig"));
     const context = contextOf(record, line);
-    const inFiles = reply.length > 0 || dig(record, "request") !== undefined;
+    const isRequestLog = reply.length > 0 || dig(record, "request") !== undefined;
     const made: Call[] = [];
     let prompt = "";
     for (const [index, message] of [...history, ...reply].entries()) {
-      // With one request a file, a call is known again by its id or, if that is short, by what the model was shown.
+      // Some logs have one request in each file, so we must recognise a call across files. We go by its id or, if the
+      // id is short, also by what the model was shown.
       if (message.role !== "assistant") prompt = digests[index] ?? prompt;
       if (index < (continued?.known ?? 0)) continue;
       const salt = message.calls.every(({ id = "" }) => id.length >= MIN_UNIQUE_ID) ? "" : prompt;
-      // A call that this file saw being made is no copy of another file's.
+      // If this file saw the call being made, it cannot be a copy of a call in another file.
       const response =
         index >= history.length || continued ? `${this.log.summary.file}:${this.log.recordNumber}` : undefined;
       const calls = conversation.add(message, {
         ...context,
-        repeats: inFiles ? { salt, response, part: 0 } : undefined,
+        repeats: isRequestLog ? { salt, response, part: 0 } : undefined,
       });
       if (index >= history.length) made.push(...calls);
     }
@@ -89,7 +96,7 @@ class HistoryReader implements FormatReader {
       if (id) this.chained.set(id, conversation);
   }
 
-  /** A result of the AI SDK starts with the results of the calls for which the one before it asked approval. */
+  /** If the AI SDK stopped to ask for approval, its next result starts with the results of those calls. */
   private awaitingApproval(record: unknown): Conversation | undefined {
     const [first] = listAt(record, OPENING)
       .flatMap(readMessages)
@@ -102,7 +109,10 @@ class HistoryReader implements FormatReader {
   }
 }
 
-/** A stream of updates gives each response, and each set of results, as a list of its own. */
+/**
+ * A stream of updates gives each response, and each set of results, as a separate list. Such a list continues the
+ * latest conversation.
+ */
 function isFragment(history: Message[]): boolean {
   return (
     history.length > 0 &&
@@ -120,7 +130,7 @@ function serverConversation(record: unknown): string | undefined {
   return toName(dig(given, "id") ?? given);
 }
 
-/** Chained requests hold only the new items. */
+/** A request that holds only its new items names what it continues. This returns that id. */
 function chainOf(record: unknown): string | undefined {
   return (
     nameAt(record, "request", "previous_response_id") ??
@@ -142,7 +152,8 @@ export const messages: LogFormat = {
     const history = readMessages(record);
     const exchanges = history.length > 0 ? [{ record, history, reply: [] }] : exchangesIn(record);
     if (exchanges.length === 0) return undefined;
-    // A logger's event may hold a history whose calls are also logged as native lines.
+    // An application's log event may hold a history whose calls are also logged as native lines, so we are not sure of
+    // it.
     return callsIn(exchanges) > 0 && firstOf(record, "level", "msg", "event") === undefined ? "sure" : "maybe";
   },
   open: (log) => new HistoryReader(log),

@@ -1,4 +1,4 @@
-// The calls and results in one part of a message, in the dialect of any SDK.
+// Finds the calls and results in one part of a message, however its SDK writes them.
 import type { CallResult } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isNonEmpty, isObject, listAt, nameAt, toName } from "../../../text/json.js";
 import {
@@ -26,7 +26,7 @@ export interface PartCall {
 export interface PartResult {
   node: unknown;
   id: string | undefined;
-  /** Of its tool, for a result without an id. */
+  /** The tool's name, which helps to match a result that has no id. */
   name: string | undefined;
   result: CallResult;
   /** It is an MCP result whose `isError` the framework has dropped. */
@@ -42,24 +42,45 @@ const CALL_ID = ["call_id", "callId", "toolCallId", "tool_call_id", "tool_call_i
 const NAME = ["name", "toolName", "tool_name"];
 const CONTENT = ["content", "output", "result", "response", "value"];
 
-const CALL_TYPES = new Set(
-  "tool_use mcp_tool_use tool-call tool_call tool-input-available tool-input-error function_call custom_tool_call mcp_call".split(
-    " ",
-  ),
-);
-const RESULT_TYPES = new Set(
-  `tool_result mcp_tool_result tool-result tool-error tool-return retry-prompt tool_call_response tool-input-error
-  tool-output-available tool-output-error tool-output-denied function_call_output function_call_result
-  custom_tool_call_output shell_call_output local_shell_call_output apply_patch_call_output mcp_call`.split(/\s+/),
-);
-/** Items of the Responses API whose type is their tool. */
+const CALL_TYPES = new Set([
+  "tool_use",
+  "mcp_tool_use",
+  "tool-call",
+  "tool_call",
+  "tool-input-available",
+  "tool-input-error",
+  "function_call",
+  "custom_tool_call",
+  "mcp_call",
+]);
+const RESULT_TYPES = new Set([
+  "tool_result",
+  "mcp_tool_result",
+  "tool-result",
+  "tool-error",
+  "tool-return",
+  "retry-prompt",
+  "tool_call_response",
+  "tool-input-error",
+  "tool-output-available",
+  "tool-output-error",
+  "tool-output-denied",
+  "function_call_output",
+  "function_call_result",
+  "custom_tool_call_output",
+  "shell_call_output",
+  "local_shell_call_output",
+  "apply_patch_call_output",
+  "mcp_call",
+]);
+/** In the Responses API, these items have no name. Their type says which tool they call. */
 const TOOL_ITEMS = new Map([
   ["shell_call", "shell"],
   ["local_shell_call", "shell"],
   ["apply_patch_call", "apply_patch"],
 ]);
 
-/** A `namespace` prefixes the name. */
+/** Returns the call's name, with its `namespace` in front if it has one. */
 export function qualifiedName(call: unknown): string | undefined {
   const [name, namespace] = [toName(firstOf(call, ...NAME)), nameAt(call, "namespace")];
   return name && namespace ? `${namespace.replace(/__$/, "")}__${name}` : name;
@@ -71,14 +92,17 @@ export function callIn(node: unknown, name?: string): PartCall {
   return {
     node,
     id: toName(firstOf(node, ...CALL_ID)),
-    // Inspect's `function` is the name itself.
+    // In Inspect's logs, `function` is the name itself.
     name: name ?? qualifiedName(named) ?? toName(inner),
     args: firstOf(named, "arguments", "input", "args", "rawInput", "action", "operation"),
     server: toName(firstOf(node, "server_label", "server_name")),
   };
 }
 
-/** None for an object that has nothing of a result: what is not understood is no success. */
+/**
+ * Returns nothing if the object has none of a result's keys, so that what we do not understand never counts as a
+ * success.
+ */
 export function resultsIn(node: unknown, body: unknown = node): PartResult[] {
   if (!isObject(body) || ![...CONTENT, "error", "errorText", "status", "type"].some((key) => key in body)) return [];
   const ids = [firstOf(body, ...CALL_ID)].flat().map(toName);
@@ -90,16 +114,16 @@ export function resultsIn(node: unknown, body: unknown = node): PartResult[] {
   return ids.map((id) => ({ node, id, name: toName(firstOf(body, ...NAME)), result, lostFlag }));
 }
 
-/** Undefined for a part that is neither a call nor a result. */
+/** Returns undefined if the part is neither a call nor a result. */
 export function readPart(part: unknown): CallsAndResults | undefined {
   if (!isObject(part)) return undefined;
-  // Gemini and Bedrock name a part by its key.
+  // Gemini and Bedrock have no `type`. They say what a part is with its key.
   const call = firstOf(part, "functionCall", "function_call", "toolUse");
   const result = firstOf(part, "functionResponse", "function_response", "toolResult");
   if (call || result) return { calls: call ? [callIn(call)] : [], results: resultsIn(result) };
 
   const type = asText(part.type ?? part.part_kind);
-  // Pydantic AI also asks for a retry of an answer that was no call.
+  // Pydantic AI also sends a retry prompt when it rejects the model's final answer, which is not a tool call.
   if (type === "retry-prompt" && !part.tool_name) return { calls: [], results: [] };
   if (type === "tool-approval-response" && part.approved === false && isObject(part.toolCall))
     return { calls: [], results: [{ ...callIn(part.toolCall), node: part, result: denied() }] };
@@ -114,7 +138,7 @@ export function readPart(part: unknown): CallsAndResults | undefined {
   };
 }
 
-/** In the AI SDK's UI messages and in Mastra's, one part holds a call and, once it has one, its result. */
+/** In the UI messages of the AI SDK and of Mastra, a single part holds both a call and its result. */
 function readInvocation(node: unknown, part: Record<string, unknown>, type: string): CallsAndResults {
   const call = { ...callIn(part, toName(part.toolName) ?? type.slice("tool-".length)), node };
   const state = asText(part.state);
@@ -129,7 +153,7 @@ function readInvocation(node: unknown, part: Record<string, unknown>, type: stri
   };
 }
 
-/** The AI SDK wraps a result as { type, value }. */
+/** The AI SDK wraps a result as `{ type, value }`, with one of these types. */
 const WRAPPERS = /^(text|json|content|error-text|error-json|execution-denied)$/;
 
 function resultOf(body: Record<string, unknown>): CallResult {
@@ -161,7 +185,7 @@ function resultOf(body: Record<string, unknown>): CallResult {
   return status === undefined || status === null ? resultByText(text) : resultByStatus(status, text, resultByText);
 }
 
-/** One shell call of the Responses API runs several commands. */
+/** In the Responses API, one shell call runs several commands. The first that fails decides the result. */
 function commandsResult(runs: unknown[]): CallResult {
   const codeOf = (run: unknown): number | undefined =>
     toExitCode(firstOf(dig(run, "outcome"), "exit_code", "exitCode"));

@@ -1,4 +1,4 @@
-// Spans as Python's SDK dumps them, with its console exporter or `to_json()`, and as programs save them after it.
+// Reads spans as OpenTelemetry's Python SDK prints them, with its console exporter or `to_json()`.
 import { asText, dig, firstOf, isObject, listAt } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 
@@ -9,12 +9,12 @@ const idOf = (span: unknown, key: string): unknown => dig(span, "context", key) 
 const isDumped = (span: unknown): span is DumpedSpan =>
   isObject(dig(span, "attributes")) && idOf(span, "trace_id") !== undefined && idOf(span, "span_id") !== undefined;
 
-/** A span stands alone, in a list, or under `spans`. */
+/** A span may be the record itself, an element of a list, or under `spans`. */
 export function dumpedSpansIn(record: unknown): DumpedSpan[] {
   return isDumped(record) ? [record] : listAt(dig(record, "spans") ?? record).filter(isDumped);
 }
 
-/** With OTLP's keys. Its attributes stay a plain object. */
+/** Converts a span to OTLP's keys. Its attributes stay a plain object. */
 export function asOtlp(span: DumpedSpan): DumpedSpan {
   const { name, attributes, events, status } = span;
   const hasFailed = /error$|^2$/i.test(asText(firstOf(status, "status_code", "code") ?? status));
@@ -31,7 +31,7 @@ export function asOtlp(span: DumpedSpan): DumpedSpan {
   };
 }
 
-/** Calls that take microseconds would overlap if their times were cut to milliseconds. */
+/** We keep the digits below a millisecond, or calls that take only microseconds would seem to overlap. */
 function nanosecondsOf(time: unknown): number {
   if (Number.isFinite(Number(time))) return Number(time);
   const belowMs = Number(`0.${/\.\d{3}(\d+)/.exec(asText(time))?.[1] ?? 0}`);

@@ -1,4 +1,5 @@
-// OpenTelemetry traces. A call is a tool span or, where the SDK wrote none, a mention in a model span's messages.
+// Reads OpenTelemetry traces. A call is usually a tool span. If the SDK wrote none, we find the call in the messages of
+// a model span.
 
 import { argsOf, type Call } from "../../../core/call.js";
 import { isFailure, NO_RESULT } from "../../../core/outcome.js";
@@ -11,30 +12,33 @@ import { signatureOf } from "../../unread-calls.js";
 import { readMessages } from "../messages/dialects.js";
 import { holdsSpans, readSpans, type Span } from "./spans.js";
 
-/** What is kept of a span until the file ends: a parent comes after its children, often on a later line. */
+/**
+ * What we keep of each span until the file ends. We must wait, because a parent is written after its children, often on
+ * a later line.
+ */
 interface SpanNode extends Pick<Span, "parentId" | "start" | "end" | "conversation" | "model" | "labels"> {
   toolCall?: { call: Call; callId: string | undefined; name: string };
 }
 
-/** A call as the model spans' messages show it. */
+/** A call that we found in the messages of a model span. */
 interface MentionedCall {
   call: Call;
   callId: string;
   /** Its tool and arguments. */
   signature: string;
   span: SpanNode;
-  /** Seen in a model's reply. If not, it was only seen in a history, and may be from an earlier trace. */
+  /** We saw the call in a model's reply. A call that is only in a history may come from an earlier trace. */
   isInReply: boolean;
 }
 
 interface Trace {
   nodes: Map<string, SpanNode>;
-  /** By call id. Where a history reuses an id, its later calls have a suffix. */
+  /** By call id. If a history reuses an id, the later calls get a suffix. */
   mentions: Map<string, MentionedCall>;
 }
 
 const NANOSECONDS_IN_MS = 1e6;
-/** Bounds the walk up a span's parents, which a damaged file can make a loop. */
+/** A damaged file can make a span its own ancestor, so we climb no further than this. */
 const MAX_ANCESTORS = 200;
 
 class TraceReader implements FormatReader {
@@ -79,7 +83,7 @@ class TraceReader implements FormatReader {
 
   private readMentions({ mentions }: Trace, span: Span, node: SpanNode, line: number): void {
     const [history, reply] = [span.history.flatMap(readMessages), span.reply.flatMap(readMessages)];
-    // What came before the person last spoke belongs to an earlier trace.
+    // Everything before the user last spoke belongs to an earlier trace.
     const turnStart = history.findLastIndex(({ role, content }) => role === "user" && content.length > 0) + 1;
     const uses = new Map<string | undefined, number>();
     const keyOf = (id: string | undefined): string => ((uses.get(id) ?? 1) > 1 ? `${id}\0${uses.get(id)}` : `${id}`);
@@ -108,7 +112,7 @@ class TraceReader implements FormatReader {
   }
 }
 
-/** A call, the span that shows where it was made, and when the model asked for it. */
+/** A call together with the span that shows where it was made. Its `start` is when the model asked for it. */
 interface LocatedCall extends TimedCall {
   span: SpanNode;
   callId: string | undefined;
@@ -122,7 +126,10 @@ function ancestors({ nodes }: Trace, node: SpanNode): SpanNode[] {
   return found;
 }
 
-/** One call can have an agent's span, an MCP client's and a server's, nested. It counts once, failed if any is. */
+/**
+ * One call can have nested spans from the agent, the MCP client and the server. We count only the outermost, and it has
+ * failed if any of them has.
+ */
 function callsWithSpans(trace: Trace): LocatedCall[] {
   return [...trace.nodes.values()].flatMap((span) => {
     if (!span.toolCall) return [];
@@ -146,12 +153,17 @@ function callsWithSpans(trace: Trace): LocatedCall[] {
   });
 }
 
-/** An agent may put the server's name before a tool's. */
+/** An agent may put the server's name in front of a tool's, as in `github_search` for `search`. */
 function isSameTool(outer: string, inner: string): boolean {
   return outer === inner || (outer.endsWith(inner) && /[^a-z\d]/i.test(outer.charAt(outer.length - inner.length - 1)));
 }
 
-/** The AI SDK writes no span for bad arguments, broken JSON or an unknown tool: the very calls to be measured. */
+/**
+ * Finds the calls that have no span. The AI SDK writes none for bad arguments, broken JSON or an unknown tool, and
+ * those are just the calls that we want to measure.
+ *
+ * `known` and `ranEarlier` hold the calls of earlier traces, which a later history repeats.
+ */
 function callsWithoutSpans(
   { mentions }: Trace,
   spanned: LocatedCall[],
@@ -160,9 +172,10 @@ function callsWithoutSpans(
 ): LocatedCall[] {
   const spans = new Map<string | undefined, number>();
   for (const { callId } of spanned) spans.set(callId, (spans.get(callId) ?? 0) + 1);
-  // Where spans cannot be matched by id, only a call that validation rejected is sure to have none.
+  // If a tool's spans cannot be matched by id, the only calls that we know to have no span are those that validation
+  // rejected.
   const unmatched = new Set(spanned.filter(({ callId }) => !mentions.has(callId ?? "")).map(({ call }) => call.tool));
-  // Where an id is reused, its spans are those of the calls that got past validation.
+  // If an id is reused, its spans belong to the calls that passed validation, so those claim them first.
   const isRejected = ([, { call }]: [string, MentionedCall]): number => Number(call.result.outcome === "args");
   return [...mentions]
     .sort((a, b) => isRejected(a) - isRejected(b))
@@ -176,13 +189,16 @@ function callsWithoutSpans(
       else if (earlier.call.result === NO_RESULT) earlier.call.result = call.result;
       if (isEarlier || left > 0 || (unmatched.has(call.tool) && call.result.outcome !== "args")) return [];
       if (!isInReply && ranEarlier.has(callId) && !earlier) return [];
-      // A call that is only in a history was made just before that model span.
+      // A call that appears only in a history was made just before that model span started.
       const requestedAt = isInReply ? span.start : span.start - NANOSECONDS_IN_MS / 1000;
       return [{ call, callId, span, start: requestedAt, end: requestedAt }];
     });
 }
 
-/** Gives a call its conversation, turn, time and model, which other spans of the trace hold. */
+/**
+ * Returns a function that gives a call its conversation, turn, time and model, which it finds in the other spans of the
+ * trace.
+ */
 function contextFiller(traceId: string, trace: Trace): (found: LocatedCall) => TimedCall {
   const nodes = [...trace.nodes.values()];
   const named = nodes.find((node) => node.conversation)?.conversation ?? traceId;
@@ -191,7 +207,7 @@ function contextFiller(traceId: string, trace: Trace): (found: LocatedCall) => T
     const { call, span } = found;
     const above = ancestors(trace, span);
     const conversation = [span, ...above].find((node) => node.conversation)?.conversation ?? named;
-    // Calls under another tool's span are a subagent's, which has its own conversation.
+    // A call inside another tool's span was made by a subagent, which has a conversation of its own.
     const subagent = above.find((node) => node.toolCall)?.toolCall?.name;
     call.conversation = subagent ? `${conversation}/${subagent}` : conversation;
     call.turn = traceId;
@@ -205,7 +221,10 @@ function contextFiller(traceId: string, trace: Trace): (found: LocatedCall) => T
   };
 }
 
-/** That of the last model span to start by then, or else of the first. They are in order. */
+/**
+ * Returns the model of the last span that had started by `time`, or else of the first span. The spans must be sorted by
+ * their start.
+ */
 function modelAt(spans: SpanNode[], time: number): string | undefined {
   let [low, high] = [0, spans.length - 1];
   while (low < high) {

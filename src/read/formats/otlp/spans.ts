@@ -1,4 +1,5 @@
-// OTLP JSON, and the dumps of Python's SDK -> spans, with the GenAI, OpenInference and AI SDK conventions under one set of names.
+// Reads a span's attributes. There are three naming conventions for them (GenAI, OpenInference and the AI SDK's), and
+// this gives them one set of names.
 import type { Labels } from "../../../core/call.js";
 import { CANCELLED, type CallResult } from "../../../core/outcome.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
@@ -32,7 +33,7 @@ const NAMES = {
   history: ["ai.prompt.messages", "gen_ai.input.messages"],
 } as const;
 
-/** Google ADK writes this span over parallel calls that also have their own. */
+/** Google's ADK writes a span with this name around parallel calls, each of which also has its own span. */
 const FALSE_TOOL = "(merged tools)";
 
 type Attributes = Map<string, unknown>;
@@ -42,7 +43,9 @@ export interface Span {
   traceId: string;
   spanId: string;
   parentId: string | undefined;
-  /** As doubles, nanoseconds are good to a quarter of a microsecond: enough to order spans. */
+  /**
+   * Times are in nanoseconds. A double holds them to a quarter of a microsecond, which is enough to put spans in order.
+   */
   start: number;
   end: number;
   conversation: string | undefined;
@@ -146,20 +149,29 @@ function resultOf(span: Record<string, unknown>, attributes: Attributes, output 
   return spanFailure(message, `${errorType} ${asText(exception.get("exception.type"))}`);
 }
 
-/** LangGraph's pause for a person is raised as an error. */
+/**
+ * The result of a span that is marked as failed. When LangGraph pauses for the user it raises an error, which is not a
+ * failure.
+ */
 export function spanFailure(message: string, type = ""): CallResult {
   return /GraphInterrupt/.test(type) || /^(\S*GraphInterrupt|\(?Interrupt\(value)/.test(message)
     ? CANCELLED
     : flaggedFailure(message);
 }
 
-/** The output of a span that is not marked as failed. A LangChain tool that handles its error returns a message. */
+/**
+ * The result of a span that is not marked as failed. A LangChain tool that catches its error returns a tool message
+ * that says so.
+ */
 export function spanOutput(text: string): CallResult {
   const [message] = text.includes("tool_call_id") ? readMessages(parseJson(text)) : [];
   return message?.results[0]?.result ?? resultByText(text);
 }
 
-/** OpenInference writes each field of each message as an attribute, such as `….0.message.tool_calls.1.tool_call.id`. */
+/**
+ * Rebuilds messages from OpenInference's attributes, which have one key for each field, such as
+ * `llm.input_messages.0.message.tool_calls.1.tool_call.id`.
+ */
 function unflattened(attributes: Attributes, prefix: string): unknown[] {
   type Flat = { fields: Record<string, unknown>; calls: Map<string, Record<string, unknown>> };
   const messages = new Map<number, Flat>();
@@ -187,7 +199,7 @@ function attributesOf(owner: unknown): Attributes {
 
 const MAX_VALUE_DEPTH = 20;
 
-/** `{ stringValue: "a" }` as "a", and so on for lists and maps. */
+/** Unwraps an OTLP value, so that `{ stringValue: "a" }` becomes "a". Lists and maps are unwrapped all the way down. */
 function attributeValue(value: unknown, depth: number): unknown {
   if (depth > MAX_VALUE_DEPTH) return undefined;
   if (dig(value, "arrayValue"))
