@@ -1,4 +1,4 @@
-// A tool's message -> its cause, and the rule that knows its failure.
+// Diagnoses a failure from a tool's error message: finds its cause, and the first rule that recognises it.
 
 import type { Call } from "../core/call.js";
 import type { Cause, Diagnosis } from "../core/diagnosis.js";
@@ -22,12 +22,15 @@ const REMEMBERED: Record<Failure, (text: string) => MessageAndCause> = {
   useful: memoised((text) => read("useful", text)),
 };
 
-/** A message without a number is likely to come again word for word. Remembering the others costs more than it saves. */
+/**
+ * Masks a message and finds its cause. A message without a number is likely to come again word for word, so we remember
+ * those. Remembering the others costs more than it saves.
+ */
 export function readMessage(kind: Failure, text: string): MessageAndCause {
   return /\d/.test(text) ? read(kind, text) : REMEMBERED[kind](text);
 }
 
-/** Without `findsSubject` the first rule that fits is taken, and is not asked what the message is about. */
+/** If `findsSubject` is false, we take the first rule whose pattern fits, and do not ask it to look at the call. */
 export function matchMessage(call: Call, { message, cause }: MessageAndCause, findsSubject: boolean): RuleMatch {
   const { outcome } = call.result;
   for (const rule of rulesFor(outcome, cause)) {
@@ -37,7 +40,7 @@ export function matchMessage(call: Call, { message, cause }: MessageAndCause, fi
   return { rule: unexplained, blame: outcome === "args" ? "mistake" : "unknown" };
 }
 
-/** Many failures share one cause, and which rules fit it does not change. */
+/** Many failures share a cause, so we work out the rules for each cause only once. */
 const rulesByCause = new WeakMap<Cause, Rule[]>();
 
 function rulesFor(outcome: Outcome, cause: Cause | undefined): Rule[] {

@@ -1,4 +1,4 @@
-// A command's output and exit code -> the rule that knows its failure.
+// Diagnoses a shell command from its output and its exit code.
 
 import { stripVTControlCharacters } from "node:util";
 import type { Call } from "../core/call.js";
@@ -14,30 +14,35 @@ import { stepsOf } from "./shell/steps.js";
 
 const MAX_LINE = 400;
 const LINES_NEAR = 3;
-/** A sign may match many times in what a viewer printed, and none be trusted. */
+/**
+ * A rule's pattern may match many times in a file that `cat` printed, without any match being real. We give up after
+ * this many.
+ */
 const MAX_TRIES = 20;
 const LONG_OUTPUT = 500;
-/** How a shell or a viewer starts a line of its own, among those that it quotes. */
+/**
+ * Matches a line that a shell or a viewer wrote itself, such as `cat: a.txt: No such file`, among the lines that it
+ * only quotes.
+ */
 const SHELL_OR_VIEWER_LINE = /^(?:[\w/()]{1,40}:(?:\w+:)*(?: |\d+: )|unknown ).*/gm;
 
-/** Undefined for a command that worked, and for one that has neither a sign nor an exit code. */
+/** Returns undefined if the command worked, or if no rule matches and there is no exit code to go by. */
 export function matchOutput(call: Call, lastCd: string | undefined): RuleMatch | undefined {
   const { command, result } = call;
   const isHidden = result.outcome === "ok";
   if (!command || (isHidden && !result.message)) return undefined;
-  // In a POSIX shell, only a pipe, `;` or `||` can lose an exit code.
+  // In a POSIX shell, an exit code can be lost only through a pipe, `;`, `||` or a new line.
   const mayHide = result.lacksExit || command.shell !== "posix" || /[|;\n]|pwsh|powershell/.test(`${command.line}`);
   if (isHidden && !mayHide) return undefined;
   const output = cleanOutput(result.message ?? "", command.shell === "powershell" || /pwsh/.test(`${command.line}`));
+  // If the command only showed files, most of its output is other people's text, and may quote any error.
   const isQuotation = isHidden && output.length > LONG_OUTPUT && stepsOf(command).every(printsOthersText);
-  const found = findOutputPattern(
-    isQuotation ? (output.match(SHELL_OR_VIEWER_LINE)?.join("\n") ?? "") : output,
-    call,
-    lastCd,
-  );
+  const searched = isQuotation ? (output.match(SHELL_OR_VIEWER_LINE)?.join("\n") ?? "") : output;
+  const found = findOutputPattern(searched, call, lastCd);
+
   const exit = result.exit ?? (result.outcome === "useful" ? 1 : undefined);
   if (exit === undefined) return found;
-  // A few exit codes say whose fault it is, whatever else was printed on the way.
+  // A few exit codes, such as that of a timeout, settle the blame whatever else was printed.
   const blame = blameByCode(exit);
   if (found && (!blame || blame === (found.blame ?? found.rule.blame))) return found;
   return { rule: byExitCode, ...readExit(exit, output, command) };
@@ -48,16 +53,12 @@ function cleanOutput(output: string, isPowerShell: boolean): string {
   return withOneLineErrors(text.includes("\r") ? text.replace(/\r+\n?/g, "\n") : text, isPowerShell);
 }
 
-const searches = new WeakMap<RegExp, RegExp>();
-
+/** Tries each rule on each line that its pattern matches, until a rule accepts one. */
 function findOutputPattern(output: string, call: Call, lastCd: string | undefined): RuleMatch | undefined {
   const isHidden = call.result.outcome === "ok";
   for (const rule of RULES) {
     if (!rule.outputPattern || (isHidden && rule.needsExit)) continue;
-    const search = searches.get(rule.outputPattern) ?? new RegExp(rule.outputPattern, `${rule.outputPattern.flags}g`);
-    searches.set(rule.outputPattern, search);
-    search.lastIndex = 0;
-    for (let tries = 0, match = search.exec(output); match && tries < MAX_TRIES; tries++, match = search.exec(output)) {
+    for (const match of firstMatches(rule.outputPattern, output)) {
       const all = call.command ? stepsOf(call.command) : [];
       const steps = call.result.lacksExit ? all.map((step) => ({ ...step, exitCodeLost: true })) : all;
       const matched = {
@@ -69,18 +70,34 @@ function findOutputPattern(output: string, call: Call, lastCd: string | undefine
         lastCd,
       };
       const result = (rule.readLine ?? readLine)(matched);
-      if (result && !(isHidden && isExpectedError(rule, result)))
-        return { rule, line: matched.line, nextLine: matched.nextLine, subject: matched.subject, ...result };
+      if (!result || (isHidden && isExpectedError(rule, result))) continue;
+      return { rule, line: matched.line, nextLine: matched.nextLine, subject: matched.subject, ...result };
     }
   }
   return undefined;
+}
+
+const globalPatterns = new WeakMap<RegExp, RegExp>();
+
+function* firstMatches(pattern: RegExp, output: string): Iterable<RegExpExecArray> {
+  const search = globalPatterns.get(pattern) ?? new RegExp(pattern, `${pattern.flags}g`);
+  globalPatterns.set(pattern, search);
+  search.lastIndex = 0;
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const match = search.exec(output);
+    if (!match) return;
+    yield match;
+  }
 }
 
 function readLine(matched: MatchedLine): RuleResult | undefined {
   return inStep(matched.subject === undefined ? stepThatPrinted(matched) : stepWithWord(matched, matched.subject));
 }
 
-/** `ls x 2>/dev/null || echo none` got its answer, and a check that passes may print any error on its way. */
+/**
+ * Some errors in a successful command are no failure. `ls x 2>/dev/null || echo none` got its answer, and a test that
+ * passes may print any error on the way.
+ */
 function isExpectedError(rule: Rule, { blame, step }: RuleResult): boolean {
   const isExcused = ({ failureHandled, kind }: Step): boolean => failureHandled || kind === "check";
   return blame === "expected" && rule.blame !== "expected" && step !== undefined && isExcused(step);

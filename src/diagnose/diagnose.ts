@@ -1,5 +1,8 @@
-// The one entry: a call that failed, openly or hidden, or was refused -> its diagnosis.
-// Rules read the raw text, since a mask could hide a sign. Whatever they hand on is masked.
+// Diagnoses a call that failed, hid a failure or was denied. It finds the rule, the blame, the cause and the step that
+// failed.
+//
+// Rules read the raw text, because masking a secret could hide what they look for. Everything that they return is
+// masked.
 import type { Call } from "../core/call.js";
 import type { Diagnosis } from "../core/diagnosis.js";
 import { fullMessage, isFailure } from "../core/outcome.js";
@@ -11,15 +14,16 @@ import { causeOf } from "./causes/cause.js";
 import { stepThatSetExitCode } from "./shell/failed-step.js";
 import { maskedStep, stepsOf } from "./shell/steps.js";
 
-/** What `diagnose` is told beside the call. */
 export interface DiagnoseOptions {
   /** The directory that the conversation's last `cd` named. */
   lastCd?: string | undefined;
-  /** Whether to find what a tool's message is about. Only findings need it, and it changes no blame. */
+  /**
+   * Whether to find out which word a tool's message is about. Only findings need that, and it never changes the blame.
+   */
   findsSubject: boolean;
 }
 
-/** Undefined for a success that hides nothing. */
+/** Returns undefined for a success that hides no failure. */
 export function diagnose(
   call: Call,
   { lastCd, findsSubject }: DiagnoseOptions = { findsSubject: true },
@@ -33,7 +37,7 @@ export function diagnose(
   const mask = command ? maskerForOutputOf([command.line].flat().join(" ")) : maskSecrets;
   const line = inOutput?.line && copyString(mask(inOutput.line));
   const read = messageOf(call, line, mask);
-  // A command's step names its row under `--programs`, so it is always looked for.
+  // For a command we always look at the call, because under `--programs` the failed step names its row.
   const match = inOutput ?? matchMessage(call, read, findsSubject || command !== undefined);
   const step = match.step ?? (command && stepThatSetExitCode(stepsOf(command), false));
   return {
@@ -54,7 +58,7 @@ function messageOf(
   mask: (text: string) => string,
 ): MessageAndCause {
   const { outcome } = result;
-  // Of a success's output, only the line that shows its hidden failure is kept.
+  // From the output of a success, we keep only the line that shows its hidden failure.
   if (outcome === "ok" && line) return { message: line, cause: undefined };
   const kind = isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error";
   if (!command) return readMessage(kind, fullMessage(result));

@@ -1,4 +1,4 @@
-// What a kind of failure must provide: how it is known, which finding it belongs to, and what may be advised.
+// A rule describes one kind of failure: how to recognise it, which finding it belongs to, and what advice it allows.
 
 import type { Call } from "../core/call.js";
 import type { Cause, Step } from "../core/diagnosis.js";
@@ -13,37 +13,46 @@ export interface Rule {
   id: string;
   blame: Blame;
 
-  /** Matches a line of a command's output. Its group `subject` is the word that is wrong. */
+  /** Matches a line of a command's output. If it has a group named `subject`, that is the word that is wrong. */
   outputPattern?: RegExp;
-  /** The sign is too common in the output of commands that worked to show a hidden failure. */
+  /**
+   * Set this if the pattern is common in the output of commands that worked. It is then used only when the exit code is
+   * not 0.
+   */
   needsExit?: true;
-  /** Undefined if the line is not to be trusted. Without this, the step that has the subject failed, or that printed the line. */
+  /**
+   * Checks a matched line, and returns undefined if it is not a real failure. By default, the failed step is the one
+   * that contains the subject, or else the one that printed the line.
+   */
   readLine?(matched: MatchedLine): RuleResult | undefined;
 
   /**
-   * Matches the cause of a tool's message, or of a command's that has no sign. A cause's pattern has its numbers, names
-   * and paths masked, and keeps its codes and statuses.
+   * Matches a tool's error message, or that of a command which no `outputPattern` matched. It is tested on the cause's
+   * pattern, in which numbers, names and paths are placeholders, but error codes and statuses are kept.
    */
   messagePattern?: RegExp;
-  /** For a kind of cause that its words do not show. */
+  /** Recognises a cause by its structure, where its words would not show it. */
   matchesCause?(cause: Cause): boolean;
-  /** Undefined if the call shows that it is not of this kind after all. */
+  /** Checks the call behind a matched message, and returns undefined if the failure is not of this kind after all. */
   readCall?(call: Call, message: string): RuleResult | undefined;
-  /** It is tried on refused calls, which no other rule is. */
+  /** Only rules with this flag are tried on denied calls. */
   isForDeniedCalls?: true;
 
-  /** What a retry must resemble: the whole command line, the missing path, or the tool's name. Else the step or the arguments. */
+  /**
+   * What a later call must have in common with the failure to count as its retry: the whole command line, the missing
+   * path or the tool's name. By default, it is the step or the arguments.
+   */
   retriedBy?: "line" | "path" | "name";
-  /** Where its findings differ from the usual, which is one for each program and line. */
+  /** Says how to group the failures into findings. By default there is one finding for each program and error line. */
   findingKey?(failure: FailedCall): Partial<FindingKey>;
-  /** Its findings are refusals, and are listed whatever their blame. */
+  /** The rule's findings are refusals, which are listed whatever their blame. */
   isRefusal?: true;
   advise?(evidence: AdviceEvidence): Advice | undefined;
-  /** Its advice is about the shell, so it holds in every project. */
+  /** The rule's advice is about the shell itself, so it holds in every project. */
   isAboutShell?: true;
 }
 
-/** A line that a rule's sign has matched. */
+/** A line that a rule's `outputPattern` has matched. */
 export interface MatchedLine extends OutputLine {
   subject: string | undefined;
   call: Call;
@@ -51,7 +60,9 @@ export interface MatchedLine extends OutputLine {
   lastCd: string | undefined;
 }
 
-/** What a rule makes of a failure. What it leaves out is as the rule and its sign say. */
+/**
+ * What a rule found out about a failure. Anything that it leaves out comes from the rule's defaults and its pattern.
+ */
 export interface RuleResult {
   step?: Step | undefined;
   blame?: Blame;
@@ -59,14 +70,14 @@ export interface RuleResult {
   line?: string;
 }
 
-/** The rule that knows a failure, and what it made of it. */
+/** The rule that recognised a failure, with what it found out. */
 export type RuleMatch = RuleResult & { rule: Rule; nextLine?: string };
 
-/** Tags for a sign. */
+/** Template tags for writing an `outputPattern`, in which `^` and `$` match at each line. */
 export const linePattern = regex("m");
 export const linePatternAnyCase = regex("im");
 
-/** A word that an error names, perhaps in quotes. */
+/** Matches a word that an error names, with or without quotes, and captures it as `subject`. */
 export const SUBJECT = regex()`["'\x60‘’]?(?<subject>[^\s"'\x60‘’,]*[^\s"'\x60‘’,.:])`;
 
 /** How programs label a line as their error: `error:`, `[ERROR]`, `Error from server (NotFound):`. */
@@ -74,12 +85,15 @@ export const ERROR_LABEL = regex("i")`
   ^(?:[│✘×])? {0,2}(?:(?:fatal|error|usage|aborted|npm error)(?::\s|: ?$)|\[error\] |usage error: |error! |E: 
   |(?:an )?error (?:occurred|from|response|\d+)\b[^:\n]{0,80}: )`;
 
-/** For `readLine`, where a step may be undefined. */
+/** A helper for `readLine`. It accepts the line only if a step was found for it. */
 export function inStep(step: Step | undefined, more: RuleResult = {}): RuleResult | undefined {
   return step && { step, ...more };
 }
 
-/** For `readLine`, where the shell complains of the line as a whole. It is counted under its first program. */
+/**
+ * A `readLine` for when the shell complains about the command line as a whole. The failure is counted under the line's
+ * first program.
+ */
 export function inWholeLine({ steps, isHidden }: MatchedLine): RuleResult | undefined {
   if (isHidden && steps.every(printsOthersText)) return undefined;
   return { step: steps.find(({ kind }) => kind !== "setUp") ?? steps[0] };

@@ -1,14 +1,15 @@
-// Failures that are about one file. Many unrelated files would top the list and teach nothing, so they are routine.
+// Groups failures that are about one file. A file gets its own finding only if several sessions stumble on it. All the
+// others go into one routine finding, or they would fill the list and teach nothing.
 
 import { serverOf } from "../../core/labels.js";
 import type { FailedCall, FindingKey } from "../../fixes/describe-failure.js";
 import { isInProject } from "../shell/paths.js";
 import { MIN_SESSIONS } from "./evidence.js";
 
-/** With one of these, a program or its launcher may look in another folder than the shell's. */
+/** With one of these options, a program may look in a different folder than the shell's. */
 const CHOOSES_FOLDER = /^--(?:dir|cwd|prefix|filter|workspace)/;
 
-/** `alone` heads the finding of a file that enough sessions stumble on, and `together` that of all the others. */
+/** `alone` is the heading for a file that gets its own finding, and `together` is the heading for all the others. */
 export function aboutFile(
   path: string | undefined,
   alone: string,
@@ -22,7 +23,10 @@ export function aboutFile(
   };
 }
 
-/** The failure's subject, if the model gave it as a path in the project. An MCP server's path may be in any repository or store. */
+/**
+ * Returns the failure's subject if it is a path inside the project. We never assume that of an MCP tool, whose paths
+ * may be in any repository or store.
+ */
 export function projectPathOf({ subject, failed: { step, path, tool } }: FailedCall): string | undefined {
   const isLocal = step
     ? !step.words.some((word) => CHOOSES_FOLDER.test(word))

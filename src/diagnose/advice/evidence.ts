@@ -1,27 +1,36 @@
-// What rules build their advice from. A sentence will be pasted unread, so each of these would rather give nothing.
+// The helpers from which rules build their advice. Users paste advice into their agent's instructions without checking
+// it, so each helper returns nothing when in doubt.
 import type { FailedCall, SuccessfulRetry } from "../../fixes/describe-failure.js";
 import { alphabetical, joinWords } from "../../text/words.js";
 
-/** In trials, one in three of the sentences that rested on two sessions was false, and none of those that rested on three. */
+/**
+ * Advice needs failures in this many sessions. In trials, a third of the sentences that rested on two sessions were
+ * false, and none of those that rested on three.
+ */
 export const MIN_SESSIONS = 3;
 const MAX_LISTED = 6;
 
 export interface Advice {
   text: string;
-  /** Whether it quotes a word of the log, which `--examples 0` forbids. */
+  /** Whether the text quotes a word from the log, which `--examples 0` forbids. */
   quotes: boolean;
-  /** Of the sessions that used what it forbids, how many failed. */
+  /** How many sessions used what the advice forbids, and how many of them failed. */
   tested?: { failed: number; sessions: number };
 }
 
-/** One finding's failures in one project, and what worked there. */
+/** The failures of one finding in one project, and a way to ask what worked in that project. */
 export interface AdviceEvidence {
   failures: FailedCall[];
-  /** In how many sessions a call with this `USE` worked. 0 if all of those came before `since`. */
+  /**
+   * The number of sessions in which something with this SUCCESS_KEY worked. It is 0 if it has not worked since `since`.
+   */
   sessionsThatWorked(key: string, since: number): number;
 }
 
-/** A few short words. A sentence of a result, a placeholder or a mask is none. */
+/**
+ * Advice may quote up to five plain words, such as `npm run db:migrate`. That rules out a sentence from a result, a
+ * placeholder and a mask.
+ */
 const QUOTABLE = /^(?=.{1,100}$)[\p{L}\d_./\\~@:=+,()[\]-]+(?: [\p{L}\d_./~@:=+,-]+){0,4}$/u;
 const ID_OR_REDACTED = /\d{6}|[\da-f]{12}|REDACTED/;
 
@@ -29,17 +38,19 @@ function isQuotable(word: string | undefined): boolean {
   return word !== undefined && QUOTABLE.test(word) && !ID_OR_REDACTED.test(word);
 }
 
-/** A tag for a sentence, whose `${…}` become code spans. A list reads "a, b or c". Undefined if any word is not fit to quote. */
+/**
+ * A template tag for a sentence of advice. Each value becomes a code span, and a list reads "a, b or c". It returns
+ * undefined if any value is missing or unfit to quote.
+ */
 export function sentence(text: TemplateStringsArray, ...quoted: (string | string[] | undefined)[]): Advice | undefined {
   const lists = quoted.map((words) => [words].flat());
   if (!lists.every((words) => words.length > 0 && words.every(isQuotable))) return undefined;
-  const spans = lists.map((words) =>
-    joinWords(
-      words.map((word) => `\`${word}\``),
-      "or",
-    ),
-  );
+  const spans = lists.map((words) => joinWords(words.map(asCode), "or"));
   return { text: String.raw({ raw: text }, ...spans), quotes: quoted.length > 0 };
+}
+
+function asCode(word: string): string {
+  return `\`${word}\``;
 }
 
 export function sessionsIn(failures: FailedCall[]): number {
@@ -49,7 +60,7 @@ export function sessionsIn(failures: FailedCall[]): number {
 type ValueOfFailure = (failure: FailedCall) => string | string[] | undefined;
 export type FailureGroup = { value: string; failures: FailedCall[] };
 
-/** The failures by each value of a facet, those in the most sessions first. Ties keep the facet's order. */
+/** Groups the failures by the value that `valueIn` gives, with the group that spans the most sessions first. */
 export function groupFailures(failures: FailedCall[], valueIn: ValueOfFailure): FailureGroup[] {
   const found = new Map<string, FailedCall[]>();
   for (const failure of failures) {
@@ -59,18 +70,20 @@ export function groupFailures(failures: FailedCall[], valueIn: ValueOfFailure): 
       some.push(failure);
     }
   }
-  return Array.from(found, ([value, some]) => ({ value, failures: some, sessions: sessionsIn(some) })).sort(
-    (a, b) => b.sessions - a.sessions,
-  );
+  const groups = Array.from(found, ([value, some]) => ({ value, failures: some, sessions: sessionsIn(some) }));
+  return groups.sort((a, b) => b.sessions - a.sessions);
 }
 
-/** The value of a facet that the most sessions share, if enough do. */
+/** Returns the group that spans the most sessions, if those are enough for advice. */
 export function recurringGroup(failures: FailedCall[], valueIn: ValueOfFailure): FailureGroup | undefined {
   const [first] = groupFailures(failures, valueIn);
   return first && sessionsIn(first.failures) >= MIN_SESSIONS ? first : undefined;
 }
 
-/** What at least half of the retries that worked have in common, in two sessions or more, unless a rival is half as common. */
+/**
+ * Returns the value that the successful retries agree on. At least half of them must have it, in two sessions or more,
+ * and no other value may be half as common.
+ */
 export function agreedByRetries(
   failures: FailedCall[],
   valueIn: (retry: SuccessfulRetry, failure: FailedCall) => string | undefined,
@@ -82,7 +95,10 @@ export function agreedByRetries(
   return rival && 2 * rival.failures.length >= first.failures.length ? undefined : first.value;
 }
 
-/** The advice, if at least `percent` of the sessions that made this use failed. A session that did both counts against it. */
+/**
+ * Returns the advice only if at least `percent` of the sessions that used this key failed. A session in which it both
+ * failed and worked counts on both sides.
+ */
 export function ifMostlyFails(
   { failures, sessionsThatWorked }: AdviceEvidence,
   key: string,
@@ -90,13 +106,16 @@ export function ifMostlyFails(
   percent: number = 75,
 ): Advice | undefined {
   const failed = sessionsIn(failures);
-  // What worked only before the first failure may have been removed since.
+  // If it worked only before the first failure, it may have been removed since, so those successes are ignored.
   const since = failed >= MIN_SESSIONS ? Math.min(...failures.map(({ time }) => time ?? -Infinity)) : -Infinity;
   const sessions = failed + sessionsThatWorked(key, since);
   return advice && 100 * failed >= percent * sessions ? { ...advice, tested: { failed, sessions } } : undefined;
 }
 
-/** The values of a facet that may each be forbidden. None unless they have enough sessions between them. */
+/**
+ * Returns the values that mostly fail, and so may each be forbidden. Returns none unless they span enough sessions
+ * between them.
+ */
 export function failingValues(
   evidence: AdviceEvidence,
   valueIn: ValueOfFailure,

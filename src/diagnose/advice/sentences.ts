@@ -1,10 +1,10 @@
-// The forms of advice that several rules about a program's words share.
+// Sentences of advice that several rules share, such as "Do not pass X to Y."
 
 import type { Step } from "../../core/diagnosis.js";
 import type { FailedCall } from "../../fixes/describe-failure.js";
 import { isFromInnerProgram, spelledIn } from "../shell/failed-step.js";
 import { isInProject } from "../shell/paths.js";
-import { ownersOf } from "../shell/programs.js";
+import { ownersOf, PROJECT_LAUNCHERS } from "../shell/programs.js";
 import {
   type Advice,
   type AdviceEvidence,
@@ -18,20 +18,26 @@ import {
 } from "./evidence.js";
 import { partsOf, programsOnPath, SUCCESS_KEY } from "./what-worked.js";
 
-/** The narrowest program or subcommand that was given the flag in the most sessions. */
+/**
+ * Finds the program or subcommand that the flag belongs to. We take the narrowest one that was given it in the most
+ * sessions.
+ */
 function ownerOf({ value: flag, failures }: FailureGroup): FailureGroup | undefined {
   return recurringGroup(failures, ({ failed: { step }, text }) =>
     step && isGiven(flag, step) && !isFromInnerProgram(step, text, flag) ? ownersOf(step) : undefined,
   );
 }
 
-/** A flag before the program's name or subcommand is another's, and one in quotes was meant as text. */
+/**
+ * Whether the step's own program was given the flag. A flag before the program's name belongs to a wrapper, and one in
+ * quotes was meant as text.
+ */
 function isGiven(flag: string, { typed, words, start, program }: Step): boolean {
   const name = Math.max(words.indexOf(program.split(" ").at(-1) ?? "", start), start);
   return typed.slice(name + 1).some((word) => word.startsWith("-") && spelledIn(word, flag) !== undefined);
 }
 
-/** "Do not pass X." `flagsOf` gives the flags that a failure may be due to. */
+/** "Do not pass X to Y." `flagsOf` gives the flag that a failure may be due to. */
 export function adviseAgainstFlag(
   evidence: AdviceEvidence,
   flagsOf: (failure: FailedCall) => string | undefined,
@@ -47,7 +53,7 @@ export function adviseAgainstFlag(
   return ifMostlyFails({ ...evidence, failures: owner.failures }, SUCCESS_KEY.word(owner.value, flag.value), advice);
 }
 
-/** One sentence for all the values of one flag that failed. */
+/** "Do not pass A or B to --flag of Y." One sentence covers all the values of the flag that failed. */
 export function adviseAgainstValues(
   evidence: AdviceEvidence,
   wrongValue: (failure: FailedCall) => string | undefined,
@@ -61,15 +67,20 @@ export function adviseAgainstValues(
   return sentence`Do not pass ${values} to ${flag.value} of ${owner.value}.`;
 }
 
-/** The flag of which this is the value, or one item of it. */
+/** Returns the flag that was given this value. For `--json id,nope` and the value `nope`, that is `--json`. */
 export function flagWithValue(step: Step | undefined, value: string | undefined): string | undefined {
   if (!step || !value || value.startsWith("-")) return undefined;
   const at = step.words.findIndex((word) => partsOf(word).includes(value));
-  const [before = "", word = ""] = [step.words[at - 1], step.words[at]];
-  return word.startsWith("-") ? word.split("=")[0] : /^--?\w[^=]*$/.test(before) ? before : undefined;
+  const word = step.words[at] ?? "";
+  if (word.startsWith("-")) return word.split("=")[0];
+  const before = step.words[at - 1] ?? "";
+  return /^--?\w[^=]*$/.test(before) ? before : undefined;
 }
 
-/** "Run X directly", if the program that complained was only wrapped around X, and the retries left it out. */
+/**
+ * "Run X directly, without W." We say this if the program that complained was only a wrapper around X, and the retries
+ * left it out.
+ */
 export function adviseAgainstWrapper(evidence: AdviceEvidence): Advice | undefined {
   const wrapped = ({ failed: { step }, retry }: FailedCall): string | undefined => {
     const [name, worked] = [step?.words[step.start + 1], retry?.action.step];
@@ -80,10 +91,13 @@ export function adviseAgainstWrapper(evidence: AdviceEvidence): Advice | undefin
   const wrappedWord = ({ failed: { step } }: FailedCall): string | undefined => step?.words[step.start + 1];
   const ranAlone = new Set(evidence.failures.map(wrapped));
   const failures = evidence.failures.filter((failure) => ranAlone.has(wrappedWord(failure)));
-  return sentence`Run ${failingValues({ ...evidence, failures }, wrappedWord, (name) => SUCCESS_KEY.word(wrapper, name))} directly, without ${wrapper}.`;
+  const names = failingValues({ ...evidence, failures }, wrappedWord, (name) => SUCCESS_KEY.word(wrapper, name));
+  return sentence`Run ${names} directly, without ${wrapper}.`;
 }
 
-/** "Run X in D", if X fails in one directory, and the retries ran it unchanged in another. `nameOf` gives X. */
+/**
+ * "Run X in D." We say this if X fails in one folder, and the retries ran it unchanged in another. `nameOf` gives X.
+ */
 export function adviseDirectory(evidence: AdviceEvidence, nameOf: (step: Step) => string): Advice | undefined {
   const wrong = recurringGroup(
     evidence.failures,
@@ -107,22 +121,25 @@ export function adviseDirectory(evidence: AdviceEvidence, nameOf: (step: Step) =
   );
 }
 
-/** The ways to run a program in the project's own environment, with no option but that environment's name. */
-const LAUNCHER =
-  /^(?:(?:uv|poetry|pipenv|pdm|conda|hatch|pixi) run(?: -n [\w.-]+)?|(?:bundle|pnpm|yarn) exec|mise (?:exec|x)(?: [\w-]+)??(?: --)?|python[\d.]* -m)$/;
+/** Matches `source .venv/bin/activate` and `.venv/bin/python`, and captures the folder. */
 const VIRTUAL_ENVIRONMENT =
   /^(?:(?:source|\.) )?(\S+)[\\/](?:bin|Scripts)[\\/](?:activate|(?<=env\W\w+\W)python)[\w.]*$/i;
 
+/**
+ * Returns what the step put in front of its program to run it in the project's environment, such as `uv run` or
+ * `python -m`.
+ */
 function launcherOf(step: Step | undefined): string | undefined {
-  const before =
-    step?.words
-      .slice(0, step.start)
-      .filter((word) => !word.includes("="))
-      .join(" ") ?? "";
-  return LAUNCHER.test(before) ? before : undefined;
+  const before = step?.words.slice(0, step.start).filter((word) => !word.includes("=")) ?? [];
+  const [program = "", subcommand = "", ...rest] = before;
+  const isLauncher =
+    PROJECT_LAUNCHERS.get(program)?.includes(subcommand) || (/^python[\d.]*$/.test(program) && subcommand === "-m");
+  // The only options that are safe to repeat in advice are those that name the environment.
+  const namesEnvironment = program === "mise" ? /^[\w-]*(?: --)?$/ : /^(?:-n [\w.-]+)?$/;
+  return isLauncher && namesEnvironment.test(rest.join(" ")) ? before.join(" ") : undefined;
 }
 
-/** "Run X through L", if the retries agree on a launcher or a virtual environment. */
+/** "Run X through L." We say this if the retries agree on a launcher or a virtual environment. */
 export function adviseLauncher(name: string, failures: FailedCall[]): Advice | undefined {
   const program = agreedByRetries(failures, ({ action }) => launcherOf(action.step)?.split(" ")[0]);
   const spellings = groupFailures(failures, ({ retry }) => launcherOf(retry?.action.step));

@@ -1,4 +1,5 @@
-// `cd` persists in some agents' shells, and the model goes on to write paths from the project's root.
+// In some agents, a `cd` lasts from one call to the next. The model forgets that, and writes `app/src` when the shell
+// is already in `app`.
 
 import type { Call } from "../../core/call.js";
 import { sentence } from "../advice/evidence.js";
@@ -30,11 +31,12 @@ export const alreadyThere: Rule = {
     sentence`The shell's working directory persists between calls: after a \`cd\`, use absolute paths, not paths from the project's root.`,
 };
 
+/** Whether the path starts with a folder that the shell is already in. */
 function repeatsFolder(path: string, call: Call, lastCd: string | undefined): boolean {
   const [first = ""] = joinPath("", path).split("/");
   if (call.command?.namesDirectory || !isInProject(path) || first === "" || first === ".") return false;
   const here = resolveInProject(".", call);
-  // Where the log does not follow the shell, the last `cd` tells where it is.
+  // If the log does not record the shell's folder, we go by the last `cd`.
   const isUnlogged = here === "." && lastCd !== undefined && joinPath("", lastCd) === joinPath("", path);
   return isUnlogged || (isInProject(here) && here.split("/").includes(first));
 }

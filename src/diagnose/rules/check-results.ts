@@ -1,4 +1,5 @@
-// The call was right, and its failure is the answer: red tests, lint, a build that breaks, a conflict.
+// Failures that are not mistakes. The call was right, and its failure is the answer that it asked for: failing tests,
+// lint errors, a broken build or a merge conflict.
 
 import type { Step } from "../../core/diagnosis.js";
 import { inStep, linePattern, linePatternAnyCase, type MatchedLine, type Rule } from "../rule.js";
@@ -6,7 +7,10 @@ import { stepMentionedIn, stepsThatMayHaveFailed } from "../shell/failed-step.js
 import { printsOthersText } from "../shell/programs.js";
 import { mainStep } from "../shell/steps.js";
 
-/** `by` names the programs that print the sign. Where a command has several checks, it is theirs. */
+/**
+ * `programs` matches the programs that print this kind of output. If a command runs several checks, we blame the one
+ * that it matches.
+ */
 function checkResult(id: string, programs: RegExp | undefined, outputPattern: RegExp): Rule {
   return { id, blame: "expected", outputPattern, readLine: (matched) => inStep(checkThatPrinted(matched, programs)) };
 }
@@ -33,7 +37,9 @@ export const conflict = checkResult(
   linePattern`^CONFLICT \(|[Cc]ould not apply \w+`,
 );
 
-/** A hook that rejects commits in session after session is worth knowing of, though it is right to. */
+/**
+ * A hook that rejects commits is doing its job. But if it does so in session after session, the user will want to know.
+ */
 export const gitHook: Rule = {
   ...checkResult(
     "git-hook",
@@ -43,6 +49,10 @@ export const gitHook: Rule = {
   isRefusal: true,
 };
 
+/**
+ * Matches `FAIL src/a.test.ts`, `not ok 3`, `Tests: 2 failed, 9 passed`, `test result: FAILED` and the like. A search
+ * tool's "no matches" is an answer too.
+ */
 export const redTests: Rule = {
   ...checkResult(
     "red-tests",
@@ -55,6 +65,7 @@ export const redTests: Rule = {
   matchesCause: ({ isCheckReport }) => isCheckReport,
 };
 
+/** Matches `✖ 3 problems (3 errors, 0 warnings)`, `Found 2 errors` and `a.go:3:1: unused variable (govet)`. */
 export const lint = checkResult(
   "lint",
   /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc/,
@@ -69,6 +80,7 @@ export const formatting = checkResult(
 
 const BUILDERS = /build|vet|tsc|type|check(?!out)|compile|test|clippy/;
 
+/** Matches a compiler's error, such as `error TS2304`, `error[E0425]` or `main.c:3:1: error`. */
 export const brokenBuild = checkResult(
   "broken-build",
   BUILDERS,
@@ -79,6 +91,9 @@ export const brokenBuild = checkResult(
 
 export const failedBuild = checkResult("failed-build", BUILDERS, linePattern`BUILD FAIL|[Bb]uild (?:failed|FAILED)`);
 
+/**
+ * Matches a task runner's last line, such as `make: *** [all] Error 1` or `error: script "test" exited with code 1`.
+ */
 export const failedTask = checkResult(
   "failed-task",
   undefined,

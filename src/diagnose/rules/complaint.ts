@@ -1,4 +1,5 @@
-// A program's own complaint about the request, known by its form and not by a list of programs.
+// A program's own complaint about what it was asked to do. We recognise these by their form, so they work for programs
+// that we have never heard of.
 
 import type { Step } from "../../core/diagnosis.js";
 import type { FailedCall } from "../../fixes/describe-failure.js";
@@ -11,17 +12,24 @@ import { ERROR_LABEL, inStep, linePattern, linePatternAnyCase, type MatchedLine,
 import { SHELL, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 import { printsOthersText } from "../shell/programs.js";
 
+/** Matches any word that makes a line sound like a complaint. */
 const NEGATIVE = regex("i")`
   \b(?:error|fatal|fail(?:ed|s)?|cannot|can't|couldn't|unable|not|no|unknown|unrecogni[sz]ed|invalid|illegal|missing|unexpected
   |bad|refus\w+|requires?|must|too|already|ambiguous|abort\w*|usage)\b`;
-/** What a check says when the request is at fault, and not the code. */
+/**
+ * Matches what a check says when the request is at fault rather than the code, such as `unknown target` or
+ * `no tests found`.
+ */
 const ABOUT_THE_REQUEST = regex("i")`
   \b(?:usage|no (?!tests? failed)\w+|not (?:found|exist|supported|available|contain|match|configured|installed|an?|be used)|(?:could not|cannot|unable to) find
   |unknown|unrecogni[sz]ed|unsupported|invalid|requires?|ambiguous)\b`;
-/** A place in a file that is no stack frame, a count, or a FAIL: what a check reports about the code. */
+/**
+ * Matches what a check reports about the code: a place such as `a.ts:12` that is not in a stack trace, a count such as
+ * `3 errors`, or `FAIL`.
+ */
 const CHECK_RESULT =
   /^(?!\s*(?:at|File|from) ).*\w\.[A-Za-z]\w*(?::\d+|\(\d+,\d+\))(?![\d/])|\b\d+ (?:tests?|errors?|problems?|failed|passed)\b|\bFAIL/m;
-/** An `error:` line that more than these follow did not end the command. */
+/** If more lines than this follow an `error:` line, the command carried on after it. */
 const LINES_TO_THE_END = 25;
 
 function complaint(id: string, outputPattern: RegExp, stepOf: (matched: MatchedLine) => Step | undefined): Rule {
@@ -37,6 +45,7 @@ function complaint(id: string, outputPattern: RegExp, stepOf: (matched: MatchedL
   };
 }
 
+/** Whether the line is really the answer that the step was run for, and so is no mistake. */
 function isCheckResult(step: Step, matched: MatchedLine): boolean {
   const { kind, base } = step;
   if (SHELL_PREFIX.test(matched.line)) return kind === "probe" && /cannot find|not ?found/i.test(matched.line);
@@ -48,13 +57,16 @@ function isCheckResult(step: Step, matched: MatchedLine): boolean {
   return CHECK_RESULT.test(matched.near) || (kind === "check" && !isAboutRequest);
 }
 
-/** `xcodebuild: error: …`. A viewer prints nothing under its own name but complaints. */
+/**
+ * A line that starts with the program's name, such as `xcodebuild: error: …`. A viewer never prints its own name except
+ * to complain.
+ */
 export const complaintWithProgramName = complaint(
   "signed-complaint",
   linePattern`^(?:${SHELL}|(?:\S*/)?[\w.+-]{2,40}(?:\[[\d:]+\])? ?: )(?![Ww]arning|.*[Bb]inary file)\S`,
   (matched) => {
     if (SHELL_PREFIX.test(matched.line)) {
-      // A script may print `Verb-Noun: …` of its own accord, which reads like PowerShell's error.
+      // A script may itself print `Verb-Noun: …`, which looks like a PowerShell error.
       const isComplaint = matched.line.startsWith("pwsh:")
         ? !matched.isHidden || !/^pwsh: \w+-\w+: .*[^\]]$/.test(matched.line)
         : NEGATIVE.test(matched.line);
@@ -66,7 +78,7 @@ export const complaintWithProgramName = complaint(
   },
 );
 
-/** `error: …`, `fatal: …` and their kin, whoever printed them. */
+/** A line that starts with a label such as `error:` or `fatal:`, whichever program printed it. */
 export const labelledComplaint = complaint(
   "labelled-complaint",
   linePatternAnyCase`${ERROR_LABEL}|^npm (?:error|ERR!) (?!code)|^failed to parse|paths are ignored by|No stash entries|! \[rejected\]|^no pull requests found`,
@@ -74,7 +86,7 @@ export const labelledComplaint = complaint(
     matched.isHidden && matched.linesAfter > LINES_TO_THE_END ? stepNamedInLine(matched) : stepThatPrinted(matched),
 );
 
-/** `git status` prints the same, and is right to. */
+/** `git status` prints the same words, so they are a mistake only if the command ran `git commit` and failed. */
 export const nothingToCommit: Rule = {
   id: "nothing-to-commit",
   blame: "mistake",
@@ -84,7 +96,7 @@ export const nothingToCommit: Rule = {
   findingKey: () => ({ key: "" }),
 };
 
-/** A line with no mark but its words. */
+/** A line with no label, which sounds like a complaint only because of its words, such as `branch main not found`. */
 export const plainComplaint: Rule = {
   ...complaint(
     "plain-complaint",
@@ -99,7 +111,7 @@ export const plainComplaint: Rule = {
     |\balready\b|\bfirst\b|\bmatches\b|is closed|\buse \w+`,
 };
 
-/** A program that prints its help and fails did not understand the request. No line of the help is the error. */
+/** A program that prints its help and fails did not understand the request. No single line of the help is the error. */
 export const helpText: Rule = {
   ...complaint(
     "help-text",
@@ -115,12 +127,12 @@ export const helpText: Rule = {
 };
 
 /**
- * A flag is forbidden only where the complaint says that something is lacking. A flag that was understood and did its
- * job, as `--locked` or `--ff-only` does, also goes with failing, and dropping it also "works".
+ * We advise against a flag only if the complaint says that something is missing. A flag such as `--locked` or
+ * `--ff-only` also appears in failures, and dropping it also "works", but it was only doing its job.
  */
 export function adviseOnComplaint(evidence: AdviceEvidence): Advice | undefined {
   const lacking = { ...evidence, failures: evidence.failures.filter(({ text }) => SOMETHING_MISSING.test(text)) };
-  // A name that one session got wrong is that task's own business.
+  // A name that only one session got wrong is specific to that session's task.
   const repeated = groupFailures(lacking.failures, replacedValue).filter(({ failures }) => sessionsIn(failures) > 1);
   return (
     adviseAgainstWrapper(evidence) ??
@@ -130,12 +142,13 @@ export function adviseOnComplaint(evidence: AdviceEvidence): Advice | undefined 
   );
 }
 
+/** Matches `no library targets found`, `could not find` and `unknown`. */
 const SOMETHING_MISSING =
   /\bno \w+ (?:\w+ )?(?:found|named)|not (?:found|supported|contain)|(?:could not|cannot|unable to) find|unsupported|unknown|unrecogni[sz]ed/i;
 
 /**
- * The one flag that the retry left out, adding nothing, if the complaint speaks of it, as "no library" does of `--lib`.
- * Of `--zone=dev`, only the value may have been wrong.
+ * Returns the flag if the retry changed nothing but to drop it, and the complaint mentions it, as "no library" does for
+ * `--lib`. A flag such as `--zone=dev` does not count, because only its value may have been wrong.
  */
 function droppedFlag({ retry, text }: FailedCall): string | undefined {
   const [flag = "", ...others] = retry?.removed ?? [];
@@ -143,7 +156,7 @@ function droppedFlag({ retry, text }: FailedCall): string | undefined {
   return isMentioned && others.length === 0 && retry?.added.length === 0 ? flag : undefined;
 }
 
-/** The item of a flag's value that the error names, and that the retry did without. */
+/** Returns the part of a flag's value that the error names and that the retry left out. */
 function replacedValue({ retry, text, nextLine }: FailedCall): string | undefined {
   const kept = new Set(retry?.action.step?.words.flatMap(partsOf));
   return retry?.removed

@@ -1,10 +1,10 @@
-// The call was right, and the machine or a service failed.
+// Failures in which the call was right, but the machine or a service failed.
 
 import { regex } from "../../text/regex.js";
 import { ERROR_LABEL, inStep, linePatternAnyCase, type Rule } from "../rule.js";
 import { likeliestStep, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 
-/** One machine stops every program alike, so the program is no part of the finding. */
+/** A fault of the machine stops every program alike, so the program is not part of the finding. */
 function machineFault(id: string, outputPattern: RegExp, isOneFinding: boolean): Rule {
   return {
     id,
@@ -20,6 +20,7 @@ function machineFault(id: string, outputPattern: RegExp, isOneFinding: boolean):
   };
 }
 
+/** Matches `Unable to create '.git/index.lock': File exists`, `could not get lock` and `database is locked`. */
 export const lock = machineFault(
   "lock",
   linePatternAnyCase`
@@ -28,6 +29,7 @@ export const lock = machineFault(
   false,
 );
 
+/** Matches `Operation not permitted` and `Read-only file system`, unless the line is only a warning. */
 export const sandbox = machineFault(
   "sandbox",
   linePatternAnyCase`(?:operation not permitted|read-only file system|Sandbox\(|failed in sandbox|\(os error 5\))(?<!warning.{0,300})|^pwsh: .*(?:UnauthorizedAccess|running scripts is disabled|Access .*is denied)`,
@@ -46,12 +48,17 @@ export const signing = machineFault(
   false,
 );
 
+/** Matches `Could not resolve host`, `getaddrinfo ENOTFOUND` and `Cannot connect to the Docker daemon`. */
 export const network = machineFault(
   "network",
   linePatternAnyCase`could not resolve host|no such host|failure in name resolution|\bENOTFOUND|EAI_AGAIN|network is unreachable|error connecting to|unable to load the service index|failed to establish a new connection|cannot connect to the docker daemon`,
   true,
 );
 
+/**
+ * Matches a command's output about a timeout, a refused connection, a permission, a login or a certificate, such as
+ * `connection refused` or `HTTP 503`.
+ */
 const SERVICE = linePatternAnyCase`
   timed out|(?:i/o|handshake) timeout|ETIMEDOUT|connection (?:to .{1,80} was )?(?:refused|reset|closed)|ECONNRE
   |(?:failed|could not|couldn't|cannot|can't|unable) (?:to )?(?:connect|reach)|address already in use|port is already|EADDRINUSE
@@ -60,6 +67,7 @@ const SERVICE = linePatternAnyCase`
   |\b(?:bad|no|missing|locate) (?:\w+ )?credentials|(?:token|session) (?:has |is )?expired|could not read Username|password is required
   |certificate (?:verify|has expired|signed|problem)|out of memory|^Killed|was deleted|exceeded the timeout`;
 
+/** Matches the same kinds of trouble in a tool's message, such as `429 Too Many Requests` or `invalid API key`. */
 const IN_A_MESSAGE = regex("i")`
   timed? ?out|deadline exceeded|超时|\bECONN|\bENOTFOUND|EAI_AGAIN|(?<!unknown )network|connect|fetch failed|socket hang up|offline
   |\b(?:401|403|429|50[0-4])\b|internal server error|bad gateway|unavailable|overloaded
@@ -69,7 +77,10 @@ const IN_A_MESSAGE = regex("i")`
 
 const GIVES_UP = /^(?:Could not|Unable to|Failed to) /;
 
-/** Tests and logs print these words all the time, so in a command that exited 0 only a program's own error counts. */
+/**
+ * Tests and logs print these words all the time. So if the command exited with 0, we count them only in a program's own
+ * error line.
+ */
 export const service: Rule = {
   id: "service",
   blame: "environment",

@@ -1,4 +1,5 @@
-// A command failed, and no line of its output says why. What is left is its exit code, and the kind of its program.
+// The last resort for a command that failed without any line that a rule recognises. All that we can go by is its exit
+// code and the kind of program.
 
 import type { Step } from "../../core/diagnosis.js";
 import type { Blame } from "../../core/outcome.js";
@@ -8,31 +9,31 @@ import { stepThatSetExitCode } from "../shell/failed-step.js";
 import { isCmdlet } from "../shell/powershell.js";
 import { stepsOf } from "../shell/steps.js";
 
-/** Not executable, and not found. */
+/** The shell's codes for a file that is not executable, and for a program that is not found. */
 const NOT_RUNNABLE = new Set([126, 127]);
-/** A timeout, and the signals that end a process from outside. */
+/** The code of `timeout`, and those of the signals that stop a process from outside. */
 const STOPPED = new Set([124, 130, 137, 143]);
-/** No such host, no connection, a timeout: all that `curl -s` says. */
+/** curl's codes for an unknown host, a failed connection and a timeout. With `-s` it prints nothing else. */
 const CURL_NETWORK = new Set([6, 7, 28]);
-/** A fatal error, and bad usage. */
+/** Git's codes for a fatal error and for bad usage. */
 const GIT_USAGE_ERRORS = new Set([128, 129]);
 const QUIETED = /[>|]|\s-[qs]\b|quiet|silent/;
 
 export const byExitCode: Rule = { id: "exit-code", blame: "unknown" };
 
-/** For the few codes that mean the same from every program. */
+/** A few exit codes mean the same for every program. Returns undefined for the rest. */
 export function blameByCode(exit: number): Blame | undefined {
   return NOT_RUNNABLE.has(exit) ? "mistake" : STOPPED.has(exit) ? "environment" : undefined;
 }
 
 export function readExit(exit: number, output: string, command: ShellCommand): RuleResult {
   const isSilent = output.trim() === "";
-  // A cmdlet that failed would have printed an error, which some rule would have seen.
+  // A cmdlet that failed would have printed an error, and some rule would have matched it.
   const steps = stepsOf(command).filter((step) => !isCmdlet(step.base) || step.failureHandled || step.kind === "check");
   const step = stepThatSetExitCode(steps.length > 0 ? steps : stepsOf(command), isSilent);
-  // What a process printed before it was stopped does not say why it was.
+  // What a process printed before it was stopped does not say why it was stopped.
   if (STOPPED.has(exit)) return { step, blame: "environment", line: `timed out or was stopped (exit code ${exit})` };
-  // A check that says nothing, and was not told to keep quiet, has given no answer.
+  // A check that prints nothing, although it was not told to be quiet, has not given an answer.
   if (step?.kind === "check" && isSilent && !QUIETED.test(`${command.line}`)) return { step, blame: "unknown" };
   return { step, blame: blameByCode(exit) ?? blameByKind(step, exit, isSilent) };
 }

@@ -1,4 +1,5 @@
-// Every kind of failure. The first rule whose sign is found, and can be trusted, decides; without a sign, the first whose wording fits.
+// Every kind of failure that we recognise, in the order in which they are tried. The first rule that accepts a line of
+// a command's output wins. If none does, or the call is not a command, the first rule that matches the message wins.
 import type { Rule } from "../rule.js";
 import { alreadyThere } from "./already-there.js";
 import {
@@ -41,7 +42,7 @@ export const RULES: Rule[] = [
   rejectedArguments,
   unknownTool,
 
-  // The shell's own complaints.
+  // The shell itself complained.
   lostBackslashes,
   misplacedVariable,
   missingProgram,
@@ -55,21 +56,21 @@ export const RULES: Rule[] = [
   escapedQuote,
   shellSyntax,
 
-  // The machine, whichever program met it.
+  // The machine is at fault, whichever program noticed.
   lock,
   sandbox,
   diskFull,
   signing,
   network,
 
-  // A check that never started, since the request was wrong.
+  // A check never started, because the request was wrong.
   missingManifest,
   missingMainModule,
   unknownOption,
   unknownCommand,
   nothingToCheck,
 
-  // A check's answer.
+  // A check ran, and its answer was no.
   conflict,
   gitHook,
   redTests,
@@ -77,12 +78,12 @@ export const RULES: Rule[] = [
   formatting,
   brokenBuild,
 
-  // A build tool sums up every failure alike, also one to find what it was asked for.
+  // A build tool ends with the same summary for every failure, so we look for a missing target first.
   missingTarget,
   failedBuild,
   failedTask,
 
-  // A test may print any of the rest on its way, so they come after the answers.
+  // A test may print any of the remaining errors while it runs, so they come after the checks' answers.
   service,
   serverFault,
   fileTool,
@@ -99,10 +100,10 @@ export const RULES: Rule[] = [
   plainComplaint,
 ];
 
-/** For a message that no rule knows. */
+/** Stands in for a rule when none recognises the failure. */
 export const unexplained: Rule = { id: "unexplained", blame: "unknown" };
 
-/** A diagnosis names its rule, since a function cannot pass between threads. */
+/** A diagnosis holds only its rule's id, because a function cannot be sent between threads. */
 export function ruleWithId(id: string): Rule {
   return [...RULES, byExitCode].find((rule) => rule.id === id) ?? unexplained;
 }

@@ -1,4 +1,5 @@
-// A build tool was run where there is no project of its kind.
+// A build tool was run in a folder that has no project of its kind, as in `could not find Cargo.toml` or
+// `not a git repository`.
 
 import { adviseDirectory } from "../advice/sentences.js";
 import { inStep, linePatternAnyCase, type Rule } from "../rule.js";

@@ -1,4 +1,5 @@
-// An interpreter lacks a package. Several missing packages are one finding: it is the wrong interpreter.
+// An interpreter lacks a package, as in `ModuleNotFoundError: No module named 'yaml'`. All the missing packages form
+// one finding, because the usual cause is that it is the wrong interpreter.
 
 import type { Step } from "../../core/diagnosis.js";
 import { recurringGroup } from "../advice/evidence.js";
@@ -21,7 +22,7 @@ function interpreterOf(step: Step | undefined): string {
   return programBaseName(step?.words.find((word) => /python[\d.]*$/.test(word)) ?? step?.base);
 }
 
-/** `python -m x` never started, whatever `x` is. */
+/** `python -m x` could not find `x`, so it never started, even if `x` is a test runner. */
 export const missingMainModule: Rule = {
   ...missingModule,
   id: "missing-main-module",

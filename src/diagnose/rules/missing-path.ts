@@ -1,15 +1,19 @@
-// A file or folder is not there.
+// A file or folder does not exist.
 
 import type { FailedCall } from "../../fixes/describe-failure.js";
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
-import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
+import { type Advice, agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
 import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "../shell/missing-path-line.js";
 import { isSameFile, pathIn, resolveInProject } from "../shell/paths.js";
 
+/** Finds a path in a message: either a word in quotes, or a bare word such as `src/a.ts` or `.env`. */
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
-/** Past this share of its sessions, a path that also worked was only not built or written yet. */
+/**
+ * We say that a path does not exist only if it failed in this share of the sessions that used it. Below that, it may
+ * just not have been built or written yet.
+ */
 const PERCENT_FOR_A_PATH = 85;
 
 export const missingPath: Rule = {
@@ -19,7 +23,8 @@ export const missingPath: Rule = {
   readLine(matched) {
     const { step, path } = pathOfLine(matched) ?? {};
     if (!step || !isAboutPath(matched.line, path ?? "")) return undefined;
-    // A probe's "no" is its answer, unless the path is a switch of cmd.exe, such as `/s`.
+    // If a probe such as `ls` finds nothing, that is its answer. But a "path" such as `/s` is a cmd.exe switch in the
+    // wrong shell.
     const isAnswer = step.kind === "probe" && !/^\/[a-z]$/i.test(path ?? "");
     return {
       step,
@@ -36,7 +41,7 @@ export const missingPath: Rule = {
   },
   retriedBy: "path",
   findingKey({ subject, text }) {
-    // A word that no step gave as a path is still one finding, whichever program got it.
+    // Even if no step has the path among its words, all failures on it are one finding, whichever program met them.
     const path = subject ?? /([^\s'"]+)['"]?: No such file/.exec(text)?.[1];
     return aboutFile(
       path,
@@ -52,16 +57,25 @@ export const missingPath: Rule = {
     const right = agreedByRetries(evidence.failures, ({ action }) =>
       action.path && isSameFile(path, action.path) ? action.path : undefined,
     );
-    const advice = right
-      ? sentence`There is no ${path.includes("/") || !right.endsWith(`/${path}`) ? path : `./${path}`}; it is ${right}.`
-      : path.includes("/")
-        ? sentence`There is no file or folder named ${path}.`
-        : sentence`There is no file or folder named ${path} in the project's root.`;
+    const advice = right ? adviseRightPath(path, right) : adviseNoPath(path);
     return ifMostlyFails(evidence, SUCCESS_KEY.path(path), advice, PERCENT_FOR_A_PATH);
   },
 };
 
-/** Some of the sign's words are also said of a branch, a database, a file that git does not track, or an interpreter. */
+function adviseRightPath(wrong: string, right: string): Advice | undefined {
+  // "There is no `a.ts`; it is `src/a.ts`" would contradict itself.
+  const shown = !wrong.includes("/") && right.endsWith(`/${wrong}`) ? `./${wrong}` : wrong;
+  return sentence`There is no ${shown}; it is ${right}.`;
+}
+
+function adviseNoPath(path: string): Advice | undefined {
+  if (path.includes("/")) return sentence`There is no file or folder named ${path}.`;
+  return sentence`There is no file or folder named ${path} in the project's root.`;
+}
+
+/**
+ * Programs also say "does not exist" and the like about a branch, a database, an untracked file or an interpreter.
+ */
 function isAboutPath(line: string, path: string): boolean {
   const hasEnding = /[^.]\.[a-z]\w*$/i.test(path);
   if (/known to git|does not exist in '|bad interpreter/.test(line)) return false;
@@ -69,7 +83,7 @@ function isAboutPath(line: string, path: string): boolean {
   return !line.includes("does not exist") || hasEnding || /[\\/]/.test(path) || /path|file|directory/i.test(line);
 }
 
-/** The shell cut a path at a space, and the retry gave it whole. */
+/** The shell split a path at a space, and the retry quoted it. The path was never missing. */
 function wasSplit({ subject = "", retry }: FailedCall): boolean {
   return retry?.added.some((word) => word.includes(`${subject} `)) ?? false;
 }

@@ -1,4 +1,4 @@
-// The shell, or a launcher, found no such program.
+// The shell or a launcher could not find a program, as in `bash: python: command not found`.
 
 import type { Step } from "../../core/diagnosis.js";
 import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
@@ -8,10 +8,11 @@ import { inStep, linePattern, type Rule } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 import { programBaseName } from "../shell/programs.js";
 
+/** Matches `foo: The term 'foo' is not recognized as a name of a cmdlet`, also in other languages. */
 const IN_POWERSHELL =
   /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
 const IN_CMD = /^'[^'\n]+' (?:is not recognized as an internal|不是内部或外部命令)/;
-/** Each of these gives the program's name as its first group. */
+/** Each of these captures the name of the missing program. */
 const NAMES = [
   /command not found: (\S+)/,
   /(\S+): (?:command )?not found/,
@@ -19,7 +20,7 @@ const NAMES = [
   /^(?:pwsh: )?(\S+):/,
 ];
 
-/** The shell sets a variable only at the start of a step. After `timeout` it is taken for the program. */
+/** The shell sets a variable only at the start of a step. In `timeout 5 CI=1 make`, `CI=1` is taken for the program. */
 export const misplacedVariable: Rule = {
   id: "misplaced-variable",
   blame: "mistake",
@@ -38,7 +39,7 @@ export const missingProgram: Rule = {
     |${IN_POWERSHELL}|${IN_CMD}|^Python was not found; run without arguments`,
   readLine(matched) {
     const { line: text, steps, isHidden } = matched;
-    // The Microsoft Store's stand-in for Python does not say by which name it was called.
+    // On Windows, the Microsoft Store's placeholder for Python does not say by which name it was called.
     const name = text.startsWith("Python was")
       ? steps.flatMap(({ words }) => words).find((word) => /^python3?$/.test(word))
       : NAMES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
@@ -60,7 +61,8 @@ export const missingProgram: Rule = {
       : `${subject}: command not found`,
   }),
   advise(evidence) {
-    // A program that a script ran is not the model's to replace, and one that a launcher missed may be on the PATH.
+    // The model cannot replace a program that some script ran. And one that a launcher could not find may still be on
+    // the PATH.
     const found = recurringGroup(evidence.failures, ({ subject = "", failed: { step } }) =>
       step && step.kind !== "setUp" && programsOnPath(step).includes(subject) && !subject.includes("/")
         ? subject
@@ -78,7 +80,10 @@ export const missingProgram: Rule = {
   },
 };
 
-/** The word of a step that is the same program: in a folder, or with more or less of its version, as `python3` is. */
+/**
+ * Finds the word of a step that is the same program under another spelling, such as `python3` or `/usr/bin/python` for
+ * `python`.
+ */
 function spellingOf(name: string, step: Step | undefined): string | undefined {
   const isSame = (word: string): boolean => {
     const [shorter = "", longer = ""] = [name, word]

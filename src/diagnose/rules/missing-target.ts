@@ -1,4 +1,5 @@
-// A program says that it has no such project, device, preset or the like, and quotes the word that it was given.
+// A program says that it has no such project, device, preset or the like, and quotes the word that it was given. For
+// example: `Scheme "Shop" not found`.
 
 import type { Step } from "../../core/diagnosis.js";
 import { partsOf } from "../advice/what-worked.js";
@@ -8,7 +9,7 @@ import { NO_PATH_IN_OUTPUT } from "../shell/missing-path-line.js";
 import { argumentsOf } from "../shell/programs.js";
 import { adviseOnComplaint } from "./complaint.js";
 
-/** What a line puts in quotes, or after a colon. */
+/** Matches each word that a line has in quotes or after a colon. */
 const QUOTED = /(?<=(?:^|\s)["'`‘]|: \[?)[^\s"'`’\],]+/g;
 
 export const missingTarget: Rule = {
@@ -27,7 +28,10 @@ export const missingTarget: Rule = {
   advise: adviseOnComplaint,
 };
 
-/** A program may say that it lacks an image and then fetch it, and a check that passes may log anything. */
+/**
+ * Whether the command carried on after the line. A program may say that it lacks an image and then fetch it, and a
+ * check that passes may log anything.
+ */
 function wentOn({ near, linesAfter }: MatchedLine): boolean {
   return /\bpassed\b/.test(near) || (linesAfter > 0 && !/\b(?:error|fail)/i.test(near));
 }

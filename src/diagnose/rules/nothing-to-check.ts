@@ -1,4 +1,5 @@
-// A check that never ran, since what it was asked for is not there. It gave no answer, so it is no red test.
+// A check never ran, because what it was asked to check does not exist, as in `No test files found`. It gave no answer,
+// so this is not a failing test.
 import { inStep, linePatternAnyCase, type Rule } from "../rule.js";
 import { likeliestStep, stepNamedInLine } from "../shell/failed-step.js";
 import { adviseOnComplaint } from "./complaint.js";

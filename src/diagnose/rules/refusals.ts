@@ -1,4 +1,4 @@
-// A hook, a rule or a person refused the call, so it never ran.
+// A hook, a permission rule or the user refused the call, so it never ran.
 
 import { shorten } from "../../text/excerpt.js";
 import { hasWord } from "../../text/words.js";
@@ -7,11 +7,17 @@ import { pathIn } from "../shell/paths.js";
 import { printsOthersText } from "../shell/programs.js";
 import { mainStep, stepsOf } from "../shell/steps.js";
 
-/** An agent's stock words for a refusal. They give no reason, so what was refused is the finding. */
+/**
+ * Matches an agent's standard words for a refusal, such as `The user doesn't want to proceed`. They give no reason, so
+ * we group them by what was refused.
+ */
 const STANDARD_REFUSAL =
   /^\W*$|user (?:doesn't want|rejected|denied|did not allow)|rejected by user|^(?:\W*Error: )?Permission (?:to|for this)|requires? (?:approval|permission)|requested permissions|was not approved|execution denied/i;
 const PERSON_SAID = /(?:the user said|feedback):\s*(.+)/i;
-/** Declining these, or one edit of a file, is an answer to the model, and no fault in the call. */
+/**
+ * If the user declines one of these tools, or one edit of a file, that is an answer to the model and not a fault in the
+ * call.
+ */
 const QUESTION_TOOL = /plan|question|ask_?user/i;
 
 export const declined: Rule = {
@@ -23,7 +29,8 @@ export const declined: Rule = {
     if (QUESTION_TOOL.test(call.tool) || (STANDARD_REFUSAL.test(message) && pathIn(call))) return { blame: "expected" };
     const reason = PERSON_SAID.exec(message)?.[1];
     const steps = call.command ? stepsOf(call.command) : [];
-    // Of `git commit && git push`, it is the last act that people hold back.
+    // When a user declines a chain, we blame its last command. In `git commit && git push`, it is the push that they
+    // object to.
     const step = steps.findLast((one) => !printsOthersText(one) && !one.readsPipe) ?? mainStep(steps);
     return STANDARD_REFUSAL.test(message)
       ? { step, line: reason ? `declined, for example: "${shorten(reason, 160)}"` : "declined" }
@@ -37,12 +44,15 @@ export const declined: Rule = {
   }),
 };
 
-/** Where the hook's own words start, with its script's name as the group. */
+/**
+ * Matches the prefix before a hook's own words, such as `PreToolUse:Bash hook error: [./guard.sh]: `, and captures the
+ * script's name.
+ */
 const HOOK = /^.{0,80}?\bhook\b[^:\n]{0,30}: ?(?:\[(?:[^\]]*[\\/ ])?([^\]]*)\]: ?)?/i;
-/** A hook may end by quoting what it refused. */
+/** A hook may end by quoting the command that it refused. */
 const QUOTED_COMMAND = /[.\s]*\b(?:Command|followed by): [\s\S]*|<\/?tool_use_error>/g;
 
-/** One hook's message is one finding, whatever the command. */
+/** All refusals with the same message from a hook are one finding, whatever the command. */
 export const blocked: Rule = {
   id: "blocked",
   blame: "mistake",

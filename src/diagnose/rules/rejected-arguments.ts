@@ -9,7 +9,7 @@ import { sharedIssues } from "../causes/issues.js";
 import type { Rule } from "../rule.js";
 
 const TYPE = /^expected (string|number|integer|boolean|array|object)$/;
-/** The items of a validator's list, quoted or between bars or commas. */
+/** Matches the allowed values at the end of a validator's message, such as `one of "a", "b"` or `expected a | b`. */
 const LISTED =
   /(?:one of|expected|must be):? ?\[?((?:["']?[\w.-]+["']?(?: ?\| ?|, | or )){1,11}["']?[\w.-]+["']?)\]?$/i;
 
@@ -34,7 +34,7 @@ export const rejectedArguments: Rule = {
   },
 };
 
-/** The old and the new name, a line each, if the retry only gave one value another name. */
+/** If the retry only gave one value a different key, returns the old and the new key, on two lines. */
 function renaming({ removed, added, action }: SuccessfulRetry, { failed }: FailedCall): string | undefined {
   if (removed.length !== 1 || added.length !== 1) return undefined;
   const changes = changesBetween(failed.args, action.args);
@@ -43,7 +43,7 @@ function renaming({ removed, added, action }: SuccessfulRetry, { failed }: Faile
   return wrong && right && isRenaming(wrong, right) ? `${wrong.key}\n${right.key}` : undefined;
 }
 
-/** Undefined if the list trails off, and so is not whole. */
+/** Returns the allowed values, or undefined if the list trails off and so is not complete. */
 function listedIn(wanted: string | null): string[] | undefined {
   const list = LISTED.exec(wanted ?? "")?.[1];
   return /(?:\betc|\.\.)$/.test(list ?? "") ? undefined : (list?.match(/(?!or\b)\b[\w.-]+/g) ?? undefined);

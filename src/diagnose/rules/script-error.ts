@@ -1,4 +1,5 @@
-// An exception ended a script. In a script that the model wrote into the call that is its mistake; in the project's, an answer.
+// An exception ended a script. If the model wrote the script into the call, that is its mistake. If the script is the
+// project's own, the exception is an answer.
 import { inStep, linePattern, type Rule } from "../rule.js";
 import { stepsThatMayHaveFailed } from "../shell/failed-step.js";
 

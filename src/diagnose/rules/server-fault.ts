@@ -1,4 +1,5 @@
-// The tool's own code failed. Its words may be a validator's, but nothing says that another call would have done better.
+// The tool's own code failed, as in `Cannot read properties of undefined`. The message may sound like a validator's,
+// but nothing says that different arguments would have worked.
 import type { Rule } from "../rule.js";
 
 export const serverFault: Rule = {

@@ -1,4 +1,4 @@
-// The shell could not parse the line, so nothing in it ran. A few of the reasons are well known.
+// The shell could not parse the command line, so none of it ran. We have advice for a few well-known reasons.
 
 import { type Advice, sentence } from "../advice/evidence.js";
 import { inWholeLine, linePattern, linePatternAnyCase, type Rule } from "../rule.js";
@@ -16,7 +16,10 @@ export const shellSyntax: Rule = {
   findingKey: ({ patternKey }) => ({ key: patternKey, namesProgram: false }),
 };
 
-/** What PowerShell's parser makes of a habit from bash. `shows` tests the error's line and the command. */
+/**
+ * A rule for a habit from bash that PowerShell cannot parse. `shows` is given the error line and the command, and says
+ * whether this habit is the reason.
+ */
 function bashHabit(id: string, shows: (line: string, command: string) => boolean, advice: Advice | undefined): Rule {
   return {
     ...shellSyntax,

@@ -1,4 +1,4 @@
-// A program refused a flag, a flag's value, or one operand too many.
+// A program refused a flag, a flag's value or an extra operand, as in `unknown flag: --limit`.
 
 import type { FailedCall } from "../../fixes/describe-failure.js";
 import { type Advice, type AdviceEvidence, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
@@ -12,9 +12,9 @@ const UNKNOWN = /unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad/
 const OPTION =
   /(?:shorthand |JSON |compiler |command.line )?(?:flag|option|switch|argument|field|primary|predicate|choice)s?/;
 
-/** The other way round: the flag comes first, and then that it is gone or unknown. */
+/** Matches the other word order, as in `find: -printf: unknown primary` or `option --old has been removed`. */
 const FLAG_FIRST = /\b(?:option|flag) (?=\S+ (?:was|has been) (?:replaced|removed))|: (?=-\w+: (?:unknown|invalid) )/;
-/** The program took the word for an operand, so a flag before it takes no value. */
+/** The program took the word for an operand, which means that the flag before it takes no value. */
 const AS_OPERAND = /(?:unknown|unrecogni[sz]ed|unexpected|found) argument|argument \w+: /i;
 
 export const unknownOption: Rule = {
@@ -26,7 +26,7 @@ export const unknownOption: Rule = {
     const { subject = "" } = matched;
     const step = stepWithWord(matched, subject);
     const typed = step?.words.map((word) => spelledIn(word, subject)).find(Boolean);
-    // If two programs were given the word and neither signed the line, it is not known whose fault it is.
+    // If two programs were given the word and the line names neither, we cannot tell which one refused it.
     const programs = new Set(
       stepsThatMayHaveFailed(matched).flatMap((one) => (stepHasWord(one, subject) ? one.base : [])),
     );
@@ -36,7 +36,7 @@ export const unknownOption: Rule = {
       ...(step && isJustBuilt(step) && { blame: "expected" }),
     });
   },
-  // The values of one flag are one finding, and so are all the operands that were one too many.
+  // All the bad values of one flag are one finding, and so are all the extra operands.
   findingKey: (failure) => ({ key: `${failure.failed.step?.program} ${flagOf(failure) ?? "operand"}` }),
   advise: (evidence) =>
     adviseAgainstWrapper(evidence) ??

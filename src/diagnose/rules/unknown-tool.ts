@@ -1,4 +1,4 @@
-// The model asked for a tool, a skill or the like that is not there.
+// The model asked for a tool, a skill or an agent that does not exist.
 
 import { areSameName } from "../../text/nearest.js";
 import { regex } from "../../text/regex.js";
@@ -6,11 +6,12 @@ import { agreedByRetries, ifMostlyFails, sentence } from "../advice/evidence.js"
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { Rule } from "../rule.js";
 
+/** Matches `Unknown skill: commit` and `Tool "serach" not found`. */
 const UNKNOWN_NAME = regex("i")`
   (?:unknown|no such|unavailable|unsupported) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| name| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])
   |\b(?<noun2>tool|skill|function|agent)(?: type)? ["'\x60]?(?<name2>[\w:.<>…-]+)["'\x60]? (?:is |was )?not (?:found|available)`;
 
-/** The tool, skill or agent that a message says is not there. */
+/** Returns the tool, skill or agent that the message says does not exist. */
 export function unknownNameIn(message: string): { noun: string; name: string } | undefined {
   const { noun, noun2, name, name2 } = UNKNOWN_NAME.exec(message.slice(0, 300))?.groups ?? {};
   const [kind, found] = [(noun ?? noun2 ?? "").toLowerCase(), name ?? name2];
@@ -42,7 +43,7 @@ export const unknownTool: Rule = {
         right ? sentence`There is no tool ${name}; it is ${right}.` : sentence`There is no tool ${name}.`,
       );
     }
-    // The name must be the model's own word, and not only the result's.
+    // The model must have sent the name itself. We never repeat a name that is only in the result.
     const isSent = Object.values(Object(failed.args)).includes(name);
     return isSent
       ? ifMostlyFails(
@@ -54,7 +55,7 @@ export const unknownTool: Rule = {
   },
 };
 
-/** The same name spelt otherwise, or with another prefix for its server. */
+/** Whether the names differ only in spelling, or in their server's prefix. */
 function isSameTool(a: string, b: string): boolean {
   const withoutServer = (tool: string): string => tool.split(/__|[./:]/).at(-1) ?? tool;
   return a !== b && areSameName(withoutServer(a), withoutServer(b));

@@ -1,4 +1,4 @@
-// The path is there, and cannot be read as the model asked.
+// The path exists, but cannot be read in the way that the model asked.
 
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
 import { ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";

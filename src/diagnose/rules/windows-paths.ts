@@ -1,9 +1,9 @@
-// Paths that a shell on Windows does not pass on as they were meant.
+// On Windows, a shell may not pass on a path as it was meant.
 
 import { sentence } from "../advice/evidence.js";
 import { inStep, linePattern, type Rule } from "../rule.js";
 
-/** Git Bash drops the backslashes of a path that is not quoted. */
+/** Git Bash drops the backslashes of an unquoted path, so `C:\src\a` fails as `C:srca: No such file`. */
 export const lostBackslashes: Rule = {
   id: "lost-backslashes",
   blame: "mistake",
@@ -18,7 +18,7 @@ export const lostBackslashes: Rule = {
     sentence`In bash, write a Windows path with forward slashes, or quote it: unquoted backslashes are dropped.`,
 };
 
-/** PowerShell leaves globs to the program, and Windows refuses a path with `*` in it. */
+/** PowerShell leaves globs for the program to expand, and Windows refuses a path that contains `*`. */
 export const unexpandedGlob: Rule = {
   id: "unexpanded-glob",
   blame: "mistake",

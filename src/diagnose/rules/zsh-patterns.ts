@@ -1,4 +1,4 @@
-// zsh runs nothing when an unquoted pattern matches no file.
+// If an unquoted pattern matches no file, zsh says `no matches found` and runs nothing.
 
 import type { Step } from "../../core/diagnosis.js";
 import { aboutFile } from "../advice/about-file.js";
@@ -8,7 +8,9 @@ import { likeliestStep, SHELL, stepWithWord } from "../shell/failed-step.js";
 import { relativeToProject } from "../shell/paths.js";
 import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";
 
-/** A flag's value, a URL's query, or brackets in a name: the program was meant to get it as it stands. */
+/**
+ * Matches a word that the program was meant to get as it stands, such as `--include=*.ts`, `a?page=2` or `app/[id]`.
+ */
 const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;
 
 const outputPattern = linePattern`^${SHELL}no matches found: (?<subject>\S+)`;
@@ -31,14 +33,14 @@ export const unquotedPattern: Rule = {
     sentence`Quote URLs, patterns for a program, and paths with brackets: zsh runs nothing if an unquoted \`*\`, \`?\` or \`[…]\` matches no file.`,
 };
 
-/** The pattern was meant for the shell, and there is no such file. */
+/** Here the pattern was meant for the shell, and there really is no such file. */
 export const unmatchedGlob: Rule = {
   id: "unmatched-glob",
   blame: "mistake",
   outputPattern,
   readLine(matched) {
     const { subject = "", call, isHidden, steps } = matched;
-    // The shell has expanded variables and `~` in the word that it names.
+    // In the word that it names, the shell has already expanded variables and `~`.
     const hasGlob = ({ typed }: Step): boolean =>
       typed.some((word) => word.includes("*") && word.endsWith(baseName(subject)));
     const step =

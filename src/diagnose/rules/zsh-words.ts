@@ -1,10 +1,10 @@
-// Words that bash takes as they are, and zsh does not.
+// Words that are harmless in bash, but mean something in zsh.
 
 import { recurringGroup, sentence } from "../advice/evidence.js";
 import { inStep, inWholeLine, linePattern, type Rule } from "../rule.js";
 import { SHELL } from "../shell/failed-step.js";
 
-/** zsh replaces `=word` by the path of the program `word`. */
+/** zsh replaces `=word` with the path of the program `word`, so `echo ===` fails. */
 export const equalsWord: Rule = {
   id: "equals-word",
   blame: "mistake",

@@ -1,4 +1,5 @@
-// Which step of a command printed a line of its output. A line that no step can be trusted to have printed shows nothing.
+// Works out which step of a command printed a line of its output. If no step can have printed it as an error of its
+// own, the line is not evidence of a failure.
 
 import type { Step } from "../../core/diagnosis.js";
 import { regex } from "../../text/regex.js";
@@ -6,11 +7,14 @@ import { hasWord } from "../../text/words.js";
 import { operandsOf, printsOthersText, programBaseName } from "./programs.js";
 import { mainStep, stepAt } from "./steps.js";
 
-/** How a shell starts a message of its own. */
+/** Matches how a shell starts its own messages, such as `bash: line 1: `, `/bin/sh: 1: ` and `(eval):3: `. */
 export const SHELL = /(?:\(eval\)|(?:\S{0,30}\/)?(?:ba|z|da|pw)?sh)(?::(?: ?eval:| -c:)?(?: line)? ?\d*)?: ?/;
 export const SHELL_PREFIX = regex()`^${SHELL}`;
 
-/** Programs that agents and package managers install under another's name. */
+/**
+ * Agents and package managers sometimes install one program under another's name. It still uses its real name in its
+ * errors.
+ */
 const REAL_NAMES = new Map([
   ["ugrep", "grep"],
   ["bfs", "find"],
@@ -20,22 +24,25 @@ const REAL_NAMES = new Map([
 export interface OutputLine {
   line: string;
   nextLine: string;
-  /** It and the few lines on each side. */
+  /** The line together with a few lines on each side of it. */
   near: string;
   /** How many lines follow it. */
   linesAfter: number;
   steps: Step[];
-  /** The command exited 0. */
+  /** The command exited with 0, so any failure in it is hidden. */
   isHidden: boolean;
 }
 
-/** The steps that may have failed. If the command exited 0, they are those whose exit code was lost. */
+/** If the command exited with 0, only a step whose exit code was lost can have failed. */
 export function stepsThatMayHaveFailed({ steps, isHidden, line }: OutputLine): Step[] {
-  // PowerShell goes on after a cmdlet's error, in its last statement too.
+  // The exception is an error from the shell itself. PowerShell carries on after one, even in its last statement.
   return isHidden && !SHELL_PREFIX.test(line) ? steps.filter(({ exitCodeLost }) => exitCodeLost) : steps;
 }
 
-/** The step whose program starts the line with its name. Git signs with "fatal" or "error". */
+/**
+ * Finds the step whose program starts the line with its name, as in `grep: invalid option`. Git starts with "fatal" or
+ * "error" instead.
+ */
 export function stepNamedInLine(matched: OutputLine): Step | undefined {
   const name = programBaseName(/^\S+?(?= ?:|\[\d)/.exec(matched.line.replace(SHELL_PREFIX, ""))?.[0]).toLowerCase();
   if (!name) return undefined;
@@ -45,21 +52,21 @@ export function stepNamedInLine(matched: OutputLine): Step | undefined {
   const withName = steps.filter(({ base }) => base.toLowerCase() === (REAL_NAMES.get(name) ?? name));
   if (withName.length > 0) return stepMentionedIn(withName, matched.near) ?? withName[0];
   const gits = steps.filter(isGit);
+  const mentioned = stepMentionedIn(gits, matched.near);
+  if (mentioned) return mentioned;
+  // Many programs say "error:", so we take that for git only if no other step could have said it.
   const isOnlyGit = steps.every((step) => step.base === "git" || printsOthersText(step));
-  return (
-    stepMentionedIn(gits, matched.near) ??
-    (name === "fatal" || isOnlyGit ? gits.at(-1) : undefined) ??
-    wrappedStep(name, steps)
-  );
+  const lastGit = name === "fatal" || isOnlyGit ? gits.at(-1) : undefined;
+  return lastGit ?? wrappedStep(name, steps);
 }
 
-/** Whether a line about `subject` is signed by a program that the step started, as `kubectl exec` starts one. */
+/** Whether the line comes from a program that the step started, as `ls: …` does in `kubectl exec pod -- ls x`. */
 export function isFromInnerProgram({ base, words, start }: Step, line: string, subject: string): boolean {
   const name = /^[\w-]+(?=: )/.exec(line)?.[0];
   return name !== undefined && name !== base && name !== subject && words.includes(name, start + 1);
 }
 
-/** Of several steps of one program, the one whose operand or subcommand the error speaks of. */
+/** Among several steps with the same program, finds the one whose operand or subcommand the error mentions. */
 export function stepMentionedIn(steps: Step[], text: string): Step | undefined {
   return (
     steps.find((step) =>
@@ -70,13 +77,19 @@ export function stepMentionedIn(steps: Step[], text: string): Step | undefined {
   );
 }
 
-/** An unknown program whose first operand signs the error is a wrapper. */
+/**
+ * If the error starts with the name of an unknown program's first operand, that program is a wrapper, as `rtk` is in
+ * `rtk grep x`.
+ */
 function wrappedStep(name: string, steps: Step[]): Step | undefined {
   const wrapper = steps.find(({ kind, words, start }) => kind === "other" && words[start + 1] === name);
   return wrapper && { ...stepAt(wrapper, wrapper.start + 1, "posix", wrapper), directory: wrapper.directory };
 }
 
-/** The step that signed the line or, if no viewer may be quoting it, the one likeliest to have printed it. */
+/**
+ * Finds the step that the line names. Failing that, it takes the likeliest step, unless a viewer may only be quoting
+ * the line.
+ */
 export function stepThatPrinted(matched: OutputLine): Step | undefined {
   const named = stepNamedInLine(matched);
   if (named) return named;
@@ -87,7 +100,7 @@ function mayBeQuoted({ steps }: OutputLine): boolean {
   return steps.some((step) => printsOthersText(step) && !step.readsPipe && step.kind !== "setUp");
 }
 
-/** The step that is likeliest to have printed an unsigned error. */
+/** The step that is most likely to have printed an error which does not name its program. */
 export function likeliestStep(matched: OutputLine): Step | undefined {
   const candidates = stepsThatMayHaveFailed(matched).filter((step) =>
     matched.isHidden ? !printsOthersText(step) && !step.words.includes("--help") : step.kind !== "setUp",
@@ -99,7 +112,7 @@ export function likeliestStep(matched: OutputLine): Step | undefined {
   return (ofOneProgram.length > 1 ? stepMentionedIn(ofOneProgram, matched.near) : undefined) ?? main;
 }
 
-/** The step that has the word which the line says is wrong: whole, as a flag, or in a list. */
+/** Finds the step that contains the word which the error complains of, whether on its own, as a flag or in a list. */
 export function stepWithWord(matched: OutputLine, word: string): Step | undefined {
   const named = stepNamedInLine(matched);
   if (named && stepHasWord(named, word)) return named;
@@ -113,7 +126,10 @@ export function stepHasWord({ words }: Step, named: string): boolean {
   return words.some((word) => spelledIn(word, named) !== undefined);
 }
 
-/** How a word of a command writes what an error names, if it does. An error may leave out a flag's dashes. */
+/**
+ * If this word of a command is what the error names, returns how the command spelled it. For example, an error about
+ * `r` gives `-r` for the word `-rn`.
+ */
 export function spelledIn(word: string, named: string): string | undefined {
   const [flag = "", ...values] = word.split(/[=,]/);
   if (word === named || values.includes(named)) return named;
@@ -122,11 +138,11 @@ export function spelledIn(word: string, named: string): string | undefined {
   return letter && /^-\w+/.exec(word)?.[0].includes(letter) ? `-${letter}` : undefined;
 }
 
-/** The step whose exit code is the call's, as far as that can be told. */
+/** Our best guess at the step whose exit code became the call's. */
 export function stepThatSetExitCode(steps: Step[], isSilent: boolean): Step | undefined {
   const deciding = steps.filter(({ exitCodeLost, kind }) => !exitCodeLost && kind !== "setUp");
   const isQuery = ({ kind }: Step): boolean => kind === "probe" || kind === "search";
-  // Most programs say why they fail. A probe or a search answers "no" without a word.
+  // Most programs say why they fail, so a silent failure probably comes from a probe or a search that answered "no".
   const last = (isSilent ? deciding.findLast(isQuery) : undefined) ?? deciding.at(-1);
   if (last && (isQuery(last) || last.kind === "projectProgram")) return last;
   return mainStep(deciding.filter(({ readsPipe }) => !readsPipe)) ?? mainStep(steps);

@@ -1,4 +1,4 @@
-// Paths in calls and messages, relative to their project, so that one file is one path in every checkout.
+// Makes the paths in calls and messages relative to their project, so that a file has the same path in every checkout.
 
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
@@ -24,13 +24,14 @@ const STARTS_A_PATH = /(?<![\w./\\~-])/;
 const SEPARATOR = String.raw`[\\/]{1,2}`;
 const WORKTREES = String.raw`${SEPARATOR}(?:\.worktrees|\.claude${SEPARATOR}worktrees)`;
 const WORKTREE = String.raw`(?:${WORKTREES}${SEPARATOR}[^\s\\/'"]+)?`;
+/** Matches a home folder, such as `/home/me`, `C:\Users\me` or `/root`. */
 const HOME = regex(
   "g",
 )`${STARTS_A_PATH}(?:(?:[A-Za-z]:|/[a-z])?[\\/]{1,2}(?:Users|home)[\\/]{1,2}[^\\/\s'"\x60:]+|/root\b)`;
-/** A variable may hold any path. */
+/** Matches a path that is not relative. One that starts with a variable may be anywhere. */
 const ABSOLUTE = /^(?:[\\/~$%]|[A-Za-z]:)/;
 
-/** Matches the root of a project in a text, with the separator after it as its group. */
+/** Builds a pattern that finds a project's root in a text. Its group captures the separator that follows the root. */
 function rootPattern(source: string, flags: string): RegExp {
   return new RegExp(
     String.raw`${STARTS_A_PATH.source}(?:${source})(?:(${SEPARATOR})(?=[^\s'"])|[\\/]?(?![\w.-]))`,
@@ -46,7 +47,7 @@ const rootOfDirectory = memoised((directory) => {
   );
 });
 
-/** A native line has only the project's name. */
+/** A native line gives only the project's name, so we look for a folder with that name. */
 const rootOfProject = memoised((project) =>
   rootPattern(String.raw`(?:[A-Za-z]:)?(?:[\\/][^\s'"]{0,200}?)?[\\/]${escapeRegex(project)}${WORKTREE}`, "g"),
 );
@@ -60,27 +61,36 @@ function rootOf(call: CallLocation): RegExp | undefined {
   return project ? rootOfProject(project) : undefined;
 }
 
-/** A directory with either separator, and its drive also as Git Bash writes it. */
+/** A pattern for a directory with either kind of slash. It also accepts `/c` for `C:`, as Git Bash writes it. */
 function spellings(directory: string): string {
   const [drive = "", ...folders] = directory.replace(/(?<=.)[\\/]$/, "").split(/[\\/]+/);
   const start = /^[A-Za-z]:$/.test(drive) ? `(?:${drive}|/${drive[0]})` : escapeRegex(drive);
   return [start, ...folders.map(escapeRegex)].join(SEPARATOR);
 }
 
-/** The text with its paths relative to the call's project, or from `rootName`, and a home folder written `~`. */
+/**
+ * Rewrites the paths in a text to be relative to the call's project, or to start with `rootName` if that is given. A
+ * home folder becomes `~`.
+ */
 export function relativeToProject(text: string, call: CallLocation, rootName?: string): string {
   if (!text.includes("/") && !text.includes("\\")) return text;
   const root = rootOf(call);
-  const named = (_: string, separator: string = ""): string => (rootName ? rootName + separator : separator ? "" : ".");
+  const named = (_: string, separator: string = ""): string => {
+    if (rootName) return rootName + separator;
+    return separator ? "" : ".";
+  };
   return (root ? text.replace(root, named) : text).replace(HOME, "~");
 }
 
-/** With forward slashes. It is masked first: what was given as a path may be a URL with a password in it. */
+/**
+ * Tidies a path and gives it forward slashes. We mask it first, because what was given as a path may be a URL with a
+ * password.
+ */
 const normalisePath = memoised((path) =>
   posix.normalize(maskSecrets(path).replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""),
 );
 
-/** Where `path` leads from `directory`, which is tidy already. */
+/** Resolves `path` from `directory`, which must already be normalised. */
 export function joinPath(directory: string, path: string): string {
   if (!path || path === ".") return directory || path;
   const tidy = normalisePath(path);
@@ -88,7 +98,7 @@ export function joinPath(directory: string, path: string): string {
   return tidy.startsWith(".") || directory === "/" ? normalisePath(`${directory}/${tidy}`) : `${directory}/${tidy}`;
 }
 
-/** A path that a call gave, relative to its project. `from` is where the command's own `cd` led. */
+/** Makes a path from a call relative to its project. `from` is the folder that the command's own `cd` led to. */
 export function resolveInProject(path: string, call: CallLocation, from: string = ""): string {
   const { directory = ".", cwd = "" } = call;
   const expanded = (part: string): string =>
@@ -100,19 +110,22 @@ export function isInProject(path: string): boolean {
   return !ABSOLUTE.test(path) && !path.startsWith("..");
 }
 
-/** The file or folder that a tool's call is about, as it was given. */
+/** The file or folder in a tool's arguments, as it was given. */
 export function pathIn(call: Call): string | undefined {
   const path = firstOf(argsOf(call), ...PATH_KEYS);
   return typeof path === "string" ? path : undefined;
 }
 
-/** The same, relative to the project. */
+/** The file or folder in a tool's arguments, relative to the project. */
 export function targetOf(call: Call): string | undefined {
   const path = pathIn(call);
   return path && resolveInProject(path, call);
 }
 
-/** Whether one may be what was meant by the other: the same name in another folder, or another ending or spelling. */
+/**
+ * Whether one path may be what was meant by the other: the same name in another folder, or a different extension or
+ * spelling.
+ */
 export function areSimilarPaths(a: string, b: string): boolean {
   const [one, other] = [posix.parse(a), posix.parse(b)];
   if (a === b || one.dir !== other.dir) return a !== b && one.base === other.base;
@@ -121,10 +134,12 @@ export function areSimilarPaths(a: string, b: string): boolean {
   return one.name.toLowerCase() === other.name.toLowerCase() || (isTypo && one.ext === other.ext);
 }
 
-/** Many folders have a file of such a name, each its own. */
+/** Many folders have a file with one of these names, so finding one elsewhere proves nothing. */
 const COMMON_NAME = /^(?:index|main|mod|lib|page|route|__init__|readme|package|tsconfig|cargo|pyproject|makefile)$/i;
 
-/** Whether a path that worked can be said to be the one that was missing, and not just one like it. */
+/**
+ * Whether we can say that a path which worked is the file that was missing. This is stricter than `areSimilarPaths`.
+ */
 export function isSameFile(missing: string, found: string): boolean {
   const [one, other] = [posix.parse(missing), posix.parse(found)];
   if (missing === found || !isInProject(found)) return false;

@@ -1,10 +1,10 @@
-// A POSIX command line -> its simple commands, in order.
+// Splits a POSIX command line into its simple commands, in order.
 
 import { type Command, parse } from "unbash";
 import type { Step } from "../../core/diagnosis.js";
 import { dig, listAt } from "../../text/json.js";
 
-/** What the line around a simple command does to it. */
+/** How a simple command is affected by the operators around it. */
 export type ShellContext = Pick<Step, "exitCodeLost" | "readsPipe" | "failureHandled" | "subshell">;
 export type SimpleCommand = ShellContext & Pick<Step, "typed" | "words">;
 
@@ -34,12 +34,9 @@ export function splitPosix(line: string): SimpleCommand[] {
       visit(inner, nestContext(context, { ...NO_CONTEXT, exitCodeLost, readsPipe, failureHandled }), depth + 1);
     }
     const inside = type === "Subshell" ? nestContext(context, inSubshell(`${dig(node, "pos")}`)) : context;
-    for (const key of BODIES)
-      visit(
-        dig(node, key),
-        key === "clause" ? { ...inside, exitCodeLost: true, failureHandled: true } : inside,
-        depth + 1,
-      );
+    // The condition of an `if` or a `while` is allowed to fail.
+    const inCondition = { ...inside, exitCodeLost: true, failureHandled: true };
+    for (const key of BODIES) visit(dig(node, key), key === "clause" ? inCondition : inside, depth + 1);
   }
 
   function add(
@@ -62,7 +59,7 @@ export function splitPosix(line: string): SimpleCommand[] {
   return found;
 }
 
-/** `name` tells it from the other subshells of its line. */
+/** `name` must be different for each subshell of a command line. */
 export function inSubshell(name: string): ShellContext {
   return { ...NO_CONTEXT, subshell: `(${name}` };
 }

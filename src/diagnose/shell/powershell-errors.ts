@@ -1,18 +1,26 @@
-// PowerShell spreads an error over many lines. Folded into one, it reads like any other shell's:
-// `pwsh: Get-Content: Cannot find path 'x' because it does not exist. [ObjectNotFound PathNotFound]`.
-// The words in brackets are the only ones that stay in English. Version 7 does not give them.
+// PowerShell spreads an error over many lines. We fold each error into one line, so that the rules can read it like any
+// other shell's:
+//
+// `pwsh: Get-Content: Cannot find path 'x' because it does not exist. [ObjectNotFound PathNotFound]`
+//
+// The words in brackets stay in English whatever the user's language. Only version 5.1 gives them.
 
-/** The two fields that end a record of version 5.1. Their lines wrap at the window's edge, in the middle of a word. */
+/**
+ * Matches `+ CategoryInfo : …` and `+ FullyQualifiedErrorId : …`, which end an error in version 5.1. They may wrap in
+ * the middle of a word.
+ */
 const FIELDS = /^ *\+ CategoryInfo *: (\w+)[\s\S]{0,800}?\+ FullyQualifiedErrorId *: (\S*(?:\n {1,4}[\w.,]+$)?).*$/gm;
-/** `At line:1 char:11`, in any language. */
+/** Matches `At line:1 char:11` in any language. */
 const POSITION = /^\S.{0,300}: ?\d+ \S+ ?: ?\d+\s*$/;
 const HEAD = /^\S+ : /;
-/** A record is looked for this many lines before its fields. */
+/** We look this many lines above the fields for the start of the error. */
 const MAX_LINES = 12;
 
-/** Version 7 shows the source, and then the message, behind a margin. */
+/**
+ * Matches an error of version 7, which shows `Line |`, then the source, and then the message, each behind a `|` margin.
+ */
 const WITH_SOURCE = /^(\S+):.*\n *\p{L}+ \|\n *\d+ \|.*\n(?: +\| *[~^ ]*\n)?((?: +\|.*(?:\n|$))+)/gmu;
-/** Without the source, it has only the name of the cmdlet, or of the kind of error. */
+/** Matches the start of a short error of version 7, such as `Get-Content: ` or `ParserError: `. */
 const ONE_LINE =
   /^(?=(?:[A-Z][a-z]+-[A-Z]\w+|ParserError|Invalid(?:Operation|Argument)|Method\w*Exception|ResourceUnavailable): )/gm;
 
@@ -31,7 +39,7 @@ function foldVersion5(output: string): string {
   for (const { 0: fields, 1: category = "", 2: id = "", index } of output.matchAll(FIELDS)) {
     const lines = output.slice(from, index).trimEnd().split("\n");
     const { start, message } = recordIn(lines, category === "ParserError");
-    // Under `2>&1` a program's stderr is dressed as an error, even if the program worked.
+    // Under `2>&1`, PowerShell presents a program's stderr as an error, even if the program worked.
     const record = id.startsWith("NativeCommandError")
       ? message.replace(HEAD, "")
       : `pwsh: ${message.replace(" : ", ": ")} [${category} ${id.replace(/\s+/g, "").split(",")[0]}]`;
@@ -41,12 +49,12 @@ function foldVersion5(output: string): string {
   return folded + output.slice(from);
 }
 
-/** Where the record that ends these lines starts, and what it says. */
+/** Finds the line at which the last error in these lines starts, and its message. */
 function recordIn(lines: string[], isParserError: boolean): { start: number; message: string } {
   const isPosition = (line: string, index: number): boolean =>
     POSITION.test(line) && /^\+/.test(lines[index + 1] ?? "");
   if (isParserError) {
-    // Nothing ran, so all before it is the parser's too. Its first complaint follows the first source lines.
+    // Nothing ran, so all the output is the parser's. Its first complaint comes after the first quoted source lines.
     const start = Math.max(lines.findIndex(isPosition), 0);
     return { start, message: `ParserError: ${lines.slice(start + 1).find((line) => !line.startsWith("+")) ?? ""}` };
   }

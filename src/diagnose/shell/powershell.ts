@@ -1,19 +1,23 @@
-// A PowerShell or cmd.exe command line -> its simple commands, in order. It splits at operators, and parses no more.
+// Splits a PowerShell or cmd.exe command line into its simple commands, in order. It is not a full parser, and only
+// looks for operators and brackets.
 import { regex } from "../../text/regex.js";
 import { MAX_STEPS, type SimpleCommand } from "./posix.js";
 
 const HERE_STRING = /@'\r?\n[\s\S]*?\n'@|@"\r?\n[\s\S]*?\n"@/;
 const QUOTED = /'[^']*'|"(?:`[\s\S]|[^"`])*"/;
+/** Matches one token: a here-string, a comment, a line continuation, a word with its quotes, or an operator. */
 const TOKEN = regex("g")`
   ${HERE_STRING}|#[^\n]*|\x60\r?\n|(?:${QUOTED}|\x60[^\r\n]|\$\{[^}]*\}|[\d*]?>&\d|[^\s;|&(){}'"\x60])+|&&|\|\||[;|&(){}\n]`;
 const QUOTES = regex("g")`${QUOTED}`;
 
+/** Matches `$x = ` and `[int]$n += `. */
 const ASSIGNMENT = /^(?:\[[\w.[\]]+\])?\$[\w:.]+ ?[+-]?= ?/;
 const KEYWORD =
   /^(?:if|else|elseif|foreach|for|while|do|until|switch|try|catch|finally|function|param|throw|break|continue)$/i;
-/** A name or a path, as opposed to a value, a member or an operator. */
+/** Matches a program's name or path, such as `git` or `.\build.ps1`, as opposed to a value, a member or an operator. */
 const PROGRAM = /^(?:[\p{L}_~\\/]|\.{1,2}[\\/]|\.\w+[\\/])[^=]*$|^["'].*\.exe["']$/u;
 const REDIRECTION = /^[\d*]?>/;
+/** Matches `2>$null` and `-ErrorAction SilentlyContinue`. */
 const SILENCED = /2>\s*(?:\$null|nul)\b|-(?:ErrorAction|ea)[ :](?:Silently|Ignore|0)/i;
 
 export function splitPowerShell(line: string): SimpleCommand[] {
@@ -21,7 +25,7 @@ export function splitPowerShell(line: string): SimpleCommand[] {
   /** The statements that an open bracket has interrupted. */
   const outer: { tokens: string[]; piped: boolean }[] = [];
   let open = { tokens: [] as string[], piped: false };
-  /** How many commands the statements before the last one hold. The last one alone decides the exit code. */
+  /** The number of commands that come before the last statement. Only the last statement decides the exit code. */
   let earlier = 0;
   let hasEnded = false;
 
@@ -44,13 +48,14 @@ export function splitPowerShell(line: string): SimpleCommand[] {
     if (/^(?:#|`\r?\n)/.test(token) || (token === "\n" && open.tokens.length === 0)) continue;
     if (hasEnded) earlier = found.length;
     hasEnded = token === ";" || token === "\n";
+    // At the start of a statement, `&` calls a program. Anywhere else it separates two commands.
     const isCall = token === "&" && open.tokens.join(" ").replace(ASSIGNMENT, "") === "";
     if (token === "(" || token === "{") {
       outer.push(open);
       open = { tokens: [], piped: false };
     } else if (token === ")" || token === "}") {
       close(token);
-      // What was in the brackets is a value of the statement around them.
+      // The statement around the brackets sees their content as a single value.
       open = outer.pop() ?? open;
       open.tokens.push("(…)");
     } else if (/^(?:[;|&\n]|&&|\|\|)$/.test(token) && !isCall) close(token);
@@ -64,7 +69,7 @@ export function splitPowerShell(line: string): SimpleCommand[] {
   return found.map((command, index) => (index < earlier ? { ...command, exitCodeLost: true } : command));
 }
 
-/** The words of a statement from its program on. Undefined if it runs none. */
+/** Returns the words of a statement, starting at its program. Returns undefined if it runs no program. */
 function commandIn(tokens: string[]): string[] | undefined {
   const assigned = ASSIGNMENT.exec(tokens.slice(0, 3).join(" "))?.[0] ?? "";
   const equals = assigned ? tokens.findIndex((token) => token.includes("=")) : -1;
@@ -104,7 +109,7 @@ const CMDLETS = new Map(
   Object.entries(ALIASES).flatMap(([cmdlet, names]) => names.split(" ").map((name) => [name, cmdlet])),
 );
 
-/** An error is signed by the cmdlet, whichever alias was typed. */
+/** An error names the cmdlet, whichever alias was typed. */
 export function cmdletOf(name: string): string {
   return CMDLETS.get(name.toLowerCase()) ?? name;
 }

@@ -1,43 +1,47 @@
-// A simple command's words -> the name of its program, and what kind of program that is.
+// What we know about programs: which word of a command is the program, what to call it, and what kind it is.
 import type { Step, StepKind } from "../../core/diagnosis.js";
 
 const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
-/** They prepare or report, and are the program only if an error names them. */
+/** These only prepare or report. We count a call under one of them only if an error names it. */
 const SET_UP =
   setOf(`cd pushd popd export source . set unset echo printf true : sleep exit wait read local trap eval chcp
   Set-Location Push-Location Pop-Location Write-Host Write-Output Start-Sleep`);
-/** They run the command that follows their options. */
+/** These run the command that follows their options. */
 const WRAPPERS = setOf("env timeout gtimeout sudo time nice nohup exec command xargs xcrun npx bunx pnpx uvx stdbuf");
-/** They do so after one of these words. */
-const RUNNERS: Record<string, string[]> = {
-  uv: ["run"],
-  poetry: ["run"],
-  pipenv: ["run"],
-  pdm: ["run"],
-  conda: ["run"],
-  hatch: ["run"],
-  pixi: ["run"],
-  bundle: ["exec"],
-  mise: ["exec", "x"],
-  pnpm: ["exec", "dlx"],
-  yarn: ["exec", "dlx"],
-  npm: ["exec"],
-  bun: ["x"],
-};
-/** Their first word says what they do. */
+/** These run a program in the project's own environment, when they are given one of the listed subcommands. */
+export const PROJECT_LAUNCHERS = new Map([
+  ["uv", ["run"]],
+  ["poetry", ["run"]],
+  ["pipenv", ["run"]],
+  ["pdm", ["run"]],
+  ["conda", ["run"]],
+  ["hatch", ["run"]],
+  ["pixi", ["run"]],
+  ["bundle", ["exec"]],
+  ["mise", ["exec", "x"]],
+  ["pnpm", ["exec"]],
+  ["yarn", ["exec"]],
+]);
+
+/** These run a program too, but download it first if they have to. */
+const DOWNLOADING_LAUNCHERS = new Set(["pnpm dlx", "yarn dlx", "npm exec", "bun x"]);
+/** For these, the first operand is a subcommand, and is part of the program's name. */
 const WITH_SUBCOMMAND = setOf(
   "git go cargo dotnet docker make npm pnpm yarn bun deno mise just task uv pip pip3 poetry bundle composer gh",
 );
-/** The word after `run` or `task` is a script's name. */
+/** For these, the word after `run` or `task` is the name of a script. */
 const WITH_SCRIPTS = setOf("npm pnpm yarn bun mise deno composer");
-/** Options of the above that take the next word as their value. */
+/** The options of those programs that take the next word as their value. */
 const OPTIONS_WITH_VALUE =
   setOf(`-C -c -f -F -R -u -n -I -p -P -k --filter --prefix --dir --cwd --repo --file --git-dir --work-tree --workspace
   --with --python --project --directory --package --extra --group --manifest-path --profile --env-file --name`);
-/** Options of `find`, `grep` and their kin whose value is a pattern for the program, and not for the shell. */
+/**
+ * The options of `find`, `grep` and the like whose value is a pattern that is meant for the program, and not for the
+ * shell.
+ */
 export const TAKES_A_PATTERN = /^(?:-i?(?:name|path)|-g|--(?:glob|include|exclude)|-run)$/;
-/** Their first word is a path, though it be `build` or `logs`. */
+/** For these, the first operand is a path, even if it is `build` or `logs`. */
 const TAKES_FOLDERS = setOf("mkdir rmdir rm cp mv ln touch tree du open");
 export const POSIX_SHELLS = setOf("bash sh zsh dash");
 const INTERPRETER = /^(python[\d.]*|py|node|ruby|perl|php|tsx|ts-node|bun|deno)$/;
@@ -47,7 +51,7 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** A program's name, without its folder or the ending that Windows gives it. */
+/** A program's name without its folder, and without `.exe` or `.cmd`. */
 export function programBaseName(word: string = ""): string {
   return baseName(word).replace(/\.(?:exe|cmd)$/i, "");
 }
@@ -59,7 +63,10 @@ export function nextOperand(words: string[], start: number): number {
   return at;
 }
 
-/** The index of the program, after the variables and whatever only runs it. */
+/**
+ * The index of the real program, after any variables and wrappers. For `CI=1 timeout 5 npx vitest` it is that of
+ * `vitest`.
+ */
 export function programIndex(words: string[]): number {
   let start = Math.max(
     words.findIndex((word) => !/^\w+=/.test(word)),
@@ -73,19 +80,23 @@ export function programIndex(words: string[]): number {
   return start;
 }
 
-/** Undefined unless the word at `at` runs another program. */
+/** If the word at `at` runs another program, returns the index of that program. */
 function wrappedIndex(words: string[], at: number): number | undefined {
-  const [name, second] = [programBaseName(words[at]), words[at + 1]];
+  const name = programBaseName(words[at]);
+  const second = words[at + 1];
   const next = nextOperand(words, at + 1);
+  // `command -v x` only looks x up, and the first operand of `timeout` is a duration.
   if (WRAPPERS.has(name) && second !== "-v") return name.endsWith("timeout") ? nextOperand(words, next + 1) : next;
-  if (Object.hasOwn(RUNNERS, name) && RUNNERS[name]?.includes(words[next] ?? ""))
+  const subcommand = words[next] ?? "";
+  if (PROJECT_LAUNCHERS.get(name)?.includes(subcommand) || DOWNLOADING_LAUNCHERS.has(`${name} ${subcommand}`)) {
     return name === "mise" && words.includes("--", at) ? words.indexOf("--", at) + 1 : nextOperand(words, next + 1);
+  }
   if (/^(python[\d.]*|py)$/.test(name) && words[next - 1] === "-m") return next;
   if (/^(pwsh|powershell)$/i.test(name)) return words.findIndex((word) => /^-f(ile)?$/i.test(word)) + 1 || undefined;
   return POSIX_SHELLS.has(name) && !second?.startsWith("-") ? at + 1 : undefined;
 }
 
-/** Such as `vitest`, `git commit`, `npm run lint` or `gh pr view`. */
+/** The name to count a command under, such as `vitest`, `git commit`, `npm run lint` or `gh pr view`. */
 export function programName(words: string[]): string {
   const name = programBaseName(words[0]);
   const first = nextOperand(words, 1);
@@ -97,7 +108,7 @@ export function programName(words: string[]): string {
   return [name, subcommand, ...(hasSecond && second ? [baseName(second)] : [])].join(" ");
 }
 
-/** Tested in order on the program's name. */
+/** These are tested in order on the program's name, such as `ls`, `git grep` or `npm run lint`. */
 export const KINDS: [StepKind, RegExp][] = [
   [
     "probe",
@@ -124,15 +135,13 @@ export const KINDS: [StepKind, RegExp][] = [
   ],
 ];
 
-/** `words` start at the program. `name` is the program's, or that of the cmdlet that it stands for. */
+/** `words` must start at the program. `name` is the program's name, or that of the cmdlet which it stands for. */
 export function kindOf(words: string[], name: string): StepKind {
   const [path = "", first = "-"] = words;
   if (SET_UP.has(name) || /activate(\.\w+)?$/i.test(path)) return "setUp";
-  if (
-    INTERPRETER.test(programBaseName(path)) &&
-    (first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word)))
-  )
-    return "inline";
+  const hasInlineScript = first === "-" || words.some((word) => /^(-[cepr]|--eval|eval)$/.test(word));
+  if (INTERPRETER.test(programBaseName(path)) && hasInlineScript) return "inline";
+
   const isProjectProgram =
     (/[\\/]/.test(path) && !/[\\/](\.?s?bin|Scripts|Program Files.*)[\\/]/.test(path)) ||
     /\.\w+$/.test(name) ||
@@ -140,32 +149,32 @@ export function kindOf(words: string[], name: string): StepKind {
     /^(go|cargo|deno|dotnet) run$/.test(name);
   const kind =
     KINDS.find(([, names]) => names.test(name))?.[0] ?? (isProjectProgram ? undefined : kindOfSubcommand(name, first));
-  // A program that was just built may have any name.
-  return kind === undefined || (kind === "check" && path.startsWith("/tmp/"))
-    ? isProjectProgram
-      ? "projectProgram"
-      : "other"
-    : kind;
+  // A program that was just built in /tmp may happen to be called `test`.
+  const isKnown = kind !== undefined && !(kind === "check" && path.startsWith("/tmp/"));
+  if (isKnown) return kind;
+  return isProjectProgram ? "projectProgram" : "other";
 }
 
-/** Of a program that no list knows, as `sbt test` or `heroku logs`. */
+/**
+ * Guesses the kind of a program that is in none of our lists from its subcommand, as in `sbt test` or `heroku logs`.
+ */
 function kindOfSubcommand(name: string, first: string): StepKind | undefined {
   if (TAKES_FOLDERS.has(name)) return undefined;
   if (/^log(s|cat)$/.test(first)) return "viewer";
   return /^(test|lint|check|analyze|validate|fmt|format|build|compile)$/.test(first) ? "check" : undefined;
 }
 
-/** A program of the project's that is being tried out answers with its usage. */
+/** Whether the step runs a program that was just built. If that prints its usage, the agent is probably testing it. */
 export function isJustBuilt({ program, words, start }: Step): boolean {
   return /^(?:go|cargo) run$/.test(program) || /^\/tmp\/|\btarget\/(?:debug|release)\//.test(words[start] ?? "");
 }
 
-/** Whether what it prints may be someone else's words. */
+/** Whether the step's output may be text that it did not write itself. */
 export function printsOthersText({ kind }: Step): boolean {
   return kind === "viewer" || kind === "search" || kind === "probe" || kind === "setUp";
 }
 
-/** The words after its program's name and subcommand. */
+/** The words that come after the program's name and subcommand. */
 export function argumentsOf({ words, start, program }: Step): string[] {
   const named = program.split(" ");
   return words
@@ -177,7 +186,7 @@ export function operandsOf(step: Step): string[] {
   return argumentsOf(step).filter((word) => !word.startsWith("-"));
 }
 
-/** What its flags may belong to, narrowest first: `helm repo add`, `helm repo`, `helm`. */
+/** The commands that the step's flags may belong to, with the narrowest first: `helm repo add`, `helm repo`, `helm`. */
 export function ownersOf(step: Step): string[] {
   const { program, kind } = step;
   const [first = "", second = ""] = step.words.slice(step.start + 1);

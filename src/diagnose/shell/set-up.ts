@@ -1,21 +1,25 @@
-// What the earlier steps of a command leave to the later ones: a directory, and which programs are found.
+// Follows what the earlier steps of a command change for the later ones: the current folder, and which programs are on
+// the PATH.
 import type { Step } from "../../core/diagnosis.js";
 import { joinPath } from "./paths.js";
 
 const CHANGES_DIRECTORY = /^(?:cd|pushd|Set-Location|Push-Location)$/;
 const GOES_BACK = /^(?:cd -|popd|Pop-Location)$/;
 const ACTIVATES = /^(?:source|\.|eval|nvm use|conda activate) |^export .*PATH=|activate(?:\.\w+)?$/i;
-/** Where the shell was before this command is not known. A path from a variable is never taken for the project's. */
+/**
+ * Stands for a folder that we cannot know, such as where `cd -` leads. As a variable, it is never taken to be in the
+ * project.
+ */
 const UNKNOWN = "$OLDPWD";
 
 interface ShellState {
   directory: string;
-  /** The directories that it has left, the latest first. */
+  /** The folders that the shell has left, with the latest first. */
   left: string[];
   activation: string | undefined;
 }
 
-/** Gives each step its `directory` and `activation`. What a subshell changes ends with it. */
+/** Sets each step's `directory` and `activation`. A change that is made in a subshell ends with that subshell. */
 export function followSetUp(steps: Step[]): void {
   const bySubshell = new Map<string, ShellState>([["", { directory: "", left: [], activation: undefined }]]);
   const stateOf = (subshell: string): ShellState =>
@@ -41,7 +45,10 @@ export function cdTarget({ base, words, start }: Step): string | undefined {
   return CHANGES_DIRECTORY.test(base) ? words.slice(start + 1).findLast((word) => !word.startsWith("-")) : undefined;
 }
 
-/** `-C` names a directory for these, and a number of lines for `grep`. Git takes it so only before its subcommand. */
+/**
+ * For these programs, `-C` names a folder. For `grep` it is a number of lines, and for git it is a folder only before
+ * the subcommand.
+ */
 function directoryOption({ base, words, start }: Step): string | undefined {
   const at = words.indexOf("-C", start);
   const isDirectory = /^(?:make|ninja|tar|go|pnpm)$/.test(base) || (base === "git" && at === start + 1);

@@ -1,4 +1,5 @@
-// A command -> its steps, whichever shell it is for, and through the shells that it starts.
+// Splits a command into its steps, for any shell. It also looks inside the shells that the command starts, as in
+// `bash -c "…"`.
 
 import type { Step } from "../../core/diagnosis.js";
 import type { Shell, ShellCommand } from "../../core/shell-command.js";
@@ -47,14 +48,15 @@ function stepsIn({ line, shell }: ShellCommand, context: ShellContext, nesting: 
     const inside = nestContext(step, inSubshell(`-${index}`));
     if (local) return stepsIn(local, inside, nesting + 1).map((one) => ({ ...one, viaShell: one.viaShell ?? through }));
     const inner = remote ? stepsIn(remote, inside, nesting + 1) : [];
-    // What runs on another machine fails as it would here, but under the name of what took it there.
+    // A step on another machine fails as it would here, but we count it under the program that took it there, such as
+    // `ssh`.
     const { typed, program } = step;
     return inner.length > 0 ? inner.map((one) => ({ ...one, typed, program, isRemote: true })) : step;
   });
   return steps.slice(0, MAX_STEPS);
 }
 
-/** The step whose program is the word at `start`. */
+/** Builds the step whose program is the word at index `start`. */
 export function stepAt(
   { typed, words }: SimpleCommand,
   start: number,
@@ -65,7 +67,7 @@ export function stepAt(
   const [name, program] = [programBaseName(fromProgram[0]), shorten(programName(fromProgram), MAX_NAME)];
   const base = shell === "powershell" && name === fromProgram[0] ? cmdletOf(name) : name;
   const kind = kindOf(fromProgram, base === name ? program : base);
-  // A cmdlet has no exit code, so a check that is one fails as if behind a pipe.
+  // A cmdlet has no exit code, so if it is a check, its failure is hidden as it would be behind a pipe.
   const hidesExit = exitCodeLost || (kind === "check" && isCmdlet(base));
   return {
     typed,
@@ -82,7 +84,7 @@ export function stepAt(
   };
 }
 
-/** What `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
+/** The command line that `bash -lc`, `pwsh -Command` or `cmd /c` is given to run. */
 function nestedCommand({ base, words, start }: Step): ShellCommand | undefined {
   const after = (flag: RegExp): string[] => {
     const at = words.findIndex((word, index) => index > start && flag.test(word));
@@ -97,7 +99,7 @@ function nestedCommand({ base, words, start }: Step): ShellCommand | undefined {
   return line ? { line, shell: "powershell" } : undefined;
 }
 
-/** What `ssh` or `docker exec` runs elsewhere. */
+/** The command that `ssh` or `docker exec` runs somewhere else. */
 function remoteCommand({ program, words, start }: Step): ShellCommand | undefined {
   if (program !== "ssh" && !/^docker (?:compose )?exec$/.test(program)) return undefined;
   // `ssh -i` and `-o` take a value, and `docker exec -i` takes none.
@@ -108,7 +110,10 @@ function remoteCommand({ program, words, start }: Step): ShellCommand | undefine
   return inner.length === 0 ? undefined : { line: program === "ssh" ? inner.join(" ") : inner, shell: "posix" };
 }
 
-/** The step that a command is for: its last check, or else its last step that is neither set-up nor a filter. */
+/**
+ * The step that is the point of the command. That is its last check, or else its last step that is neither set-up nor a
+ * filter.
+ */
 export function mainStep(steps: Step[]): Step | undefined {
   const working = steps.filter(({ kind }) => kind !== "setUp");
   return (
@@ -120,11 +125,14 @@ export function mainStep(steps: Step[]): Step | undefined {
 }
 
 const WORD = /(?:"[^"]*"|'[^']*'|>&|[^\s;|&])+|&&|\|\||[;|&\n]/g;
-/** Stands between the lines of a script, which would otherwise read as one command. */
+/** Shown between the lines of a script, which would otherwise look like one command. */
 const LINE_BREAK = "⏎";
 const MAX_WORDS = 200;
 
-/** A step that may be kept and shown. Its text is masked whole, since the word before a secret gives it away. */
+/**
+ * A copy of the step that is safe to keep and show. We mask its text as a whole, because it is often the word before a
+ * secret that gives it away.
+ */
 export function maskedStep(step: Step): Step {
   const text = step.typed.join(" ");
   const masked = maskSecrets(text);
@@ -133,7 +141,10 @@ export function maskedStep(step: Step): Step {
   return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
 }
 
-/** A whole command line as one masked step, for a mistake that lies between its steps. */
+/**
+ * Presents a whole command line as one masked step. This is for a mistake that is in no single step, such as an
+ * unclosed quote.
+ */
 export function wholeLine({ line }: ShellCommand, step: Step): Step {
   const text = Array.isArray(line) ? (line.at(-1) ?? "") : line;
   return {
@@ -145,7 +156,7 @@ export function wholeLine({ line }: ShellCommand, step: Step): Step {
   };
 }
 
-/** Whether a word of a whole line only joins two of its steps. */
+/** Whether this word of a whole line only joins two steps. */
 export function isOperator(word: string): boolean {
   return word === LINE_BREAK || /^[;|&]+$/.test(word);
 }
