@@ -3,9 +3,9 @@
 import type { Call } from "../core/call.js";
 import type { Cause, Step } from "../core/diagnosis.js";
 import type { Blame } from "../core/outcome.js";
-import type { FailedCall, FindingKey } from "../fixes/describe-failure.js";
 import { regex } from "../text/regex.js";
 import type { Advice, AdviceEvidence } from "./advice/evidence.js";
+import type { FailedCall, FindingKey } from "./failed-call.js";
 import type { OutputLine } from "./shell/failed-step.js";
 import { printsOthersText } from "./shell/programs.js";
 

@@ -1,56 +1,34 @@
-// What differs between the arguments of two calls.
-
 import { LONG_VALUE } from "../core/options/read-options.js";
+import type { Action, FailedCall } from "../diagnose/failed-call.js";
 import { shorten } from "../text/excerpt.js";
-import { asText, isObject, jsonTypeOf } from "../text/json.js";
+import { jsonTypeOf } from "../text/json.js";
+import { ALL_ARGUMENTS, changesBetween, isRenaming, type KeyChange } from "../text/json-diff.js";
 import { maskSecrets, maskValue } from "../text/secrets.js";
 import { hasWord } from "../text/words.js";
-import type { Action, FailedCall } from "./describe-failure.js";
-import type { Difference } from "./describe-fix.js";
+
+// Describes how the arguments of a retry differ from those of the call that failed.
 
 const MAX_VALUE = 60;
 
-export interface KeyChange {
-  /** A path such as `files[].path`. */
-  key: string;
-  change: "added" | "removed" | "changed";
-  was: unknown;
-  now: unknown;
-}
-
-/** Stands for arguments that are not an object, such as a patch or broken JSON. */
-const ALL_ARGUMENTS = "(all arguments)";
-
-/** The model rewords these at every call. */
+/** The model words these arguments differently at every call, so a change in them means nothing. */
 const INCIDENTAL =
   /^(description|explanation|justification|reason(ing)?|thought|intent|summary|prefix_rule|max_output_tokens|yield_time_ms|timeout(_ms)?)$/;
 
-/** The outermost keys that were added or removed, and those that were given another value. Each once. */
-export function changesBetween(before: unknown, after: unknown): KeyChange[] {
-  const found = new Map<string, KeyChange>();
-  const note = (key: string, change: KeyChange["change"], was: unknown, now: unknown): unknown =>
-    found.set(`${change} ${key}`, { key: key || ALL_ARGUMENTS, change, was, now });
-
-  function walk(was: unknown, now: unknown, path: string): void {
-    if (isObject(was) && isObject(now)) {
-      for (const key of new Set([...Object.keys(was), ...Object.keys(now)])) {
-        const below = path ? `${path}.${key}` : key;
-        if (!Object.hasOwn(now, key)) note(below, "removed", was[key], undefined);
-        else if (!Object.hasOwn(was, key)) note(below, "added", undefined, now[key]);
-        else walk(was[key], now[key], below);
-      }
-    } else if (Array.isArray(was) && Array.isArray(now)) {
-      if (was.length !== now.length) note(path, "changed", was, now);
-      for (const [index, item] of was.slice(0, now.length).entries())
-        walk(item, now[index], isObject(item) ? `${path}[]` : path);
-    } else if (was !== now) note(path, "changed", was, now);
-  }
-
-  walk(before, after, "");
-  return [...found.values()];
+/** One thing that a retry changed, said in three ways that are less and less exact. */
+export interface Difference {
+  exact: string | undefined;
+  /** Leaves out the values that differ from one task to the next. It is undefined if nothing would be left. */
+  general: string | undefined;
+  withoutValues: string;
+  /** The error message mentions it. */
+  isNamed?: boolean;
+  isAddition?: boolean;
 }
 
-/** Without the incidental ones, unless the failure is about them. None if the log lacks either call's arguments. */
+/**
+ * Leaves out incidental changes, unless the failure is about them. Returns none if the log lacks the arguments of
+ * either call.
+ */
 export function relevantChanges({ failed, text }: FailedCall, worked: Action): KeyChange[] {
   if (failed.args === undefined || worked.args === undefined) return [];
   const isAboutIt = (key: string): boolean =>
@@ -58,13 +36,13 @@ export function relevantChanges({ failed, text }: FailedCall, worked: Action): K
   return changesBetween(failed.args, worked.args).filter(({ key }) => !INCIDENTAL.test(key) || isAboutIt(key));
 }
 
-/** A value as it may be shown. Undefined if it is too long. */
+/** Returns the value as masked JSON, or undefined if that is too long to show. */
 function shownValue(key: string, value: unknown, limit: number = MAX_VALUE): string | undefined {
   const text = JSON.stringify(maskValue(value, key.replace(/\W+$/, "")));
   return text.length <= limit && !text.includes(JSON.stringify(LONG_VALUE).slice(1, -1)) ? text : undefined;
 }
 
-/** A value that is too long keeps its shape, with `…` for its long texts. */
+/** Shows a value within a limit. One that is too long keeps its shape, with `…` in place of its long strings. */
 export function outlineOf(key: string, value: unknown, limit: number): string {
   const isLong = (item: unknown): boolean =>
     typeof item === "string" && (item.length > MAX_VALUE || item.startsWith(LONG_VALUE));
@@ -74,7 +52,7 @@ export function outlineOf(key: string, value: unknown, limit: number): string {
   return shorten(outline.replaceAll('"…"', "…"), limit);
 }
 
-/** `files` for `files[].path`. */
+/** Returns `files` for `files[].path`. */
 export function topLevelArgument(path: string): string {
   return path.split(/[.[]/)[0] ?? path;
 }
@@ -84,15 +62,10 @@ export function changedArguments(changes: KeyChange[]): string[] {
   return changes.filter(({ key }) => key !== ALL_ARGUMENTS).map(({ key }) => topLevelArgument(key));
 }
 
-/** Whether the first key was removed, and the second was added with its value. */
-export function isRenaming(from: KeyChange, to: KeyChange): boolean {
-  return from.change === "removed" && to.change === "added" && asText(from.was) === asText(to.now);
-}
-
-/** A renaming is one difference. */
+/** A renamed key counts as one difference, and not as a removal and an addition. */
 export function argumentDifferences(changes: KeyChange[], { text, issues }: FailedCall): Difference[] {
   const fields = issues.flatMap(({ field }) => field ?? []);
-  // A validator's message may echo every argument, so there only the fields at fault count.
+  // A validator's message may repeat every argument, so there we count only the fields that it faults.
   const isNamed = (key: string): boolean =>
     fields.length > 0
       ? fields.some((field) => field === key || field.endsWith(`.${key}`) || key.endsWith(`.${field}`))
@@ -122,7 +95,7 @@ function wordsFor({
   if (change === "added")
     return { exact: after && `${withoutValues}: ${after}`, general: withoutValues, withoutValues };
   const before = shownValue(key, was);
-  // That an argument was given some other value is no news.
+  // It tells the reader nothing that an argument was given some other value, unless its type changed.
   const general = jsonTypeOf(was) === jsonTypeOf(now) ? undefined : `${key}: ${jsonTypeOf(was)} → ${jsonTypeOf(now)}`;
   return {
     exact: before && after && before !== after ? `${key}: ${before} → ${after}` : undefined,

@@ -1,23 +1,23 @@
-// What differs between the words of two steps.
+// Describes how the words of a retried command differ from those of the one that failed.
 import type { Step } from "../core/diagnosis.js";
+import type { FailedCall } from "../diagnose/failed-call.js";
 import { hasWord } from "../text/words.js";
-import type { FailedCall } from "./describe-failure.js";
-import type { Difference } from "./describe-fix.js";
+import type { Difference } from "./argument-diff.js";
 
 const MAX_WORDS = 80;
 const MAX_EDIT = 100;
 const WITHOUT_VALUES = "edited the command";
 
-/** Words that were taken out of a step, and those put in their place. */
+/** Some words that were taken out of a step, and the words that were put in their place. */
 export interface CommandEdit {
   removed: string[];
   added: string[];
-  /** The words on each side of it. */
+  /** The words just before and just after the edit. */
   previous: string | undefined;
   next: string | undefined;
 }
 
-/** Each stretch that differs, found by taking the next word that both still have. */
+/** Finds each stretch of words that differs. A stretch ends at the next word that both steps have. */
 export function editsBetween(failed: Step, worked: Step): CommandEdit[] {
   const [before, after] = withoutSharedEnd(failed.typed.slice(0, MAX_WORDS), worked.typed.slice(0, MAX_WORDS));
   const edits: CommandEdit[] = [];
@@ -38,7 +38,10 @@ export function editsBetween(failed: Step, worked: Step): CommandEdit[] {
   return edits;
 }
 
-/** A wrapper may name its program too, as `mise x jq -- jq` does, and is still one edit. */
+/**
+ * Drops the words that both steps end with. That makes `jq .a` → `mise x jq -- jq .a` one edit, although the wrapper
+ * names `jq` too.
+ */
 function withoutSharedEnd(before: string[], after: string[]): [string[], string[]] {
   let shared = 0;
   while (shared < before.length && before.at(-1 - shared) === after.at(-1 - shared)) shared++;
@@ -64,12 +67,12 @@ export function editDifference(edit: CommandEdit, { subject, text }: FailedCall)
 function exactText({ removed, added, previous, next }: CommandEdit): string {
   const [was, now] = [removed.join(" "), added.join(" ")];
   if (was && now) return `${was} → ${now}`;
-  // A wrapper is shown with its program.
+  // An edit at the very start adds or removes a wrapper, which we show together with its program.
   if (previous === undefined) return was ? `${was} ${next} → ${next}` : `${next} → ${now} ${next}`;
   return was ? `dropped ${was}` : `added ${now}`;
 }
 
-/** The edit without the values that differ from one task to the next. */
+/** Describes the edit without the values that differ from one task to the next. */
 function generalText({ removed, added, previous }: CommandEdit): string | undefined {
   const bare = (words: string[]): string => words.join(" ").replace(/["'\\]/g, "");
   const flags = (words: string[]): string => words.flatMap((word) => /^-[^=]*/.exec(word)?.[0] ?? []).join(" ");
@@ -83,7 +86,10 @@ function generalText({ removed, added, previous }: CommandEdit): string | undefi
   return previous?.startsWith("-") && removed.length > 0 ? `another value for ${previous}` : undefined;
 }
 
-/** An edit to what runs the program, or to its flags alone. */
+/**
+ * Describes the edit if it changes only what runs the program, or only flags. Such an edit could fix other commands
+ * too.
+ */
 export function reusableEditOf({ removed, added, previous }: CommandEdit): string | undefined {
   const isGeneral = previous === undefined || [...removed, ...added].every((word) => /^(?:-|''$|""$)/.test(word));
   return isGeneral ? `${removed.join(" ")} → ${added.join(" ")}` : undefined;

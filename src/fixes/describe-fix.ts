@@ -1,33 +1,26 @@
-// A failure and the like action that worked -> how both are shown, and the fix: all that differs between them.
+// Given a failure and the similar action that worked, describes both and says what changed between them.
 
 import type { Call } from "../core/call.js";
+import type { Action, FailedCall, Fix, SuccessfulRetry } from "../diagnose/failed-call.js";
+import { ruleWithId } from "../diagnose/rules/index.js";
 import { targetOf } from "../diagnose/shell/paths.js";
 import { printsOthersText } from "../diagnose/shell/programs.js";
 import { stepsOf } from "../diagnose/shell/steps.js";
 import { shorten } from "../text/excerpt.js";
-import { argumentDifferences, changedArguments, relevantChanges } from "./argument-diff.js";
+import { argumentDifferences, changedArguments, type Difference, relevantChanges } from "./argument-diff.js";
 import { editDifference, editsBetween, reusableEditOf } from "./command-diff.js";
-import { type Action, actionOf, type FailedCall, type Fix, type SuccessfulRetry } from "./describe-failure.js";
+import { actionOf } from "./describe-failure.js";
 import { formatAction, wordInFocus } from "./format-call.js";
 import type { RetryMatch } from "./match-retry.js";
 
-/** With more, the later call is new work, and which of them helped cannot be told. */
+/** With more differences than this, the later call is new work, and we cannot tell which of them helped. */
 const MAX_DIFFERENCES = 3;
 
-/** One thing that a retry changed, in words that are more and less exact. */
-export interface Difference {
-  exact: string | undefined;
-  /** Without the values that differ from one task to the next. Undefined if nothing would be left. */
-  general: string | undefined;
-  withoutValues: string;
-  /** The error names it. */
-  isNamed?: boolean;
-  isAddition?: boolean;
-}
-
-/** `between` holds the calls that worked since the failure. */
+/** `between` holds the calls that worked between the failure and its retry. */
 export function retryOf(failure: FailedCall, match: RetryMatch, worked: Call, between: Call[]): SuccessfulRetry {
-  const [{ failed, subject, rule }, { action }] = [failure, match];
+  const { failed, subject } = failure;
+  const { action } = match;
+  const rule = ruleWithId(failure.ruleId);
   const edits = failed.step && action.step ? editsBetween(failed.step, action.step) : [];
   const changes = failed.tool === action.tool ? relevantChanges(failure, action) : [];
   const isOtherPath = rule.retriedBy === "path" && action.path !== undefined && action.path !== subject;
@@ -39,6 +32,8 @@ export function retryOf(failure: FailedCall, match: RetryMatch, worked: Call, be
         ...edits.map((edit) => editDifference(edit, failure)),
         ...argumentDifferences(changes, failure),
         ...environment,
+
+        // If the same action simply worked the second time, something that was done in between may be the fix.
       ];
   const done = differences.length === 0 ? stepsBetween(failure, match, worked, between) : [];
   const earlier = done.length > MAX_DIFFERENCES ? [] : done;
@@ -63,27 +58,26 @@ function difference(text: string, withoutValues: string = text): Difference {
   return { exact: text, general: text, withoutValues };
 }
 
-/** The directory and the environment that a step ran in, where they differ. */
+/** The differences in where and how the two steps ran. */
 function environmentChanges(failed: Action, worked: Action): Difference[] {
   if (!failed.step || !worked.step) return [];
   const { activation, viaShell } = worked.step;
-  return [
-    ...(worked.directory === failed.directory
-      ? []
-      : [
-          difference(
-            `in ${worked.directory === "." ? "the project's root" : worked.directory}`,
-            "in another directory",
-          ),
-        ]),
-    ...(viaShell && viaShell !== failed.step.viaShell ? [difference(`through ${viaShell}`, "in another shell")] : []),
-    ...(activation && activation !== failed.step.activation
-      ? [difference(`${activation} first`, "ran another command first")]
-      : []),
-  ];
+  const changes: Difference[] = [];
+  if (worked.directory !== failed.directory) {
+    const folder = worked.directory === "." ? "the project's root" : worked.directory;
+    changes.push(difference(`in ${folder}`, "in another directory"));
+  }
+  if (viaShell && viaShell !== failed.step.viaShell)
+    changes.push(difference(`through ${viaShell}`, "in another shell"));
+  if (activation && activation !== failed.step.activation)
+    changes.push(difference(`${activation} first`, "ran another command first"));
+  return changes;
 }
 
-/** A fix is whole. Only beside what the error names is a change of some other value taken for incidental. */
+/**
+ * Reports all the differences as one fix. If the error names one of them, we also offer a version without the unrelated
+ * changes of value.
+ */
 function fixesOf(differences: Difference[]): Fix[] {
   if (differences.length === 0 || differences.length > MAX_DIFFERENCES) return [];
   const relevant = differences.filter(({ isNamed, isAddition }) => isNamed || isAddition);
@@ -99,7 +93,7 @@ function fixesOf(differences: Difference[]): Fix[] {
   );
 }
 
-/** Where the same action failed and then worked: what was done between that may have made the difference. */
+/** Lists what was done between a failure and an identical retry that could have made the difference. */
 function stepsBetween({ failed }: FailedCall, { step }: RetryMatch, worked: Call, between: Call[]): Difference[] {
   if (!failed.step) {
     const prepared = between.filter(
@@ -112,7 +106,7 @@ function stepsBetween({ failed }: FailedCall, { step }: RetryMatch, worked: Call
   }
   const commands = [...between, worked].flatMap((call) => {
     const steps = call.command ? stepsOf(call.command) : [];
-    // What feeds a pipe was not done first.
+    // The earlier steps of the retry's own command count too, unless they only feed its pipe.
     const end = step && !step.readsPipe ? Math.max(steps.indexOf(step), 0) : 0;
     const before = call === worked ? steps.slice(0, end) : steps;
     return before
@@ -122,7 +116,7 @@ function stepsBetween({ failed }: FailedCall, { step }: RetryMatch, worked: Call
   return commands.map((text) => difference(`${shorten(text, 80)} first`, "ran another command first"));
 }
 
-/** Two actions that read the same are told apart by what was done between them. */
+/** If the two actions read the same, we tell them apart by what was done between them. */
 function describeStepsBetween(done: Difference[]): string {
   if (done.length > MAX_DIFFERENCES) return `after ${done.length} other steps`;
   return done.at(-1)?.exact ?? "unchanged";

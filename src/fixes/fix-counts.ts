@@ -1,10 +1,10 @@
-// The fixes that were seen for one kind of failure. One pair of calls shows the true fix only 7 times in 10, so a fix
-// is stated only if it recurs.
+// Counts the fixes that were seen for one kind of failure. A single pair of calls shows the true fix only about 7 times
+// in 10, so we state a fix only if it recurs.
 
 import type { Call } from "../core/call.js";
 import { merge } from "../core/merge.js";
+import type { Fix } from "../diagnose/failed-call.js";
 import type { StatedFix } from "../report/types.js";
-import type { Fix } from "./describe-failure.js";
 import {
   countInSession,
   emptySessionCounts,
@@ -16,16 +16,16 @@ import {
 const MAX_FIXES = 200;
 
 export class FixCounts {
-  /** The failures that were followed to a success. */
+  /** The number of failures that we followed to a success. */
   private followed = 0;
-  /** `rank` is lower for a more exact way to say what changed. */
+  /** A lower `rank` means a more exact way to say what changed. */
   private readonly fixes = new Map<string, SessionCounts & Fix & { rank: number }>();
 
-  /** `fixes` are those of one retry, the most exact first. */
+  /** `fixes` are the ways to describe one retry, with the most exact first. */
   add(fixes: Fix[], failed: Call): void {
     this.followed++;
-    for (const [rank, fix] of [...new Map(fixes.map((one) => [one.text, one])).values()].entries())
-      countInSession(this.entry(fix, rank), failed);
+    const distinct = [...new Map(fixes.map((fix) => [fix.text, fix])).values()];
+    for (const [rank, fix] of distinct.entries()) countInSession(this.entry(fix, rank), failed);
   }
 
   merge(other: FixCounts): this {
@@ -34,7 +34,7 @@ export class FixCounts {
     return this;
   }
 
-  /** The most exact of those that recur, and hold for half of the failures that were followed. */
+  /** Returns the most exact fix that recurs and that holds for at least half of the failures that we followed. */
   commonFix(showsValues: boolean): StatedFix | null {
     const [best] = [...this.fixes.values()]
       .filter((fix) => recurs(fix) && 2 * fix.count >= this.followed)

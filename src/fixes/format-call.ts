@@ -1,28 +1,28 @@
-// An action as one line of evidence.
+// Formats an action as one line of evidence.
 
+import type { Action, FailedCall } from "../diagnose/failed-call.js";
 import { PATH_KEYS } from "../diagnose/shell/paths.js";
 import { shorten } from "../text/excerpt.js";
 import { isObject } from "../text/json.js";
 import { maskSecrets } from "../text/secrets.js";
 import { outlineOf } from "./argument-diff.js";
-import type { Action, FailedCall } from "./describe-failure.js";
 
 export const LEFT_OUT = "…";
 const MAX_SHOWN = 300;
 const MAX_PROSE = 80;
 const FIRST_ARGUMENTS = 4;
-/** On a terminal of 80 columns, a word that starts later than this may be cut off. */
+/** In a terminal of 80 columns, a word that starts later than this may be cut off. */
 const VISIBLE_LENGTH = 130;
 
-/** What a reader must see of an action, since it was wrong or was changed. */
+/** The part of an action that the reader must be able to see, because it was wrong or was changed. */
 interface Focus {
-  /** Of a tool's arguments. */
+  /** The keys of a tool's arguments. */
   keys?: string[];
-  /** The index of a step's word. */
+  /** The index of a word in a step. */
   word?: number;
 }
 
-/** A step as it was typed, or a tool's arguments. */
+/** Shows a step as it was typed, or a tool's arguments. */
 export function formatAction(
   { tool, step, args }: Action,
   { keys = [], word = 0 }: Focus = {},
@@ -35,7 +35,7 @@ export function formatAction(
   return shorten(text.replace(/\s*\n\s*/g, " "), MAX_SHOWN);
 }
 
-/** Where the step that worked first differs from the one that failed, or else where that has its subject. */
+/** The index of the first word that the retry changed or, without a retry, of the word that the error names. */
 export function wordInFocus({ failed, subject }: FailedCall, worked?: Action): number {
   const before = failed.step?.typed ?? [];
   const after = worked?.step?.typed ?? before;
@@ -45,13 +45,13 @@ export function wordInFocus({ failed, subject }: FailedCall, worked?: Action): n
 
 type Argument = [key: string, value: unknown];
 
-/** The arguments with these keys, and any path. */
+/** The arguments with these keys, and any argument that is a path. */
 function inFocus(args: unknown, keys: string[]): Argument[] {
   return Object.entries(isObject(args) ? args : {}).filter(([key]) => keys.includes(key) || PATH_KEYS.includes(key));
 }
 
 function toolArguments(args: unknown, keys: string[]): string {
-  // A patch, a script or broken JSON is no object.
+  // The arguments may be a patch, a script or broken JSON rather than an object.
   if (!isObject(args)) return args === undefined ? LEFT_OUT : outlineOf("", args, MAX_SHOWN);
   const all = Object.entries(args);
   if (all.length === 0) return "{}";
@@ -63,7 +63,10 @@ function listOf(args: Argument[]): string {
   return items.length === 0 ? "" : `{${items.join(", ")}}`;
 }
 
-/** If the word in focus would be out of sight, some before it give way. The one next to it may be its flag, and stays. */
+/**
+ * Drops some words if the word in focus would otherwise be out of sight. We keep the word just before it, which may be
+ * its flag.
+ */
 function abridged(words: string[], focus: number): string[] {
   const startOf = (index: number): number => words.slice(0, index).join(" ").length;
   const lastDropped = focus - 2;
@@ -74,7 +77,7 @@ function abridged(words: string[], focus: number): string[] {
   return [...kept, LEFT_OUT, ...words.slice(lastDropped + 1)];
 }
 
-/** A commit's message or a script is seldom what was wrong, and would push the rest out of sight. */
+/** A commit message or a script is seldom what was wrong, and would push the rest out of sight. */
 function shortenProse(word: string): string {
   return /\s/.test(word) ? shorten(word, MAX_PROSE) : word;
 }

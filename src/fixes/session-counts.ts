@@ -1,4 +1,4 @@
-// How often something was seen, and how widely. One stuck task is no pattern.
+// Counts how often something was seen, and in how many sessions. Many failures in one stuck session are not a pattern.
 import type { Call } from "../core/call.js";
 import { sessionOf } from "../core/labels.js";
 import { add, type MergeRules, union } from "../core/merge.js";
@@ -8,7 +8,7 @@ export interface SessionCounts {
   count: number;
   conversations: Set<string>;
   sessions: Set<string>;
-  /** Of `count`: in a log that names no conversation, where each call counts as a session. */
+  /** How many of them were in a log that names no conversations. Each of those counts as a session. */
   unnamed: number;
 }
 
@@ -40,7 +40,7 @@ export function sessionCount({ sessions, unnamed }: SessionCounts): number {
   return sessions.size + unnamed;
 }
 
-/** In two sessions or, in a log that names none, three times. */
+/** Whether it was seen in two sessions or, in a log that names none, three times. */
 export function recurs(counts: SessionCounts): boolean {
   return counts.sessions.size >= 2 || sessionCount(counts) >= 3;
 }

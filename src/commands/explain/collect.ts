@@ -9,8 +9,9 @@ import { countedFailure, isFailure } from "../../core/outcome.js";
 import { appliedRule } from "../../core/retries.js";
 import { COMMAND_KEYS } from "../../core/shell-command.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
-import { type KeyChange, relevantChanges } from "../../fixes/argument-diff.js";
-import { actionOf, type FailedCall, toFailedCall } from "../../fixes/describe-failure.js";
+import type { FailedCall } from "../../diagnose/failed-call.js";
+import { relevantChanges } from "../../fixes/argument-diff.js";
+import { actionOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import {
@@ -24,6 +25,7 @@ import { addToTally, emptyTally, MAX_ROWS, rowKey } from "../../report/tally.js"
 import type { FollowUp } from "../../report/types.js";
 import { copyString } from "../../text/excerpt.js";
 import { dig } from "../../text/json.js";
+import type { KeyChange } from "../../text/json-diff.js";
 import { alphabetical } from "../../text/words.js";
 
 const PAIRS_KEPT = 2;

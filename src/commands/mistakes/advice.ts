@@ -2,7 +2,7 @@
 
 import { groupFailures, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { SUCCESS_KEY } from "../../diagnose/advice/what-worked.js";
-import type { FailedCall } from "../../fixes/describe-failure.js";
+import type { FailedCall } from "../../diagnose/failed-call.js";
 import type { Finding } from "./finding.js";
 import type { SuccessCounts } from "./success-counts.js";
 import type { ProjectAdvice } from "./types.js";

@@ -8,8 +8,9 @@ import { labelOf, PARENT_LABEL } from "../../core/labels.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { zeroBlames } from "../../core/outcome.js";
+import type { FailedCall, FindingKey } from "../../diagnose/failed-call.js";
 import { ruleWithId } from "../../diagnose/rules/index.js";
-import { type FailedCall, type FindingKey, findingKeyOf, toFailedCall } from "../../fixes/describe-failure.js";
+import { findingKeyOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import { countInSession } from "../../fixes/session-counts.js";
 import { exampleOf } from "../../report/examples.js";
@@ -103,11 +104,11 @@ export class MistakesCollector {
     this.kept++;
   }
 
-  private findingOf({ rule }: FailedCall, findingKey: FindingKey): Finding {
+  private findingOf({ ruleId }: FailedCall, findingKey: FindingKey): Finding {
     const known = this.byKey.get(findingKey.key);
     if (known) return known;
     if (this.byKey.size >= MAX_FINDINGS) this.makeRoom();
-    const finding = emptyFinding(rule, findingKey);
+    const finding = emptyFinding(ruleWithId(ruleId), findingKey);
     this.byKey.set(copyString(findingKey.key), finding);
     return finding;
   }

@@ -3,8 +3,9 @@
 import { type FailureGroup, groupFailures, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { describeIssues, sharedIssues } from "../../diagnose/causes/issues.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
+import type { FailedCall } from "../../diagnose/failed-call.js";
 import { topLevelArgument } from "../../fixes/argument-diff.js";
-import { type FailedCall, findingKeyOf } from "../../fixes/describe-failure.js";
+import { findingKeyOf } from "../../fixes/describe-failure.js";
 import { formatAction, LEFT_OUT, wordInFocus } from "../../fixes/format-call.js";
 import { countPlaceholderValues, type PlaceholderValues, withCommonValues } from "../../report/common-values.js";
 import { shorten } from "../../text/excerpt.js";

@@ -2,8 +2,8 @@
 
 import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../../core/merge.js";
 import { type Blame, zeroBlames } from "../../core/outcome.js";
+import type { FailedCall, FindingKey } from "../../diagnose/failed-call.js";
 import type { Rule } from "../../diagnose/rule.js";
-import type { FailedCall, FindingKey } from "../../fixes/describe-failure.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
 import { emptySessionCounts, SESSION_MERGE_RULES, type SessionCounts } from "../../fixes/session-counts.js";
 import type { Example } from "../../report/types.js";

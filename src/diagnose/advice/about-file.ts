@@ -2,7 +2,7 @@
 // others go into one routine finding, or they would fill the list and teach nothing.
 
 import { serverOf } from "../../core/labels.js";
-import type { FailedCall, FindingKey } from "../../fixes/describe-failure.js";
+import type { FailedCall, FindingKey } from "../failed-call.js";
 import { isInProject } from "../shell/paths.js";
 import { MIN_SESSIONS } from "./evidence.js";
 

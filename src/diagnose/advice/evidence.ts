@@ -1,7 +1,8 @@
 // The helpers from which rules build their advice. Users paste advice into their agent's instructions without checking
 // it, so each helper returns nothing when in doubt.
-import type { FailedCall, SuccessfulRetry } from "../../fixes/describe-failure.js";
+
 import { alphabetical, joinWords } from "../../text/words.js";
+import type { FailedCall, SuccessfulRetry } from "../failed-call.js";
 
 /**
  * Advice needs failures in this many sessions. In trials, a third of the sentences that rested on two sessions were
@@ -49,7 +50,7 @@ export function sentence(text: TemplateStringsArray, ...quoted: (string | string
   return { text: String.raw({ raw: text }, ...spans), quotes: quoted.length > 0 };
 }
 
-function asCode(word: string): string {
+function asCode(word: string | undefined): string {
   return `\`${word}\``;
 }
 

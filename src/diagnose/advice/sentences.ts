@@ -1,7 +1,7 @@
 // Sentences of advice that several rules share, such as "Do not pass X to Y."
 
 import type { Step } from "../../core/diagnosis.js";
-import type { FailedCall } from "../../fixes/describe-failure.js";
+import type { FailedCall } from "../failed-call.js";
 import { isFromInnerProgram, spelledIn } from "../shell/failed-step.js";
 import { isInProject } from "../shell/paths.js";
 import { ownersOf, PROJECT_LAUNCHERS } from "../shell/programs.js";

@@ -1,5 +1,5 @@
-// A failure's message -> its cause: what a developer would fix as one thing. A cause depends on its message alone,
-// so grouping does not depend on the order of the log.
+// Turns a failure's message into its cause, which is something that a developer would fix as one thing. A cause depends
+// only on its own message, so the grouping does not depend on the order of the log.
 
 import type { Cause } from "../../core/diagnosis.js";
 import type { Failure } from "../../core/outcome.js";
@@ -12,7 +12,10 @@ import { describeIssues, issueKey, readIssues, sharedIssues } from "./issues.js"
 import { PLACEHOLDER, replaceNumbersAndPaths } from "./placeholders.js";
 import { unwrap } from "./unwrap.js";
 
-/** Raise it whenever a message gets another cause, so that `compare` does not take the difference for news. */
+/**
+ * Increase this whenever a change gives some message a different cause. `compare` then knows not to report the
+ * difference as a new cause.
+ */
 export const CAUSE_RULES = 1;
 
 type CauseText = Pick<Cause, "kind" | "pattern" | "issues">;
@@ -21,11 +24,9 @@ const VALUE = regex("g")`${PLACEHOLDER}`;
 
 export function causeKey({ kind, pattern, issues }: CauseText): string {
   if (issues.length > 0) return `${kind} ${issues.map(issueKey).join("; ")}`;
-  // "1 file" and "2 files" are one cause.
-  return `${kind} ${pattern
-    .replace(/(<n> \w+?)(?:e?s|e)\b/g, "$1")
-    .replace(VALUE, "_")
-    .toLowerCase()}`;
+  // "1 file" and "2 files" are the same cause.
+  const singular = pattern.replace(/(<n> \w+?)(?:e?s|e)\b/g, "$1");
+  return `${kind} ${singular.replace(VALUE, "_").toLowerCase()}`;
 }
 
 function toCause(text: CauseText, isCheckReport: boolean = false): Cause {
@@ -34,7 +35,7 @@ function toCause(text: CauseText, isCheckReport: boolean = false): Cause {
   return { kind, pattern, issues, key: causeKey(text), problems, isCheckReport };
 }
 
-/** The wording that fits two failures of one cause. The order of the two does not matter. */
+/** Given two failures with the same cause, returns a wording that fits both. Their order does not matter. */
 export function sharedCause(a: Cause, b: Cause): Cause {
   if (a === b || a.pattern === b.pattern) return a;
   if (a.issues.length === 0) return a.pattern < b.pattern ? a : b;
@@ -59,24 +60,27 @@ const causeOfToolValidation = memoised((text) => fromValidator("error", text));
 const causeOfOutput = memoised((general) => fromLine("useful", general));
 const causeOfError = memoised((general) => (readsLikeValidator(general) ? null : fromLine("error", general)));
 
-/** The number that the caller sent never matters, and would make each message a new one to read. */
+/**
+ * Matches the number in `got 57`. It never matters to the cause, and without it far more messages are ones that we have
+ * already read.
+ */
 const NUMBER_SENT = /\d(?<=(?:got |received |was |input_value=)-?\d)\d*/g;
 
-/** A no-break space would split a cause, and a long run of blanks makes every pattern slow. */
+/** A no-break space would split one cause in two, and a long run of blanks would make every pattern slow. */
 const ODD_SPACE = /\s{40,}|[\xa0\u2000-\u200a\u202f]/g;
 
 function withPlainSpaces(text: string): string {
-  // Most have none, and a search finds that out faster than a replacement.
+  // Most messages have none, and searching is faster than replacing.
   return text.search(ODD_SPACE) < 0 ? text : text.replace(ODD_SPACE, (space) => (space.includes("\n") ? "\n\n" : " "));
 }
 
-/** For a message whose secrets are masked. Undefined for a failure without one. */
+/** The message must already have its secrets masked. Returns undefined if there is no message. */
 export function causeOf(kind: Failure, message: string | undefined): Cause | undefined {
   if (!message?.trim()) return undefined;
   const plain = withPlainSpaces(keepBothEnds(message));
   if (kind === "args") return causeOfRejection(plain.replace(NUMBER_SENT, "0"));
   const text = unwrap(plain);
   const general = replaceNumbersAndPaths(text);
-  // What a command prints is never the tool's validator, whatever it reads like.
+  // A command's output is never the tool's own validator speaking, however much it sounds like one.
   return kind === "useful" ? causeOfOutput(general) : (causeOfError(general) ?? causeOfToolValidation(text));
 }

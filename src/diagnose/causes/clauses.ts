@@ -1,5 +1,5 @@
-// A validator's message -> one clause for each issue. Layouts differ much more than wording does, so each layout is
-// first rewritten as lines of "field: what is wrong".
+// Splits a validator's message into one clause for each issue. Validators differ much more in layout than in wording,
+// so we first rewrite each layout as lines of the form "field: what is wrong".
 
 import { STRING_LITERAL, unquote } from "../../text/literals.js";
 import { anyWord, applyRewrites, regex } from "../../text/regex.js";
@@ -12,14 +12,18 @@ const MAX_CLAUSES = 50;
 const MAX_CLAUSE = 400;
 
 const PATH_KEY = anyWord("path loc instancePath dataPath field property param pointer");
+/** Matches one key of an issue in JSON, such as `"path": ["a", 0]` or `"message": "Required"`. */
 const ISSUE_PART = regex("g")`
   ["']${PATH_KEY}["']:\s*(?<path>[[(][^\])]*[\])]|${STRING_LITERAL})
   |["'](?:message|msg|issue|reason|error)["']:\s*(?<message>${STRING_LITERAL})
   |["']additionalPropert(?:y|ies)["']:\s*\[?\s*(?<extra>${STRING_LITERAL})`;
-/** Zod's flatten, marshmallow, Django and Laravel map each field to its messages. */
+/** Matches `"email": ["This field is required."]`, as Zod's flatten, marshmallow, Django and Laravel write it. */
 const MESSAGES_BY_FIELD = regex("g")`["'](${FIELD})["']:\s*\[\s*(?:ErrorDetail\(string=)?(${STRING_LITERAL})`;
 
-/** Lists of issues, in JSON or as Python prints them. A path and a message that follow each other are one issue. */
+/**
+ * Reads a list of issues, in JSON or as Python prints it. A path and a message that are next to each other are one
+ * issue.
+ */
 function clausesFromJson(text: string): string[] {
   if (!text.includes("{")) return [];
   const found: string[] = [];
@@ -32,36 +36,44 @@ function clausesFromJson(text: string): string[] {
     found.push(`${issue.path}: ${issue.extra ?? issue.message}`);
     issue = {};
   }
-  if (found.length > 0 || !/^[^\n]*\{\s*["']/.test(text) || /[}\]] is (not|too) |input_value=/.test(text)) return found;
-  return [...text.matchAll(MESSAGES_BY_FIELD)]
-    .map(
-      ([, field = "", message = ""]) =>
-        `${field.replace(/^(formErrors|_errors|errors|_schema)$/, "")}: ${unquote(message)}`,
-    )
-    .filter((clause) => /: .*( |Required)/.test(clause));
+  if (found.length > 0) return found;
+
+  // In these two cases the JSON is the value that was rejected, and not a list of messages.
+  const quotesValue = /[}\]] is (not|too) |input_value=/.test(text);
+  if (quotesValue || !/^[^\n]*\{\s*["']/.test(text)) return [];
+  const byField = [...text.matchAll(MESSAGES_BY_FIELD)].map(([, field = "", message = ""]) => {
+    const name = field.replace(/^(formErrors|_errors|errors|_schema)$/, "");
+    return `${name}: ${unquote(message)}`;
+  });
+  // A message has several words. A single word is more likely to be data.
+  return byField.filter((clause) => /: .*( |Required)/.test(clause));
 }
 
+/** Matches the start of a new clause, such as `limit must` or `"path": `. */
 const CLAUSE_START = regex()`["'\x60]?${FIELD}["'\x60]?(?: (?:must|should|is|cannot) |: (?!["'\d]))`;
 
+/** These rewrites are applied in order, and leave one issue on each line. */
 export const LAYOUTS: [RegExp, string][] = [
-  // Pydantic: the field on a line of its own, then the message, indented.
+  // Pydantic puts the field on a line of its own, with the message indented below it.
   [/ \[type=\w+, input_value=.*| \(type=[\w.]+[;)].*|^ *For further information.*|(?<=^ +)Value error, /gm, ""],
   [/(?<=\w) -> (?=\w)/g, "."],
   [regex("gm")`^(${FIELD})(?:\.\S+)?\n +(?=\S)`, "$1: "],
-  // Zod's and Valibot's summaries: the field below the message.
+  // Zod and Valibot put the field below the message: `✖ Invalid input\n  → at limit`.
   [/\n\s*→ at /g, " at "],
-  // Python's jsonschema: the field below a copy of the schema.
+  // Python's jsonschema puts the field below a copy of the schema: `On instance['limit']:`.
   [/^(?:.*Error: )?(.*)\n\nFailed validating[\s\S]*\nOn (instance.*):\n[\s\S]*/, "$2: $1"],
-  // Effect Schema: the path below the message, in brackets.
+  // Effect Schema puts the path below the message: `SchemaError(Expected string\n  at ["path"])`.
   [/SchemaError\((.*)\n\s*at (\[.*\])\)\.?/g, "\n$2: $1"],
-  // Python's TypeError.
+  // Python's TypeError starts with the function: `search() got an unexpected keyword argument 'q'`.
   [/\b\w+\(\) (?:got (?:an )?)?/g, ""],
-  // msgspec.
+  // msgspec ends with the path: "Expected `int`, got `str` - at `$.limit`".
   [/ - at `(\S+)`/g, " at $1"],
-  // Superstruct, and Go's validator.
+  // Superstruct writes `At path: limit -- Expected a number`, and Go's validator
+  // `Key: 'Args.Limit' Error:Field validation…`.
   [/At path: (\S+) --/g, "$1:"],
   [/Key: '\w+\.([^']+)' Error:Field validation for '[^']*' failed on the '(\w+)' tag/g, "$1: must pass $2"],
-  // Several issues on one line.
+  // The last three split a line that has several issues, such as `a (Required), b (Too long)` or
+  // `a must be set; b is too long`.
   [regex("g")`(?<=: |, )(${FIELD}) \(([A-Z][^()]*)\)`, "\n$1: $2"],
   [
     regex(
@@ -75,7 +87,10 @@ export const LAYOUTS: [RegExp, string][] = [
 const HEADING_WORD = anyWord(`
   invalid bad wrong validation validating validate error errors failed failure to parse parsing arguments? args params?
   parameters? input request body schema type tool call function the following issues? due json with mcp \\d+`);
-/** What introduces the issues: "Invalid arguments for tool x:", "ValidationError:", "2 validation errors for X". */
+/**
+ * Matches what introduces the issues, such as `Invalid arguments for tool x:`, `ValidationError:` or
+ * `2 validation errors for X`.
+ */
 const HEADING = regex("i")`
   ^(?:[^\w"'\x60/$#.[{<一-鿿]|\d+\. )+
   |^(?:[\w.]*(?:Error|Exception)|json|\w+ failed due to [\w ]+)(?::|$)
@@ -92,7 +107,7 @@ export function clauses(message: string): string[] {
 }
 
 function withoutHeadings(line: string): string {
-  // The field may be named at the very end.
+  // We keep both ends of a long line, because the field may be named at the very end.
   let clause = line.length > MAX_CLAUSE ? `${line.slice(0, MAX_CLAUSE / 2)} ${line.slice(-MAX_CLAUSE / 2)}` : line;
   while (HEADING.test(clause)) clause = clause.replace(HEADING, "");
   return clause.trim();

@@ -1,12 +1,18 @@
 // Finds the line of a message that says what went wrong.
 import { regex } from "../../text/regex.js";
+import { HOOK_FAILED, LINT_PROBLEMS, MERGE_CONFLICT } from "./check-reports.js";
 import { saysSomething, toSentence } from "./sentence.js";
 
 const MAX_LINE = 400;
 
-/** A header such as `Chunk ID: 7f3a` or `Wall time: 0.1 seconds`: a short label, then a number or an id. */
+/**
+ * Matches a header such as `Chunk ID: 7f3a` or `Wall time: 0.1 seconds`, which is a short label followed by a number or
+ * an id.
+ */
 const METADATA = /^[A-Za-z][\w ]{0,24}[:=] ?[a-f]*<n>[\w<>.-]*(?: \w+)?$/;
-/** Stack frames, test names, prompts, source excerpts, hints and warnings. */
+/**
+ * Matches lines that are never the error itself: stack frames, test names, prompts, quoted source, hints and warnings.
+ */
 const NOT_THE_ERROR = regex()`
   ^(?:at |File "|[>$+] |[✓✔√●✕]|(?:PASS|ok|hint|note|help|INFO|DEBUG)\b|(?:<n> *)?\| |throw )
   |(?:[Ww]arning|WARN|\bwarn)\b[:\] ]`;
@@ -15,21 +21,22 @@ const EXIT = /\bexit(?:ed)? (?:with )?(?:code|status):? (-?\d+)|^[^\w\n]*(?:Erro
 const TRACEBACK = /^Traceback \(most recent call last\)/;
 const EXCEPTION = /^(?:[\w.]|<n>)*[A-Z]\w*(?::|$)/;
 const FAILED_TESTS = /^[^\w\n]*FAIL(?:ED)?\b|<n> (?:tests? )?fail(?:ed|ing)\b/m;
-/** A check's own findings differ at every run, and what it found is not the tool's fault. They outrank failed tests. */
+/**
+ * What a check finds is different in every run, so we replace its whole report with one phrase. These are tried
+ * before failed tests.
+ */
 export const SUMMARIES: [RegExp, string][] = [
-  [
-    /(?:pre-commit|pre-push|commit-msg) (?:script|hook).{0,20}(?:failed|exited)|^- hook id:|^\[FAILED\] /m,
-    "a commit hook failed",
-  ],
-  [/^CONFLICT \(/m, "merge conflict"],
-  [/<n> (?:issues?:$|problems? \()/m, "lint found problems"],
+  [regex("m")`${HOOK_FAILED}|^\[FAILED\] `, "a commit hook failed"],
+  [regex("m")`${MERGE_CONFLICT}`, "merge conflict"],
+  [regex("m")`<n> ${LINT_PROBLEMS}`, "lint found problems"],
 ];
 const ABOUT_A_TEST = /assert|expect|^\W*FAIL/i;
 const SENTENCE = /(?:\p{L}{2,} ){2}\p{L}{2,}|[一-鿿]{4}/u;
-/** A line that only announces the next one. */
+/** Matches a line that only announces the next one, such as `The following errors occurred:`. */
 const INTRODUCTION =
   /(?:fail(?:ed|ure)|errors?|exception|following|reasons?|issues?|occurred|because|returned|said)\b[^:]{0,30}:$/i;
 
+/** Matches a line that is certainly an error, such as `TypeError: …`, `permission denied` or `cannot open a.txt`. */
 const CLEAR_ERROR = regex("iu")`
   (?:error|exception|fatal|panic)\b(?: ?\[?[A-Z]+\d+\]?)?:|^npm (?:error|ERR!) (?!code)|panicked at|^❌
   |not found|no such|no matches|denied|refused|timed out|syntax error|undefined(?::| reference)|is a directory
@@ -37,14 +44,16 @@ const CLEAR_ERROR = regex("iu")`
 const POSSIBLE_ERROR =
   /\b(?:error|fail(?:ed|s|ure)?|conflict|rejected|abort(?:ed|ing)?|killed|missing|cannot|invalid|not)\b|失败|错误|不存在/i;
 
-/** From the exception that ends the last Python traceback. Without one, nothing. */
+/** Returns the lines from the exception that ends the last Python traceback, or undefined if there is none. */
 export function fromException(lines: string[]): string[] | undefined {
   const start = lines.findLastIndex((line) => TRACEBACK.test(line));
   const end = start < 0 ? -1 : lines.findIndex((line, index) => index > start && EXCEPTION.test(line));
   return end < 0 ? undefined : lines.slice(end);
 }
 
-/** For a message whose numbers and paths are masked. `isOutput` marks what a command printed. */
+/**
+ * The message must already have placeholders for its numbers and paths. `isOutput` says that it is a command's output.
+ */
 export function errorLine(message: string, isOutput: boolean): { text: string; isReport?: boolean } {
   const all = message
     .trim()
@@ -71,13 +80,14 @@ export function errorLine(message: string, isOutput: boolean): { text: string; i
 }
 
 function chooseLine(lines: string[], isCommand: boolean): number {
-  // A tool's own message leads with the point, and what follows may quote anything.
+  // A tool's own message starts with its point, and the rest may quote anything.
   if (!isCommand && SENTENCE.test(lines[0] ?? "") && !lines[0]?.endsWith("...")) return 0;
   for (const pattern of [CLEAR_ERROR, POSSIBLE_ERROR]) {
     const index = lines.findIndex((line) => pattern.test(line));
     if (index >= 0) return index;
   }
-  // A command's last sentence is the likeliest reason. The lines of a listing are no sentences.
+  // In a command's output, the last sentence is the likeliest reason. This skips the lines of a listing, which are not
+  // sentences.
   return isCommand ? lines.findLastIndex((line) => SENTENCE.test(line) || /^\S+: \S/.test(line)) : 0;
 }
 

@@ -1,4 +1,5 @@
-// The wording that validators share, as data: how they name a problem, and where they put the field.
+// The words that validators have in common: how they name a problem, and where they put the field. They are kept here
+// as data, and issues.ts applies them.
 
 import type { ArgumentProblem } from "../../core/diagnosis.js";
 import { anyWord, regex } from "../../text/regex.js";
@@ -9,7 +10,10 @@ export const TYPE = anyWord(`
   string str text number num integer int[0-9]* [uif][0-9]+ [ui]size float[0-9]* double boolean bool array list sequence
   tuple object record map dict dictionary struct null none nonetype nil nan 字符串 数字 整数 数组 布尔值? 对象`);
 
-/** Arguments that were not JSON at all. Tested on the whole message. */
+/**
+ * Matches a message which says that the arguments were not JSON at all, such as
+ * `Unexpected token } in JSON at position 7`.
+ */
 export const BAD_JSON = regex("i")`
   JSON at position|end of JSON|(?:not valid|invalid|malformed|bad) JSON|JSON ?(?:pars|decod)|parse.{0,20} as JSON
   |Expecting (?:value|property name|'.' delimiter)|Unterminated string|Extra data: line|EOF while parsing
@@ -19,7 +23,10 @@ const NOT_EXPECTED = anyWord(
   "unknown unrecogni[sz]ed unexpected unsupported unspecified undeclared extra additional excess",
 );
 
-/** Tested in order on a clause without its field and its quoted text. The first match is the problem. */
+/**
+ * The words for each kind of problem, such as `unrecognized key`, `is required` or `must be one of`. They are tested in
+ * order on a clause from which the field and any quoted text have been removed, and the first match wins.
+ */
 export const PROBLEM_WORDS: [ArgumentProblem, RegExp][] = [
   [
     "unknown",
@@ -60,21 +67,24 @@ const QUOTED_FIELD = regex()`${QUOTE}${FIELD}${QUOTE}`;
 const VERB = anyWord(`
   is are was were must should cannot can't can has have does do may needs expects requires exceeds contains out too not
   missing required`);
-/** Words that stand where a field's name might, also at the start of a sentence. */
+/** Words that stand where a field's name might, but are not one. */
 const NOT_A_NAME = anyWord(`
   [Tt]he [Tt]his that it [Nn]o Not of in on at for to and or but with [Rr]equired [Mm]issing [Ii]nvalid [Uu]nknown
   [Ee]xpected Unexpected Unrecognized Must Should got received provided found given Input String Number Array List Value
   Object Field Date None True False Extra Additional Too Ensure`);
-/** "a number" names no field, but "a must be a number" does. */
+/** In "a number" the word `a` is an article, but in "a must be a number" it is a field. */
 const ARTICLE = regex()`an?(?= (?!${VERB}\b)\w)`;
 const BARE_FIELD = regex()`(?!(?:${ARTICLE}|${NOT_A_NAME}|${VERB})(?![\w.[/-]))${FIELD}`;
 const ANY_FIELD = regex()`${QUOTED_FIELD}|${BARE_FIELD}`;
 const LIST = regex()`${QUOTED_FIELD}(?:(?:,? and |, ?)${QUOTED_FIELD})*`;
 const BARE_LIST = regex()`${BARE_FIELD}(?:[,、] ?${BARE_FIELD}(?=[,、.]|$))*`;
 
-// Each of these lists is tried in order, and the first match counts.
+// Each of the next three lists is tried in order, and the first match wins.
 
-/** The path of the value that was checked. For a missing or unknown key it may be that key's parent. */
+/**
+ * Finds the path of the value that was checked, as in `… at limit`, `limit: …` or `data/limit must …`. For a missing or
+ * unknown key, this may be the key's parent.
+ */
 export const PLACES: RegExp[] = [
   regex()` (?:at|@) (?:path:? )?(?!line |position |most |least |index )(?<field>${ANY_FIELD})\.?$`,
   regex()`^(?<field>${ANY_FIELD}|\$)(?:[:：]| - )\s*`,
@@ -82,7 +92,10 @@ export const PLACES: RegExp[] = [
   regex()`Go struct field \w*\.(?<field>${FIELD})`,
 ];
 
-/** Where a clause names keys as keys. */
+/**
+ * Finds keys that the clause calls keys, as in `Unrecognized key(s) in object: 'a', 'b'` or
+ * `'path' is a required property`.
+ */
 export const NAMED_KEYS: RegExp[] = [
   regex("i")`\b${FIELD_WORD}(?:\(s\))?(?: in object| named)?[:：]? [[{(]?(?<field>${LIST})`,
   regex()`^(?:The |A )?(?<field>${LIST})(?= (?:${FIELD_WORD} )?${VERB}\b)`,
@@ -95,7 +108,10 @@ export const NAMED_KEYS: RegExp[] = [
   regex()`(?:缺少|缺失|未知|不支持).{0,4}(?:参数|字段)\s*[:：「“]\s*(?<field>[一-鿿]+)`,
 ];
 
-/** Where a sentence written by hand has its field. */
+/**
+ * Finds the field in a sentence that was written by hand, such as `limit must be positive` or
+ * `Invalid value for status`.
+ */
 export const SUBJECTS: RegExp[] = [
   regex()`^(?:The )?(?!${FIELD_WORD} )(?<field>${BARE_FIELD})(?= (?:${FIELD_WORD} )?${VERB}\b| \S+ (?:is|exceeds) |=)`,
   regex("i")`\b(?:type|value|format|input|option|length)(?: \S+)? (?:for|of) (?:the )?(?!type )(?<field>${ANY_FIELD})`,
@@ -107,17 +123,23 @@ export const SUBJECTS: RegExp[] = [
   regex()`^(?:缺少\s*)?(?<field>${ANY_FIELD})\s*(?=[一-鿿]|$)`,
 ];
 
-/** Python's jsonschema starts with the value that it rejected, where others put the field. */
+/**
+ * Matches the value at the start of `'x' is not of type 'integer'`. Python's jsonschema puts the value where other
+ * validators put the field.
+ */
 export const REJECTED_VALUE = regex()`
   ^.+? (?=is not (?:of type '|one of \[|a '|a multiple of|valid under)|is too (?:long|short)$|does not match '
   |is (?:less|greater) than (?:or equal to )?the m|should be non-empty|has non-unique)`;
 
-/** What the caller sent, which validators quote last. */
+/** Matches the end of a clause that says what the caller sent, such as `, got "five"`. */
 export const RECEIVED = regex("i")`
   (?:[,;.，]? \(?|[，（])(?:but )?(?:got|received|found|given|provided as|the final value was|you (?:sent|passed)|actual(?:ly)?|(?<=\(|but )was|实际接收|实际为?|收到|当前值?为?)
   (?![a-z])[:：]?\s*(?<value>.*)$`;
 
-/** What the validator wanted, in its own words. A value that the caller sent comes before these, or after a colon. */
+/**
+ * Matches what the validator wanted, such as `must be at most 100`. A value that the caller sent comes before this, or
+ * after a colon.
+ */
 export const WANTED = regex("i")`
   (?:\b(?:must|should|expected|cannot be|(?:not )?one of|(?:greater|less|longer|shorter) than|exceeds|does not match|too (?:long|short|big|small)$)\b
   |必须|不能|应[为该当]?|期望|只能).*`;

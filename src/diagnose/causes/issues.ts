@@ -1,4 +1,4 @@
-// A validator's message -> its issues, each a (problem, field).
+// Reads a validator's message as a list of issues, each of which is one problem with one field.
 
 import type { ArgumentProblem, Issue } from "../../core/diagnosis.js";
 import { shorten } from "../../text/excerpt.js";
@@ -18,7 +18,10 @@ import {
 } from "./grammar.js";
 import { replaceNames, replaceNumbersAndPaths } from "./placeholders.js";
 
-/** How to say a problem where the validators' words are unknown, or differ within one cause. */
+/**
+ * Our own words for each problem. We use them if the validator's are unknown, or differ between the failures of one
+ * cause.
+ */
 export const PROBLEM_NAMES: Record<ArgumentProblem, string> = {
   missing: "required but missing",
   unknown: "not a known argument",
@@ -34,8 +37,12 @@ const MAX_WANTED = 80;
 const QUOTED = /(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)/g;
 const TICKED_TYPE = regex("g")`\x60(${TYPE}|never)\x60`;
 const FIELDS = regex("g")`${FIELD}|[一-鿿]+`;
-/** Between the types of a union, as people, Ajv and Python's jsonschema write it. */
+/**
+ * Matches what separates the types of a union: `string or array`, `string|array`, `string,array` or
+ * `'string', 'array'`.
+ */
 const OR = / or (?:an? )?| ?\| ?|,(?! )|', '/;
+/** Matches `expected string` and `should be a valid integer`, and captures the type. */
 const EXPECTED_TYPE = regex(
   "i",
 )`(?:expected|type|be|not|应为|必须[是为]|期望)(?: (?:as|of|an?|valid|type(?:\(s\))?|to|be|value))*:? ?\W?((?:\[\])?${TYPE}(?:${OR}${TYPE})*)(?![a-z])`;
@@ -45,10 +52,11 @@ const TYPE_ALONE = regex("i")`^(?:an? )?\x60?(${TYPE})\x60?[).]*$`;
 export function readIssues(message: string): Issue[] {
   if (BAD_JSON.test(message)) return [{ problem: "json", field: null, wanted: null, got: null }];
   const all = clauses(message).flatMap(readClause);
-  // Once a field is named, a clause without one is a heading or a hint.
+  // If any clause names a field, the clauses without one are only headings or hints.
   const named = all.filter(({ field }) => field !== null);
   const issues = new Map<string, Issue>();
-  // A second complaint about a field follows from the first: what is missing is also not a string.
+  // We keep only the first complaint about each field. Later ones follow from it, as a missing value is also not a
+  // string.
   for (const issue of named.length > 0 ? named : all) {
     const subject = issue.field ?? issueKey(issue);
     if (!issues.has(subject)) issues.set(subject, issue);
@@ -56,12 +64,15 @@ export function readIssues(message: string): Issue[] {
   return [...issues.values()].sort((a, b) => alphabetical(issueKey(a), issueKey(b)));
 }
 
-/** Equal for the issues that one fix would remove. Without a field or a known problem, only the wording can tell. */
+/**
+ * The key is the same for issues that one fix would remove. If there is no field or no known problem, we can only go by
+ * the wording.
+ */
 export function issueKey({ problem, field, wanted }: Issue): string {
   return `${field ?? ""} ${problem} ${field === null || problem === "invalid" ? wanted : ""}`;
 }
 
-/** What two messages of one cause agree on. */
+/** Keeps only what two messages with the same cause agree on. */
 export function sharedIssues(a: Issue[], b: Issue[]): Issue[] {
   return a.map((issue, index) => {
     const wanted = issue.wanted === b[index]?.wanted ? issue.wanted : null;
@@ -99,7 +110,10 @@ function readClause(clause: string): Issue[] {
   });
 }
 
-/** The first pattern's `field`, and the text without it, so that a field called `format` is not read as a problem. */
+/**
+ * Finds the field with the first pattern that matches. It also returns the text without the field, so that a field
+ * called `format` is not read as a problem.
+ */
 function locate(patterns: RegExp[], text: string): { found?: string; rest: string } {
   for (const pattern of patterns) {
     const match = pattern.exec(text);
@@ -118,7 +132,10 @@ function fieldsOf(parent: string, names: string[], namesAreKeys: boolean): strin
   return names.filter(Boolean).map((name) => (parent ? under(name) : name));
 }
 
-/** Every way to write a path, as `edits[].line`. The validator's name for the arguments as a whole is dropped. */
+/**
+ * Writes a path in one way, such as `edits[].line`. It drops the validator's name for the arguments as a whole, such as
+ * `data` or `$`.
+ */
 function normalise(path: string): string {
   const keys = path
     .replace(/^(?:data(?=$|[/[])|params(?=$|\/)|instance(?=$|[.[])|\$(?!\w))/, "")

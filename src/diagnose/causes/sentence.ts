@@ -1,4 +1,4 @@
-// Trims one line of a message to a short sentence, with its variable parts masked.
+// Trims one line of a message down to a short sentence, with placeholders for the parts that vary.
 
 import { shorten } from "../../text/excerpt.js";
 import { anyWord, applyRewrites, regex } from "../../text/regex.js";
@@ -13,11 +13,17 @@ const EMPTY_WORD = anyWord(`
   status non zero returned output stdout stderr result message details? reason traceback most recent last uncaught
   unhandled npm line caused by`);
 const EMPTY_CHINESE = /错误|失败|异常|执行|调用|工具|请求/g;
-/** A word that is neither empty nor a placeholder, a code other than an exit code, or a letter of another script. */
+/**
+ * Matches anything informative: a word that is neither empty nor a placeholder, a code that is not an exit code, or a
+ * letter of another script.
+ */
 const SOMETHING = regex("i")`
   (?<![a-z<])(?!${EMPTY_WORD}(?![a-z]))[a-z]|\d(?<!\d\d|exit\w* (?:with )?(?:code|status):? \d)|[\u0370-\u1fff\u3040-\ud7ff]`;
 
-/** Whether a line says what went wrong. If a bare header such as `ERROR:` became the pattern, unrelated causes would merge. */
+/**
+ * Whether a line says what went wrong. If a bare header such as `ERROR:` became the pattern, unrelated causes would be
+ * merged.
+ */
 export function saysSomething(text: string): boolean {
   return SOMETHING.test(text.replace(EMPTY_CHINESE, ""));
 }
@@ -28,25 +34,25 @@ const ADVICE = anyWord(
 );
 
 export const TRIMS: [RegExp, string][] = [
-  // A time, a log level, a bullet.
+  // Drop a leading time, log level or bullet.
   [/^\[?<n>(?:[-:.,/ TZ+]|<n>)*\]? (?=\[?[A-Z]{4,5}\b)|^(?:\[?<n>(?:[-:.,TZ+]|<n>){4,}\]? )/, ""],
   [/^(?:\[?(?:ERROR|FATAL|E|npm (?:error|ERR!))\]? (?!\d)|[^\p{L}\d<'"`[({./]+)+/u, ""],
   [/(?<=: )\*+ /, ""],
-  // An exception's module.
+  // Drop an exception's module, as in `requests.exceptions.HTTPError`.
   [/(?<![\w.<>])(?:(?:\w|<n>)+\.)+(?=\w*(?:Error|Exception)\b)/g, ""],
-  // Whichever program met it, the fix is the same.
+  // For a system error, the fix is the same whichever program met it.
   [regex()`^(?!.*error:).*: (${SYSTEM_ERROR})(?: \(os error.*)?$`, "$1"],
-  // Advice varies with what the tool could suggest, and the failure is the same.
+  // Drop advice such as "Did you mean…?", which varies while the failure stays the same.
   [regex("i")`(?:[.?!;] +| \(|, )${ADVICE}(?![a-z]).*|[，。]请.*`, ""],
 ];
 
 const PLACE = regex("g")`^\w+(?=:<n>)|[:(]?${PLACEHOLDER}\)?`;
 
-/** For a line whose numbers and paths are masked. */
+/** The line must already have placeholders for its numbers and paths. */
 export function toSentence(line: string): string {
   const trimmed = applyRewrites(line, TRIMS);
   let general = replaceNames(trimmed);
-  // A message that is all one quotation would be masked away.
+  // If the whole message is one quotation, it would become a single placeholder, so we try again without the quotes.
   if (!saysSomething(general)) general = replaceNames(trimmed.replace(/["'{}[\]]/g, "")) || trimmed;
   const segments = general.split(": ");
   const start = segments.findIndex(
@@ -56,7 +62,10 @@ export function toSentence(line: string): string {
   return shorten(sentence.replace(/[\s.:。[{]+$/, ""), MAX_PATTERN);
 }
 
-/** One lower-case word before a sentence is a program or a file. An error's class or code is part of the point. */
+/**
+ * A single lower-case word before a sentence is only a program or a file, as in `cat: no such file`. An error's class
+ * or code is worth keeping.
+ */
 function isLabel(segment: string, after: string[]): boolean {
   return (
     !/[ A-Z\d一-鿿]/.test(segment.replace(PLACE, "")) && after.some((text) => /\w \w/.test(text) && saysSomething(text))

@@ -1,4 +1,4 @@
-// Takes a message out of the layers that SDKs, gateways and APIs put around it.
+// Takes an error message out of the layers that SDKs, gateways and APIs put around it.
 
 import { stripVTControlCharacters } from "node:util";
 import { STRING_LITERAL, unquote } from "../../text/literals.js";
@@ -10,22 +10,27 @@ const BEFORE_JSON = /^[^\n{]{0,200}?(?=(?:\[\s*)?\{\s*["'])/;
 const MESSAGE_KEY = /error|err|errors?_?\w*|message|msg|detail|reason|title|description|text|stderr|output|result/;
 const MESSAGE_VALUE = regex("gi")`(?:["']${MESSAGE_KEY}["']:\s*\[?\s*|\btext=)(${STRING_LITERAL})`;
 const CODE = /["'](?:status|status_?code|code|err_?code|error_?code)["']:\s*["']?([\w.-]+)/i;
-/** A validator's list of issues, or the value that it rejected. Either is read as it stands. */
+/**
+ * Matches a validator's list of issues, or a value that it rejected. We leave both as they are, for clauses.ts to read.
+ */
 const VALIDATED =
   /["'](?:(?:loc|instancePath|dataPath|field|property|fieldErrors)["']:|path["']:(?!\s*["'][^"']*[/\\]))|[}\]] is (not|too) /;
-/** Frameworks put the arguments around the message. They are no part of its cause. */
+/** Some frameworks repeat the arguments around the message. They are no part of its cause. */
 export const REPEATED_ARGUMENTS: [RegExp, string][] = [
   [/(?<=failed: )(Value|Text): [\s\S]*\nError message:/, ""],
   [/^Error invoking tool '[^']*' with kwargs [\s\S]*?\} with error:\s*/, ""],
   [/\n+(?:Provided|Received) arguments:[\s\S]*/, ""],
 ];
-/** What harnesses and SDKs put before any message. */
+/**
+ * Matches the prefixes that agents and SDKs put before any message, such as `MCP error -32602:` or
+ * `Error executing tool search:`.
+ */
 const WRAPPER = regex("gi")`
   </?(?:tool_use_error|error|stderr|stdout)>|MCP error -?\d+:
   |(?:Error|An error occurred while) (?:executing|calling|invoking|running) (?:the )?tool(?: \S{1,80}?)?(?::|\. Please try again\. Error:)`;
 const MAX_LAYERS = 4;
 
-/** Most messages have no layer, and this is much quicker than looking for each. */
+/** Most messages have no wrapper, and this one test is much faster than looking for each kind. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.
 const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|MCP error|ing (?:the )?tool/;
 

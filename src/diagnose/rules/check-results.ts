@@ -2,6 +2,7 @@
 // lint errors, a broken build or a merge conflict.
 
 import type { Step } from "../../core/diagnosis.js";
+import { HOOK_FAILED, LINT_PROBLEMS, MERGE_CONFLICT } from "../causes/check-reports.js";
 import { inStep, linePattern, linePatternAnyCase, type MatchedLine, type Rule } from "../rule.js";
 import { stepMentionedIn, stepsThatMayHaveFailed } from "../shell/failed-step.js";
 import { printsOthersText } from "../shell/programs.js";
@@ -34,18 +35,14 @@ function checkThatPrinted(matched: MatchedLine, programs: RegExp | undefined): S
 export const conflict = checkResult(
   "conflict",
   /^git (merge|rebase|cherry-pick|pull|stash|apply)/,
-  linePattern`^CONFLICT \(|[Cc]ould not apply \w+`,
+  linePattern`${MERGE_CONFLICT}|[Cc]ould not apply \w+`,
 );
 
 /**
  * A hook that rejects commits is doing its job. But if it does so in session after session, the user will want to know.
  */
 export const gitHook: Rule = {
-  ...checkResult(
-    "git-hook",
-    /^git (commit|push)/,
-    linePatternAnyCase`(?:pre-commit|pre-push|commit-msg) (?:script|hook).{0,20}(?:failed|exited)|^- hook id:`,
-  ),
+  ...checkResult("git-hook", /^git (commit|push)/, linePatternAnyCase`${HOOK_FAILED}`),
   isRefusal: true,
 };
 
@@ -69,7 +66,7 @@ export const redTests: Rule = {
 export const lint = checkResult(
   "lint",
   /lint|ruff|biome|clippy|rubocop|prettier|check(?!out)|mypy|tsc/,
-  linePattern`\b[1-9]\d* (?:issues?:$|problems? \((?!0 errors)|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$`,
+  linePattern`\b[1-9]\d* (?:${LINT_PROBLEMS}|offenses?\b)|Found [1-9]\d* errors?|^\S+:\d+:\d+: .* \(\w+\)$`,
 );
 
 export const formatting = checkResult(

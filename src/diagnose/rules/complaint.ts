@@ -2,12 +2,12 @@
 // that we have never heard of.
 
 import type { Step } from "../../core/diagnosis.js";
-import type { FailedCall } from "../../fixes/describe-failure.js";
 import { regex } from "../../text/regex.js";
 import { hasWord } from "../../text/words.js";
 import { type Advice, type AdviceEvidence, groupFailures, sessionsIn } from "../advice/evidence.js";
 import { adviseAgainstFlag, adviseAgainstValues, adviseAgainstWrapper, adviseDirectory } from "../advice/sentences.js";
 import { partsOf } from "../advice/what-worked.js";
+import type { FailedCall } from "../failed-call.js";
 import { ERROR_LABEL, inStep, linePattern, linePatternAnyCase, type MatchedLine, type Rule } from "../rule.js";
 import { SHELL, SHELL_PREFIX, stepNamedInLine, stepThatPrinted } from "../shell/failed-step.js";
 import { printsOthersText } from "../shell/programs.js";

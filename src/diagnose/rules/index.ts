@@ -105,5 +105,7 @@ export const unexplained: Rule = { id: "unexplained", blame: "unknown" };
 
 /** A diagnosis holds only its rule's id, because a function cannot be sent between threads. */
 export function ruleWithId(id: string): Rule {
-  return [...RULES, byExitCode].find((rule) => rule.id === id) ?? unexplained;
+  return RULES_BY_ID.get(id) ?? unexplained;
 }
+
+const RULES_BY_ID = new Map([...RULES, byExitCode].map((rule) => [rule.id, rule]));

@@ -1,9 +1,9 @@
 // A file or folder does not exist.
 
-import type { FailedCall } from "../../fixes/describe-failure.js";
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
 import { type Advice, agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
+import type { FailedCall } from "../failed-call.js";
 import type { Rule } from "../rule.js";
 import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "../shell/missing-path-line.js";
 import { isSameFile, pathIn, resolveInProject } from "../shell/paths.js";

@@ -1,11 +1,11 @@
 // A validator rejected a tool's arguments.
 
 import type { Issue } from "../../core/diagnosis.js";
-import { changesBetween, isRenaming } from "../../fixes/argument-diff.js";
-import type { FailedCall, SuccessfulRetry } from "../../fixes/describe-failure.js";
+import { changesBetween, isRenaming } from "../../text/json-diff.js";
 import { type Advice, type AdviceEvidence, agreedByRetries, ifMostlyFails, sentence } from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import { sharedIssues } from "../causes/issues.js";
+import type { FailedCall, SuccessfulRetry } from "../failed-call.js";
 import type { Rule } from "../rule.js";
 
 const TYPE = /^expected (string|number|integer|boolean|array|object)$/;

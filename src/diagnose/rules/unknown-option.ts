@@ -1,9 +1,9 @@
 // A program refused a flag, a flag's value or an extra operand, as in `unknown flag: --limit`.
 
-import type { FailedCall } from "../../fixes/describe-failure.js";
 import { type Advice, type AdviceEvidence, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
 import { adviseAgainstFlag, adviseAgainstValues, adviseAgainstWrapper, flagWithValue } from "../advice/sentences.js";
 import { plainOperands, SUCCESS_KEY } from "../advice/what-worked.js";
+import type { FailedCall } from "../failed-call.js";
 import { inStep, linePatternAnyCase, type Rule, SUBJECT } from "../rule.js";
 import { spelledIn, stepHasWord, stepNamedInLine, stepsThatMayHaveFailed, stepWithWord } from "../shell/failed-step.js";
 import { isJustBuilt } from "../shell/programs.js";
