@@ -80,3 +80,15 @@ export function holm(pValues: number[]): number[] {
   }
   return adjusted;
 }
+
+const SIGNIFICANCE = 0.05;
+
+/** A change is real if it is significant, and is at least one percentage point. */
+export function changeOf(before: Counts, after: Counts, adjustedP: number): "better" | "worse" | "unclear" {
+  if (adjustedP >= SIGNIFICANCE) return "unclear";
+  // We use integers, so that a change of exactly one point is not lost to rounding.
+  const [n1, n2] = [BigInt(before.firstTries), BigInt(after.firstTries)];
+  const points = 100n * (BigInt(after.successes) * n1 - BigInt(before.successes) * n2);
+  if (points >= n1 * n2) return "better";
+  return -points >= n1 * n2 ? "worse" : "unclear";
+}

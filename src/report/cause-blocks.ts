@@ -1,4 +1,4 @@
-// A row's causes as blocks: the body of `explain`, and what folds out of a row on the page.
+// Lays out a row's causes as blocks. They are the body of `explain`, and they fold out of a row on the HTML page.
 
 import { sum } from "../core/counts.js";
 import { COMMAND_KEYS } from "../core/shell-command.js";
@@ -56,7 +56,7 @@ function followUpFacts({
     .map((cause) => `${cause.pattern} (${formatCount(cause.count)})`);
   if (thenFailedOn.length > LATER_CAUSES_SHOWN)
     next.push(`and ${plural(thenFailedOn.length - LATER_CAUSES_SHOWN, "more cause")}`);
-  // That a command was edited is no news.
+  // It goes without saying that the retry of a command changed the command.
   const otherChanges = changes.filter(({ key }) => !COMMAND_KEYS.includes(key));
   const changed = (["removed", "added", "changed"] as const).flatMap((kind) => {
     const keys = otherChanges

@@ -1,10 +1,7 @@
-// A gate's verdict, in words.
+// Puts the verdict of `--min-rate` into words.
 
-import type { ComparedReports } from "../commands/compare/result.js";
-import type { Comparison } from "../commands/compare/types.js";
-import { breaks, type Forecast } from "../commands/replay/types.js";
 import { sum } from "../core/counts.js";
-import { exactPercent, fraction, percent, points, pValue, range } from "../render/figures.js";
+import { exactPercent, fraction, percent, range } from "../render/figures.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
 import { failedCalls } from "./tool-totals.js";
@@ -23,8 +20,8 @@ function shortfall(check: GateCheck, { tools }: Report): string {
   return `${tool} is at ${percent(rate)} (${fraction(check)}), ${by} points below ${exactPercent(threshold)}${noise}`;
 }
 
-/** What a gate could not see. */
-function unreadLines(report: Report, side = ""): string[] {
+/** Says what part of the log a gate could not see. */
+export function unreadLines(report: Report, side = ""): string[] {
   const { totals, withoutOk, failedWithoutRetry } = report;
   const lines = [
     report.damaged > 0 &&
@@ -69,61 +66,5 @@ export function gateLines(report: Report): string[] {
     ...gate.unmatched.map(
       (glob) => `  No tool to judge${glob === "*" ? "" : ` matches "${glob}". Check the name`}. ${need}`,
     ),
-  ];
-}
-
-export function regressionLines(
-  { gate, tools }: Comparison,
-  { before, after }: ComparedReports,
-  minSamples: number,
-): string[] {
-  if (!gate) return [];
-  const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
-  const worse = tools.filter(({ change }) => change === "worse");
-  const why =
-    gate.blind.length > 0
-      ? "a log was not read whole."
-      : `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
-  const headline = {
-    pass: `gate passed: ${judged}, none worse.`,
-    fail: `gate failed: worse for ${worse.length} of ${judged}.`,
-    undecided: `gate undecided: ${why}`,
-  }[gate.status];
-  return [
-    headline,
-    ...worse.map(({ tool, delta, adjustedP, died }) =>
-      died
-        ? `  ${tool} is now dead: at most one in ten of its calls succeeded, retries included.`
-        : `  ${tool} moved by ${points(delta ?? 0)} points (adjusted p ${pValue(adjustedP ?? 1)}).`,
-    ),
-    ...(gate.lapsed.length > 0
-      ? [`  Judged before, but now absent or with too few calls: ${listSome(gate.lapsed, 20)}.`]
-      : []),
-    ...unreadLines(before, "Before: "),
-    ...unreadLines(after, "After: "),
-  ];
-}
-
-export function replayGateLines({ gate, tools, notInSchema }: Forecast, report: Report): string[] {
-  if (!gate) return [];
-  const headline = {
-    pass: "gate passed: the schemas accept every checked call that worked.",
-    fail: "gate failed: calls that worked would not.",
-    undecided: `gate undecided: ${gate.blind ? "the log was not read whole" : "under half of the first tries could be checked"}.`,
-  }[gate.status];
-  return [
-    headline,
-    ...tools.filter(breaks).map(({ tool, broken, brokenRetries, dropped }) => {
-      const losses = [
-        broken > 0 && `${plural(broken, "call")} broken`,
-        brokenRetries > 0 && `${plural(brokenRetries, "retry", "retries")} broken`,
-        dropped.length > 0 && `${listSome(dropped.map(({ key }) => key))} dropped`,
-      ];
-      return `  ${tool}: ${losses.filter(Boolean).join("; ")}.`;
-    }),
-    ...notInSchema.flatMap(({ tool, succeeded }) =>
-      succeeded ? [`  ${tool} worked, and is not in the schemas.`] : [],
-    ),
-    ...unreadLines(report),
   ];
 }

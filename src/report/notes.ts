@@ -2,6 +2,7 @@
 
 import type { Exclusion } from "../core/classifier.js";
 import { sum } from "../core/counts.js";
+import { BLAME_NAMES, type Blame } from "../core/outcome.js";
 import type { AppliedRule } from "../core/retries.js";
 import { percent } from "../render/figures.js";
 import { localDay } from "../text/time.js";
@@ -52,7 +53,7 @@ export function ruleNote({ sources, rule, tools }: Report): string[] {
   ];
 }
 
-/** Said when they are many beside the failures that show. */
+/** Mentions hidden failures only if there are many, compared with the failures that do show. */
 export function hiddenNote({ tools }: Report): string[] {
   const [hidden, exits] = [sum(tools.map((row) => row.hidden)), sum(tools.map((row) => row.failures.useful))];
   if (hidden === 0 || 10 * hidden < exits) return [];
@@ -69,7 +70,10 @@ export function exclusions({ excluded }: Report, omit?: Exclusion): string[] {
     .map((kind) => `${formatCount(excluded[kind])} ${EXCLUSIONS[kind]}`);
 }
 
-/** `omit` is no exclusion for this command: `mistakes` counts the lines without "retry", and `explain` is about one tool. */
+/**
+ * `omit` names an exclusion that does not apply to the command. `mistakes` does count lines without "retry", and
+ * `explain` filters out other tools by design.
+ */
 export function leftOutNote(report: Report, omit?: "noRetry" | "filtered"): string[] {
   const { totals, excluded, unreadable, unread, otherEvents, repeats, passedOver } = report;
   const parts = [
@@ -111,4 +115,14 @@ export function whyEmpty(report: Report): string {
         ? ' "retry" must be 0 on a first try.'
         : "";
   return `no first tries among ${plural(totals.calls, "call")}: ${all}.${hint}`;
+}
+
+/** Such as "3 mistakes, 12 expected". */
+export function blameSplit(blames: Record<Blame, number>): string {
+  const parts = BLAME_NAMES.filter((blame) => blames[blame] > 0);
+  return parts
+    .map((blame) =>
+      blame === "mistake" ? plural(blames.mistake, "mistake") : `${formatCount(blames[blame])} ${blame}`,
+    )
+    .join(", ");
 }

@@ -1,11 +1,11 @@
-// A warning in words: what was seen and what helps, in one line.
+// The words for each warning. Each says, in one line, what we saw and what would help.
 import { formatCount, listSome, plural } from "../text/words.js";
 import { MAX_CAUSES } from "./cause-counts.js";
 import type { Warning, WarningKind } from "./warnings.js";
 
 const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
 
-/** A blind spot, after the logs that have it. */
+/** Puts the names of the logs in front of the text of a blind spot. */
 const inLogs =
   (text: string) =>
   ({ count, about: [first] }: Warning): string =>

@@ -1,9 +1,9 @@
-// Two reports -> what changed for each tool, and whether it is more than noise.
+// Compares two reports, and says for each tool what changed and whether that is more than noise.
 
 import type { Counts } from "../../core/counts.js";
 import { optionsWithEffect } from "../../core/options/options.js";
 import type { CountingOptions } from "../../core/options/types.js";
-import { fisher, holm, newcombe } from "../../core/stats.js";
+import { changeOf, fisher, holm, newcombe } from "../../core/stats.js";
 import { UserError } from "../../core/user-error.js";
 import { isPartlyUnread } from "../../report/gate.js";
 import { isDead, isJudged, type ToolTotal, totalsByTool } from "../../report/tool-totals.js";
@@ -12,8 +12,6 @@ import { globMatcher } from "../../text/glob.js";
 import { asText } from "../../text/json.js";
 import { alphabetical, flagName, hasWord } from "../../text/words.js";
 import { CHANGES, type Comparison, type ToolChange } from "./types.js";
-
-const SIGNIFICANCE = 0.05;
 
 export interface ComparedReports {
   before: Report;
@@ -109,14 +107,7 @@ function decide(tool: ToolChange, adjustedP: number): void {
   if (tool.before && tool.after && !tool.died) tool.change = changeOf(tool.before, tool.after, adjustedP);
 }
 
-export function changeOf(before: Counts, after: Counts, adjustedP: number): "better" | "worse" | "unclear" {
-  if (adjustedP >= SIGNIFICANCE) return "unclear";
-  // In integers, so that a move of exactly one point counts.
-  const [n1, n2] = [BigInt(before.firstTries), BigInt(after.firstTries)];
-  const points = 100n * (BigInt(after.successes) * n1 - BigInt(before.successes) * n2);
-  return points >= n1 * n2 ? "better" : -points >= n1 * n2 ? "worse" : "unclear";
-}
-
+/** The causes that `side` has and `other` does not. */
 function onlyIn(
   side: ToolTotal | undefined,
   other: ToolTotal | undefined,
@@ -128,7 +119,10 @@ function onlyIn(
   return side.causes.filter(isAbsent).map(({ pattern, count }) => ({ pattern, count }));
 }
 
-/** Other rules word one cause otherwise. A side is sure to lack it if it has no failure, or none about that argument. */
+/**
+ * Reports from different releases may word the same cause differently. Then we can be sure that a side lacks a cause
+ * only if it has no failures at all, or none about that argument.
+ */
 function surelyLacks({ successes, firstTries, causes }: ToolTotal, { kind, pattern }: ReportedCause): boolean {
   const field = kind === "args" ? /^([\w.[\]]+): /.exec(pattern)?.[1] : undefined;
   const mayBeAbout = (other: ReportedCause): boolean =>
@@ -144,10 +138,8 @@ export function differs(a: CountingOptions, b: CountingOptions, option: keyof Co
 export function describeOption(rule: CountingOptions, option: keyof CountingOptions): string {
   const value = rule[option];
   if (!value) return `without ${flagName(option)}`;
-  return `with ${[value]
-    .flat()
-    .map((one) => (one === true ? flagName(option) : `${flagName(option)} ${one}`))
-    .join(" ")}`;
+  const flags = [value].flat().map((one) => (one === true ? flagName(option) : `${flagName(option)} ${one}`));
+  return `with ${flags.join(" ")}`;
 }
 
 function requireSameRule(before: CountingOptions, after: CountingOptions): void {

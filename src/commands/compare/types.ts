@@ -1,8 +1,8 @@
-// What `compare --json` prints. Keys may be added, never changed.
+// What `compare --json` prints. Programs rely on it, so a key may be added here, but never changed.
 import type { Counts, Interval } from "../../core/counts.js";
 import type { REPORT_VERSION } from "../../report/types.js";
 
-/** In the order that they are listed. */
+/** Tools are listed in this order. */
 export const CHANGES = ["worse", "better", "unclear", "few", "added", "removed"] as const;
 export type Change = (typeof CHANGES)[number];
 
@@ -10,15 +10,18 @@ export interface ToolChange {
   tool: string;
   before: Counts | null;
   after: Counts | null;
-  /** After minus before. Like the three that follow, null unless the tool is judged on both sides. */
+  /**
+   * The rate after minus the rate before. This and the next three are null unless the tool has enough calls on both
+   * sides.
+   */
   delta: number | null;
   interval: Interval | null;
   p: number | null;
   adjustedP: number | null;
   change: Change;
-  /** It worked before and is now dead, which is `worse` whatever p says. */
+  /** The tool worked before, and now almost every call fails. That is `worse`, whatever p says. */
   died: boolean;
-  /** Causes that are on one side only, largest first. */
+  /** The causes that only one side has, with the largest first. */
   vanished: { pattern: string; count: number }[];
   appeared: { pattern: string; count: number }[];
 }
@@ -26,12 +29,12 @@ export interface ToolChange {
 export interface Comparison {
   version: typeof REPORT_VERSION;
   tools: ToolChange[];
-  /** Null without `--fail-on-regression`. */
+  /** This is null without `--fail-on-regression`. */
   gate: {
     status: "pass" | "fail" | "undecided";
-    /** The sides of which too much was not read for the gate to pass. */
+    /** The sides on which too much of the log was not read for the gate to pass. */
     blind: ("before" | "after")[];
-    /** The tools that were judged before, and are no longer. */
+    /** The tools that had enough calls to be judged before, but no longer do. */
     lapsed: string[];
   } | null;
   warnings: string[];

@@ -1,4 +1,4 @@
-// A comparison as a sheet.
+// Lays out a comparison as a page.
 
 import type { Counts } from "../../core/counts.js";
 import { keyAndValue } from "../../core/labels.js";
@@ -14,11 +14,11 @@ import {
   type RowNote,
   type Tone,
 } from "../../render/page.js";
-import { regressionLines } from "../../report/gate-text.js";
 import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
 import { totalsByTool } from "../../report/tool-totals.js";
 import type { Report } from "../../report/types.js";
 import { formatCount, plural } from "../../text/words.js";
+import { regressionLines } from "./gate-text.js";
 import type { ComparedReports } from "./result.js";
 import type { Change, Comparison, ToolChange } from "./types.js";
 

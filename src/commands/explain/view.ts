@@ -1,4 +1,4 @@
-// One tool's report as a sheet: its row, then each cause and what became of it.
+// Lays out one tool's report as a page: its row, and then each cause with what became of it.
 
 import { optionsWithEffect } from "../../core/options/options.js";
 import type { Page } from "../../render/page.js";
@@ -30,7 +30,7 @@ export function explainPage(tool: string, report: Report, view: { top: number | 
           ]
         : []),
       ...ruleNote(report),
-      // Calls of other tools are filtered too, which is no news.
+      // The calls of other tools count as filtered too, which the user does not need to be told.
       ...leftOutNote(report, filtersCalls ? undefined : "filtered"),
     ],
   };

@@ -1,4 +1,5 @@
-// A finding -> its advice in each project. Its rule writes the sentence, from that project's failures and what worked there.
+// Gets a finding's advice for each project. The finding's rule writes the sentence, from that project's failures and
+// what worked there.
 
 import { groupFailures, MIN_SESSIONS, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { SUCCESS_KEY } from "../../diagnose/advice/what-worked.js";
@@ -17,7 +18,8 @@ export function adviceByProject(
   return groupFailures(kept, ({ project }) => project).flatMap(({ value: project, failures: ofProject }) => {
     const failures = (rule.isAboutShell ? kept : ofProject).filter(isLocalMistake);
     if (sessionsIn(failures) < MIN_SESSIONS) return [];
-    // A success without its arguments may have used anything. Only a validator's own words need no such test.
+    // If the log lacks a successful call's arguments, that call may have used anything, so it counts against the
+    // advice. Advice that only repeats a validator needs no such test.
     const [{ failed, issues }] = failures as [FailedCall];
     const unlogged = successes.sessionsThatWorked(SUCCESS_KEY.unlogged(failed.tool), project, -Infinity);
     const mayHaveWorked = issues.length > 0 ? 0 : unlogged;
@@ -30,7 +32,7 @@ export function adviceByProject(
   });
 }
 
-/** A log may give a failure another blame than its rule would. */
+/** A native line may state a different blame than its rule would, so we check each failure. */
 function isLocalMistake({ blame, failed }: FailedCall): boolean {
   return blame === "mistake" && !failed.step?.isRemote;
 }

@@ -1,13 +1,15 @@
-// `mistakes --at`: whether a finding affects fewer conversations after a time than before it.
+// `mistakes --at` asks whether a finding affects fewer conversations after a given time than before it.
 
 import type { Counts } from "../../core/counts.js";
-import { fisher, holm } from "../../core/stats.js";
-import { changeOf } from "../compare/result.js";
+import { changeOf, fisher, holm } from "../../core/stats.js";
 import type { ConversationInfo } from "./collect.js";
 import type { Finding } from "./finding.js";
 import type { AffectedConversations, BeforeAfter } from "./types.js";
 
-/** Over the conversations of a finding's projects that called one of its tools, each on the side where it began. */
+/**
+ * For each finding, we look at the conversations in its projects that called one of its tools. A conversation is on the
+ * side where it began.
+ */
 export function beforeAndAfter(
   findings: Finding[],
   conversations: Map<string, ConversationInfo>,
@@ -37,7 +39,7 @@ export function beforeAndAfter(
   });
 }
 
-/** A conversation that was spared is a success, so that fewer affected is `better`. */
+/** A conversation without the finding counts as a success, so that fewer affected conversations is `better`. */
 function asRate({ affected, conversations }: AffectedConversations): Counts {
   return { firstTries: conversations, successes: conversations - affected };
 }
@@ -50,7 +52,10 @@ function countBySide(conversations: ConversationInfo[], at: number): CountsBySid
   return { before, after: conversations.filter(({ began }) => began < Infinity).length - before };
 }
 
-/** Counts the conversations that could have had a finding. Many findings share their projects and tools, and so the count. */
+/**
+ * Returns a function that counts the conversations which could have had a finding. Many findings have the same projects
+ * and tools, so it remembers its answers.
+ */
 function exposedConversations(
   conversations: Map<string, ConversationInfo>,
   at: number,

@@ -1,4 +1,4 @@
-// A finding -> what is shown of it: its pattern, one call that failed, and the one that then worked.
+// Chooses what to show of a finding: its pattern, one call that failed, and the call that then worked.
 
 import { type FailureGroup, groupFailures, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { describeIssues, sharedIssues } from "../../diagnose/causes/issues.js";
@@ -21,11 +21,12 @@ export type FindingEvidence = Pick<Mistake, "pattern" | "programs"> & ExampleCal
 
 const NO_CALLS: ExampleCalls = { failed: null, failedAt: null, worked: null };
 
-/** `fix` is the one that is stated. The calls that are shown have it, if any do. */
+/** `fix` is the fix that we state for the finding. If any pair of calls shows that fix, we choose such a pair. */
 export function evidenceOf(finding: Finding, fix: string | undefined, showsValues: boolean): FindingEvidence {
   const { kept, findingKey } = finding;
   const { value: general, failures } = patternToShow(finding, fix);
-  // A refusal's heading quotes a person or a hook word for word.
+  // A refusal's heading quotes a person or a hook word for word, so under `--examples 0` we use the failure's pattern
+  // instead.
   const unquoted = (finding.rule.isRefusal ? failures[0]?.pattern : undefined) ?? general;
   const line = showsValues
     ? patternWithValues(general, failures, kept)
@@ -41,16 +42,18 @@ function callsOf(failure: FailedCall): ExampleCalls {
   const fields = issues.flatMap(({ field }) => (field ? topLevelArgument(field) : []));
   const keys = fields.filter((key) => key in Object(failure.failed.args));
   const failed = retry?.failed ?? formatAction(failure.failed, { keys, word: wordInFocus(failure) });
-  // A call has nothing to show if the log lacks its arguments, or if they are one long text.
+  // There is nothing to show if the log lacks the call's arguments, or if they are one long text.
   if (failed === LEFT_OUT) return NO_CALLS;
   return { failed, failedAt: place, worked: retry && !retry.worked.startsWith(LEFT_OUT) ? retry.worked : null };
 }
 
-/** A finding may have several patterns. The commonest of those with a retry to show is taken, with the failures that met it. */
+/**
+ * A finding may have several patterns. We take the commonest one that has a retry to show, together with its failures.
+ */
 function patternToShow({ kept, findingKey, isRoutine }: Finding, fix: string | undefined): FailureGroup {
   const specific = kept.filter((failure) => !findingKeyOf(failure).isVague);
   const patterns = groupFailures(specific, (failure) => (isRoutine ? findingKey : findingKeyOf(failure)).pattern);
-  // A rare pattern heads its finding only to show the stated fix.
+  // A rare pattern may be the heading only if that lets us show the stated fix.
   const most = sessionsIn(patterns[0]?.failures ?? []);
   const fit = patterns.filter(({ failures }) => fix !== undefined || 2 * sessionsIn(failures) >= most);
   const candidates = fit.flatMap(({ failures }) => failures);
@@ -59,7 +62,7 @@ function patternToShow({ kept, findingKey, isRoutine }: Finding, fix: string | u
   return found ?? { value: findingKey.pattern, failures: kept };
 }
 
-/** The failures that pass the test, or all if none does. */
+/** Returns the failures that pass the test, or all of them if none does. */
 function preferring(failures: FailedCall[], test: (failure: FailedCall) => unknown): FailedCall[] {
   return failures.some(test) ? failures.filter(test) : failures;
 }
@@ -69,7 +72,7 @@ function withBestRetry(failures: FailedCall[], fix: string | undefined): FailedC
   return preferring(retried, ({ retry }) => retry?.fixes.some(({ text }) => text === fix));
 }
 
-/** One that printed the line which is shown, and whose retry changed the least. */
+/** Picks a failure that printed the line in the heading, and whose retry changed the least. */
 function clearest(failures: FailedCall[], line: string): FailedCall | undefined {
   const printed = preferring(failures, ({ text }) => text.endsWith(line));
   const best = preferring(printed, ({ retry }) => retry?.fixes.length);
@@ -77,7 +80,10 @@ function clearest(failures: FailedCall[], line: string): FailedCall | undefined 
   return best.toSorted((a, b) => changed(a) - changed(b))[0];
 }
 
-/** Of a validator's messages, what all agree on. Of any other, the line that most have, or the values that most have in it. */
+/**
+ * Makes the pattern more concrete. For a validator, we keep what all its messages agree on. Otherwise we use the line
+ * that most failures printed, or fill in the values that most of them had.
+ */
 function patternWithValues(pattern: string, failures: FailedCall[], all: FailedCall[]): string {
   const issues = all.map((failure) => failure.issues).reduce(sharedIssues, all[0]?.issues ?? []);
   if (issues.length > 0 && pattern === failures[0]?.pattern) return describeIssues(issues);
@@ -90,7 +96,7 @@ function patternWithValues(pattern: string, failures: FailedCall[], all: FailedC
   return withCommonValues(pattern, fills, failures.length)?.pattern ?? pattern;
 }
 
-/** A program's or a tool's name is no value. */
+/** The values to hide in a pattern. The name of a program or a tool is not one. */
 function valuesIn(kept: FailedCall[], pattern: string): Set<string> {
   const values = kept.flatMap(({ repeatedValues, subject = "", failed: { tool, step, path = "" } }) =>
     [...repeatedValues, subject, path].filter((value) => value !== "" && value !== tool && value !== step?.base),

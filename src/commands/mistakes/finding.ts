@@ -1,4 +1,5 @@
-// The failures of one finding: exact counts of all of them, and the earliest of them whole.
+// A finding is a group of failures that have the same lesson. It has exact counts of them all, and keeps the earliest
+// in full.
 
 import { add, addByKey, keepEarliest, keepFirst, merge, union } from "../../core/merge.js";
 import { type Blame, zeroBlames } from "../../core/outcome.js";
@@ -17,13 +18,13 @@ export interface Finding extends SessionCounts {
   blames: Record<Blame, number>;
   hidden: number;
   tools: Set<string>;
-  /** With "" for calls that have none. */
+  /** A call without a project adds the empty string. */
   projects: Set<string>;
   from: number;
   to: number;
   examples: Example[];
   fixes: FixCounts;
-  /** Its pattern, its evidence and its advice rest on these. */
+  /** The failures that we kept in full. The pattern, the evidence and the advice are all made from these. */
   kept: FailedCall[];
 }
 
@@ -63,7 +64,7 @@ export function mergeFindings(into: Finding, from: Finding, maxExamples: number)
   });
 }
 
-/** The routine finding that this one would join, by the key of its heading. `routines` gains it if it is new. */
+/** Returns the routine finding that this one would join, and adds it to `routines` if it is new. */
 export function routineOf(
   { rule, findingKey: { routine } }: Finding,
   routines: Map<string, Finding>,

@@ -1,4 +1,4 @@
-// Findings that can be told to be one only when the whole log is known.
+// Merges findings that we can only tell to be the same once the whole log has been read.
 
 import { groupFailures } from "../../diagnose/advice/evidence.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
@@ -12,7 +12,10 @@ export function regrouped({ byKey, routines }: MistakesCollector, maxExamples: n
   return [...joinedByEdit(others, maxExamples), ...withRoutines(aboutFiles, routines, maxExamples)];
 }
 
-/** A file is a finding of its own if enough sessions stumble on it, or if most failures of its kind are about it. */
+/**
+ * A file keeps its own finding if enough sessions stumble on it, or if most failures of its kind are about it. The
+ * others become routine.
+ */
 function withRoutines(aboutFiles: Finding[], routines: Map<string, Finding>, maxExamples: number): Finding[] {
   const totals = new Map<Finding | undefined, number>();
   for (const finding of aboutFiles) {
@@ -30,7 +33,10 @@ function withRoutines(aboutFiles: Finding[], routines: Map<string, Finding>, max
   return [...alone, ...routines.values()];
 }
 
-/** One mistake may have many messages, as when `sed` takes each file's name for a script. The same edit cures them all. */
+/**
+ * One mistake may produce many different messages, as when `sed` takes each file's name for a script. If the same edit
+ * fixes them all, they are one finding.
+ */
 function joinedByEdit(findings: Finding[], maxExamples: number): Finding[] {
   const byEdit = new Map<string, Finding>();
   return findings.filter((finding) => {

@@ -1,4 +1,4 @@
-// The collected findings -> what `mistakes --json` prints.
+// Turns the collected findings into what `mistakes --json` prints.
 
 import type { Options } from "../../core/options/table.js";
 import { BLAME_NAMES } from "../../core/outcome.js";

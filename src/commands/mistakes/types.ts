@@ -1,19 +1,19 @@
-// What `mistakes --json` prints. Keys may be added, never changed.
+// What `mistakes --json` prints. Programs rely on it, so a key may be added here, but never changed.
 import type { Blame } from "../../core/outcome.js";
 import type { Example, REPORT_VERSION, StatedFix } from "../../report/types.js";
 
-/** A finding, as it is listed. It has the keys of `BeforeAfter` only under `--at`. */
+/** One finding in the list. It has the keys of `BeforeAfter` only under `--at`. */
 export interface Mistake extends Partial<BeforeAfter> {
   pattern: string;
   kind: "failure" | "refusal" | "routine";
   blame: Blame;
   tools: string[];
-  /** Of its commands, those in the most sessions first. */
+  /** The programs of its commands, with those in the most sessions first. */
   programs: string[];
   projects: string[];
   count: number;
   hidden: number;
-  /** Null if the log names none. */
+  /** This is null if the log names no conversations. */
   conversations: number | null;
   sessions: number;
   from: string | null;
@@ -23,7 +23,7 @@ export interface Mistake extends Partial<BeforeAfter> {
   failedAt: LogPosition | null;
   worked: string | null;
   fix: StatedFix | null;
-  /** The first of `adviceByProject`. */
+  /** The first sentence in `adviceByProject`. */
   advice: string | null;
   adviceByProject: ProjectAdvice[];
   examples: Example[];
@@ -39,10 +39,10 @@ export interface MistakeList {
 }
 
 export interface ProjectAdvice {
-  /** Null for calls that have none. */
+  /** This is null for calls that have no project. */
   project: string | null;
   advice: string;
-  /** Of the project's sessions that used what the advice forbids, how many failed. */
+  /** How many of the project's sessions used what the advice forbids, and how many of them failed. */
   tested: { failed: number; sessions: number } | null;
 }
 

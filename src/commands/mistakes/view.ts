@@ -1,11 +1,11 @@
-// What keeps going wrong, as a sheet.
+// Lays out the findings as a page.
 
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
-import { BLAME_NAMES, type Blame } from "../../core/outcome.js";
+import { BLAME_NAMES } from "../../core/outcome.js";
 import { pValue } from "../../render/figures.js";
 import { type FindingView, type Page, pageWithoutTable } from "../../render/page.js";
-import { leftOutNote, periodNote } from "../../report/notes.js";
+import { blameSplit, leftOutNote, periodNote } from "../../report/notes.js";
 import type { Report } from "../../report/types.js";
 import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";
 import type { Mistake, MistakeList } from "./types.js";
@@ -49,15 +49,6 @@ export function mistakesPage(list: MistakeList, report: Report, { top, at }: Pic
     ],
     alerts: list.warnings,
   };
-}
-
-export function blameSplit(blames: Record<Blame, number>): string {
-  const parts = BLAME_NAMES.filter((blame) => blames[blame] > 0);
-  return parts
-    .map((blame) =>
-      blame === "mistake" ? plural(blames.mistake, "mistake") : `${formatCount(blames[blame])} ${blame}`,
-    )
-    .join(", ");
 }
 
 function adviceLists(mistakes: Mistake[]): NonNullable<Page["adviceLists"]> {

@@ -4,10 +4,10 @@ import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
 import { fraction, percent } from "../../render/figures.js";
 import type { Block, Cell, Page, PageRow, Tone } from "../../render/page.js";
-import { replayGateLines } from "../../report/gate-text.js";
 import { leftOutNote } from "../../report/notes.js";
 import type { Report } from "../../report/types.js";
 import { formatCount, joinWords, listSome, plural } from "../../text/words.js";
+import { replayGateLines } from "./gate-text.js";
 import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 
 const CAUSES_SHOWN = 5;

@@ -7,11 +7,10 @@ import { fraction, percent, range } from "../../render/figures.js";
 import type { Cell, Column, Page, PageRow, RowNote, Section, Tone } from "../../render/page.js";
 import { causeBlocks } from "../../report/cause-blocks.js";
 import { gateLines } from "../../report/gate-text.js";
-import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
+import { blameSplit, hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
 import { failedCalls } from "../../report/tool-totals.js";
 import type { Report, ToolRow, Verdict } from "../../report/types.js";
 import { alphabetical, formatCount, plural } from "../../text/words.js";
-import { blameSplit } from "../mistakes/view.js";
 import { trends } from "./trends.js";
 
 export interface TableOptions {

@@ -1,0 +1,39 @@
+import { points, pValue } from "../../render/figures.js";
+import { unreadLines } from "../../report/gate-text.js";
+import { listSome, plural } from "../../text/words.js";
+import type { ComparedReports } from "./result.js";
+import type { Comparison } from "./types.js";
+
+// Puts the verdict of `compare --fail-on-regression` into words.
+
+export function regressionLines(
+  { gate, tools }: Comparison,
+  { before, after }: ComparedReports,
+  minSamples: number,
+): string[] {
+  if (!gate) return [];
+  const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
+  const worse = tools.filter(({ change }) => change === "worse");
+  const why =
+    gate.blind.length > 0
+      ? "a log was not read whole."
+      : `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
+  const headline = {
+    pass: `gate passed: ${judged}, none worse.`,
+    fail: `gate failed: worse for ${worse.length} of ${judged}.`,
+    undecided: `gate undecided: ${why}`,
+  }[gate.status];
+  return [
+    headline,
+    ...worse.map(({ tool, delta, adjustedP, died }) =>
+      died
+        ? `  ${tool} is now dead: at most one in ten of its calls succeeded, retries included.`
+        : `  ${tool} moved by ${points(delta ?? 0)} points (adjusted p ${pValue(adjustedP ?? 1)}).`,
+    ),
+    ...(gate.lapsed.length > 0
+      ? [`  Judged before, but now absent or with too few calls: ${listSome(gate.lapsed, 20)}.`]
+      : []),
+    ...unreadLines(before, "Before: "),
+    ...unreadLines(after, "After: "),
+  ];
+}
