@@ -1,8 +1,8 @@
-// Builds dist/: a bundle, which starts in half the time that its modules take to load one by one, with its types and
-// the licences of what it holds. Nothing else is installed with it.
+// Builds dist/. We ship a bundle because it starts in half the time that the modules take to load one by one, and
+// because users then install no dependencies. It comes with its types, and with the licences of what it contains.
 import { execSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -28,26 +28,10 @@ const packages = new Set(
 writeFileSync("dist/THIRD-PARTY-LICENCES.txt", [...packages].sort().map(noticeOf).join("\n\n"));
 
 execSync("tsc", { stdio: "inherit" });
-copyTypes("dist/all-types/index.d.ts");
-rmSync("dist/all-types", { recursive: true });
 
 function noticeOf(folder) {
   const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
   if (!licence) throw new Error(`${name} has no licence file to bundle it with`);
   return `==== ${name} ${version}\n\n${readFileSync(join(folder, licence), "utf8").trim()}\n`;
-}
-
-/** Copies a declaration file and all that it imports. The report's types are inferred from zod's, so those come too. */
-function copyTypes(file, copied = new Set()) {
-  const targetOf = (source) => source.replace(/^dist.all-types/, "dist/types").replace(/^node_modules/, "dist/types");
-  if (copied.has(file)) return;
-  copied.add(file);
-  const text = readFileSync(file, "utf8").replace(/(?<=from "|import\(")(\.[^"]*\.js|zod)(?=")/g, (specifier) => {
-    const imported = specifier === "zod" ? "node_modules/zod/index.js" : join(dirname(file), specifier);
-    copyTypes(imported.replace(/\.js$/, ".d.ts"), copied);
-    return `./${relative(dirname(targetOf(file)), targetOf(imported)).replaceAll("\\", "/")}`;
-  });
-  mkdirSync(dirname(targetOf(file)), { recursive: true });
-  writeFileSync(targetOf(file), text);
 }

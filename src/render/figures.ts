@@ -1,7 +1,7 @@
-// Numbers as they are shown.
+// Formats rates and other numbers for display.
 import type { Counts, Interval } from "../core/counts.js";
 
-/** To one decimal, but never 100.0 or 0.0 for a rate that is not. */
+/** Rounds to one decimal, but never shows 100.0 or 0.0 for a rate that is not exactly that. */
 function tenths(rate: number): string {
   const rounded = Math.round(rate * 1000 + 1e-9);
   return ((rate > 0 && rate < 1 ? Math.min(Math.max(rounded, 1), 999) : rounded) / 10).toFixed(1);

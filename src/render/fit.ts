@@ -1,4 +1,4 @@
-// Decides how wide each column of the terminal table is. Names and the bar give way; a number never does.
+// Decides how wide each column of the terminal table is. Names and the bar may shrink, but a number never does.
 
 import stringWidth from "string-width";
 import { printable } from "./escape.js";
@@ -7,10 +7,10 @@ import type { Column, PageRow } from "./page.js";
 export const GAP = 2;
 const BAR = 10;
 const MAX_NAME = 48;
-/** With less room than this beside the figures, remarks go under their row. */
+/** If there is less room than this beside the figures, notes go under their row. */
 const MIN_NOTE_WIDTH = 52;
 
-/** What gives way, in order, and to what width. A bar of width 0 is left out. */
+/** The columns shrink in this order, each step down to its width. A bar of width 0 is left out. */
 const SHRINK_STEPS: [Column["kind"], number][] = [
   ["name", 28],
   ["mark", 5],
@@ -21,7 +21,7 @@ const SHRINK_STEPS: [Column["kind"], number][] = [
 
 export interface ColumnLayout {
   columns: (Column & { index: number; width: number })[];
-  /** The room for remarks beside the figures, or 0 if they go underneath. */
+  /** The room for notes beside the figures, or 0 if they go underneath. */
   noteWidth: number;
 }
 
@@ -31,7 +31,7 @@ export function fitColumns(columns: Column[], rows: PageRow[], width: number): C
     const widest = widths.reduce((a, b) => Math.max(a, b), column.title.length);
     return { ...column, index, width: { mark: BAR, name: Math.min(widest, MAX_NAME), figure: widest }[column.kind] };
   });
-  // One line a row is worth cutting the longest names for, and nothing more.
+  // To fit the notes beside the figures, we will shorten the longest names, but nothing else.
   const narrow = squeeze(natural, width - GAP - MIN_NOTE_WIDTH, SHRINK_STEPS.slice(0, 1));
   const noteWidth = width - used(narrow) - GAP;
   if (noteWidth >= MIN_NOTE_WIDTH && rows.some(({ notes }) => notes.length > 0)) return { columns: narrow, noteWidth };

@@ -1,4 +1,4 @@
-// A sheet as one self-contained page, without scripts or outside requests.
+// Draws a page as one HTML file, with no scripts and no outside requests.
 
 import { htmlText as text } from "./escape.js";
 import {

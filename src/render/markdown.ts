@@ -1,4 +1,4 @@
-// A sheet as GitHub-flavoured Markdown, for a job summary or a pull request.
+// Draws a page as GitHub-flavoured Markdown, for a job summary or a pull request.
 
 import { printable, markdownText as text } from "./escape.js";
 import { type Block, type FindingView, flatten, type Page, paragraphs } from "./page.js";
@@ -26,12 +26,12 @@ export function markdown(page: Page): string {
   ]);
 }
 
-/** At the start of an item, a dash or a number with a dot would open a list of its own. */
+/** At the start of an item, a dash or a number with a dot would open a nested list, so we escape it. */
 function item(content: string): string {
   return `- ${text(content.trim()).replace(/^(\d*)([-+.)=])/, "$1\\$2")}`;
 }
 
-/** A code span keeps a text readable as it stands. One that could end the span, or holds a tag, is escaped instead. */
+/** A code span keeps a text readable as it is. If the text could end the span, or has a tag, we escape it instead. */
 function code(content: string): string {
   return /`|<[a-z/!?]/i.test(content.replace(/<(?:n|id|name|path|url|secret|project)>/g, ""))
     ? text(content)

@@ -1,4 +1,5 @@
-// The drawings on the page. Positions are percentages, so they stretch to their box without distorting the dots.
+// The drawings on the HTML page. Positions are percentages, so a drawing stretches to fit its box without distorting
+// its dots.
 import { htmlText } from "./escape.js";
 import { exactPercent, percent, range } from "./figures.js";
 import type { Estimate, RateMark, Trend } from "./page.js";
@@ -17,7 +18,10 @@ function describe({ rate, interval }: Estimate): string {
   return `${percent(rate)}, 95% CI ${range(interval)}`;
 }
 
-/** A rate on a scale from 0 to 100%, with its interval and any threshold. A before is drawn above its after. */
+/**
+ * Draws a rate on a scale from 0 to 100%, with its interval and any threshold. In a comparison, the earlier rate is
+ * drawn above the later one.
+ */
 export function rateMark(mark: RateMark): string {
   const { before, threshold } = mark;
   const estimate = (one: Estimate, y: number): string =>

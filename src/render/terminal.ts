@@ -1,4 +1,4 @@
-// A sheet for a person at a terminal.
+// Draws a page for a person at a terminal.
 
 import Table from "cli-table3";
 import truncate from "cli-truncate";
@@ -28,7 +28,7 @@ const NOTE_LABEL_WIDTH = 10;
 const QUOTED_LINES = 2;
 const MIN_TEXT = 10;
 const MAX_WRAPPED = 4000;
-/** cli-table3 takes time that grows with the square of its rows. */
+/** cli-table3 takes time that grows with the square of the number of rows, so we give it a few at a time. */
 const ROWS_PER_TABLE = 25;
 
 const BORDERS =
@@ -56,7 +56,7 @@ export function terminal(page: Page, width: number, paint: Paint): string {
     ...(brief ? [] : findings),
     page.footnotes.flatMap((note) => wrap(note, width)),
     brief && findings.length > 0 ? [paint(title, "bold"), ...findings.flat()] : [],
-    // Left for the terminal to wrap, so that it can be copied whole.
+    // We leave commands for the terminal to wrap, so that they can be copied whole.
     (page.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
   ]);
 }
@@ -174,7 +174,9 @@ function clamp(text: string, width: number, most: number): string[] {
   return [...lines.slice(0, most - 1), last].filter(Boolean);
 }
 
-/** cli-truncate runs over when a cut falls inside a wide character. */
+/**
+ * cli-truncate can return a text that is too wide if the cut falls inside a wide character, so we measure and retry.
+ */
 function cut(text: string, width: number, position: "start" | "middle" | "end"): string {
   // Measuring a very long text again and again is slow, and only its ends can show.
   const ends = text.length > 8 * width ? text.slice(0, 4 * width) + text.slice(-4 * width) : text;

@@ -1,9 +1,9 @@
-// Bounded copies of what a log holds, so that neither memory nor time follows the size of one value.
+// Shortens and copies text from a log, so that one huge value cannot use up our memory or time.
 
 const KEPT_AT_EACH_END = 4000;
 const GAP = "\n…\n";
 
-/** A slice keeps its whole parent string alive. Copy it before storing it. */
+/** In V8, a slice of a string keeps the whole string in memory. Copy a slice with this before you store it. */
 export function copyString(text: string): string {
   return ` ${text}`.slice(1);
 }
@@ -13,12 +13,18 @@ export function shorten(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** A cut drops the word that it falls in, which could be part of a secret. One longer than this is cut anyway. */
+/**
+ * When we cut a text, we drop the word that the cut falls in, because it could be part of a secret. We look back no
+ * further than this for its start.
+ */
 const MAX_WORD = 400;
-/** The rest of the line that a cut fell in, or of the word and the one after it, which may be its value. */
+/**
+ * Matches the broken start of a text after a cut. That is the rest of its line, or else the rest of its word and the
+ * next word, which may be a secret value.
+ */
 const PARTIAL_START = new RegExp(`^(?:.{0,${MAX_WORD}}\\n|\\S{0,${MAX_WORD}} ?\\S{0,${MAX_WORD}})`);
 
-/** At most `length` characters from the start, in whole words. */
+/** Returns at most `length` characters from the start, ending at a whole word. */
 export function cutAtWord(text: string, length: number): string {
   if (text.length <= length) return text;
   let end = length;
@@ -26,7 +32,9 @@ export function cutAtWord(text: string, length: number): string {
   return text.slice(0, end);
 }
 
-/** Both ends of a long message, where errors are printed. Applying it twice changes nothing. */
+/**
+ * Keeps the start and the end of a long message, which is where errors are printed. Applying it twice changes nothing.
+ */
 export function keepBothEnds(text: string): string {
   if (text.length <= 2 * KEPT_AT_EACH_END + GAP.length) return text;
   return copyString(cutAtWord(text, KEPT_AT_EACH_END) + GAP + text.slice(-KEPT_AT_EACH_END).replace(PARTIAL_START, ""));

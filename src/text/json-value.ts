@@ -1,10 +1,12 @@
-// What a program holds in memory -> the value that a log would hold of it.
+// Converts a value that a program holds in memory to what a JSON log would hold.
 
 const MAX_DEPTH = 100;
 
-/** As JSON would have it, except that an Error keeps its message, and that a cycle or a BigInt is no obstacle. */
+/**
+ * This is like a round trip through JSON, except that an Error keeps its message, and cycles and BigInts do not throw.
+ */
 export function toJsonValue(root: unknown): unknown {
-  /** Undefined while a value is being copied, which is what ends a cycle. */
+  /** A value's entry is undefined while we are still copying it, which is what stops a cycle. */
   const copies = new Map<object, unknown>();
 
   function copy(value: unknown, depth: number): unknown {

@@ -1,4 +1,4 @@
-// Values that came from JSON, whose shape nobody has promised.
+// Safe ways to look into parsed JSON, which may have any shape.
 
 const MAX_DEPTH = 40;
 
@@ -30,7 +30,7 @@ export function listAt(value: unknown, ...keys: (string | number)[]): unknown[] 
   return Array.isArray(found) ? found : [];
 }
 
-/** An id, a model's name or the like. A bad one counts as absent, and never costs the call. */
+/** Reads an id, a model's name or the like. A bad value counts as absent, so that it never costs us the whole call. */
 export function toName(value: unknown): string | undefined {
   if (typeof value === "string") return value === "" ? undefined : value;
   return typeof value === "number" ? String(value) : undefined;
@@ -40,20 +40,23 @@ export function nameAt(value: unknown, ...keys: (string | number)[]): string | u
   return toName(dig(value, ...keys));
 }
 
-/** The value of the first of these keys that has one. Programs name one thing in several ways. */
+/**
+ * Returns the value of the first of these keys that has one. Different programs have different names for the same
+ * thing.
+ */
 export function firstOf(value: unknown, ...keys: string[]): unknown {
   if (!isObject(value)) return undefined;
   for (const key of keys) if (value[key] !== undefined && value[key] !== null) return value[key];
   return undefined;
 }
 
-/** Most objects have none, and looking at the keys that they have is quicker than asking for each that they lack. */
+/** Most objects have none of the keys, and looping over those that they do have is faster than looking up each one. */
 export function hasAnyKey(value: object, keys: { has(key: string): boolean }): boolean {
   for (const key in value) if (keys.has(key)) return true;
   return false;
 }
 
-/** A JSON value without the depth that would overflow the stack of whatever walks it. */
+/** Cuts off anything that is nested so deeply that walking it would overflow the stack. */
 export function limitDepth(value: unknown, depth: number = MAX_DEPTH): unknown {
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return value;
@@ -62,13 +65,16 @@ export function limitDepth(value: unknown, depth: number = MAX_DEPTH): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, limitDepth(item, depth - 1)]));
 }
 
-/** A string as it is, nothing for null, and any other value as JSON. */
+/** Returns a string as it is, an empty string for null, and any other value as JSON. */
 export function asText(value: unknown): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : (JSON.stringify(limitDepth(value)) ?? "");
 }
 
-/** The value at a path such as `a.b`. A key may hold dots itself, and a path may lead into JSON that is held as text. */
+/**
+ * Returns the value at a path such as `a.b`. A key may itself contain dots, and a path may lead into JSON that is
+ * stored as text.
+ */
 export function valueAt(value: unknown, path: string): unknown {
   const parent = typeof value === "string" ? parseJson(value) : value;
   if (typeof parent !== "object" || parent === null) return undefined;
@@ -80,7 +86,7 @@ export function valueAt(value: unknown, path: string): unknown {
   return undefined;
 }
 
-/** Each value that is not an object, with its path, down to this depth. */
+/** Lists each value that is not an object, with its path, down to this depth. */
 export function leavesOf(value: unknown, depth: number, prefix = ""): [path: string, value: unknown][] {
   return Object.entries(isObject(value) ? value : {}).flatMap(([key, item]) =>
     isObject(item) && depth > 1 ? leavesOf(item, depth - 1, `${prefix}${key}.`) : [[prefix + key, item]],
@@ -91,7 +97,8 @@ export function isNonEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-/** In JSON Schema's words. */
+/** The type's name in JSON Schema. */
 export function jsonTypeOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : typeof value;
 }

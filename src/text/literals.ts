@@ -1,6 +1,7 @@
-// String literals of JSON, Python and JavaScript. Texts are often cut, so these are matched and not parsed.
+// Reads the string literals of JSON, Python and JavaScript. We match them rather than parse the text around them,
+// because that is often cut off.
 
-/** It may be cut off. */
+/** Matches `"a \"b\""` and `'a'`, and also a literal that is cut off at the end of the text. */
 export const STRING_LITERAL = /"(?:[^"\\]|\\[\s\S])*(?:"|\\?$)|'(?:[^'\\]|\\[\s\S])*(?:'|\\?$)/;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };

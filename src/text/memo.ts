@@ -1,10 +1,10 @@
-// Logs repeat themselves, so what is worked out from a short text is worth remembering.
+// Logs repeat themselves, so it pays to remember what we have worked out from a short text.
 import { copyString } from "./excerpt.js";
 
 const MAX_ENTRIES = 20_000;
 const MAX_TEXT_LENGTH = 600;
 
-/** Remembers results for short texts, and starts afresh when full. */
+/** Remembers the function's results for short texts. When it has too many, it forgets them all. */
 export function memoised<Value>(compute: (text: string) => Value): (text: string) => Value {
   const memo = new Map<string, Value>();
   return (text) => {

@@ -4,7 +4,10 @@ import { alphabetical } from "./words.js";
 const MAX_SUGGESTED = 3;
 const MAX_COMPARED = 200;
 
-/** The names most like what was typed. One that holds it comes first: MCP tools carry a long prefix. */
+/**
+ * Returns the names that are most like what was typed. A name that contains it comes first, because MCP tools have long
+ * prefixes.
+ */
 export function nearestNames(typed: string, names: Iterable<string>): string[] {
   const wanted = typed.toLowerCase();
   const score = (name: string): number =>
@@ -16,7 +19,7 @@ export function nearestNames(typed: string, names: Iterable<string>): string[] {
     .map(({ name }) => name);
 }
 
-/** Whether one could be a slip for the other. */
+/** Whether one word could be a typo for the other. */
 export function differByTypo(a: string, b: string): boolean {
   const length = Math.min(a.length, b.length);
   return (
@@ -27,7 +30,10 @@ export function differByTypo(a: string, b: string): boolean {
   );
 }
 
-/** Whether they are one name, apart from case, separators and a plural. A slip is not enough: `lint` is not `list`. */
+/**
+ * Whether the names are the same apart from case, separators and a plural. A typo is not enough, since `lint` is not
+ * `list`.
+ */
 export function areSameName(a: string, b: string): boolean {
   const normalised = (name: string): string => name.toLowerCase().replace(/[-_:. ]|s$/g, "");
   return normalised(a) === normalised(b);

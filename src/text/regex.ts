@@ -1,6 +1,9 @@
-// Builds the long patterns of this folder from named parts and word lists.
+// Helpers for building long regular expressions out of named parts and word lists.
 
-/** A tag for a regular expression whose `${…}` are other expressions. Line breaks and indentation are only layout. */
+/**
+ * A template tag for a regular expression, in which each `${…}` is another expression. Line breaks and the indentation
+ * after them are ignored.
+ */
 export function regex(flags = ""): (text: TemplateStringsArray, ...parts: RegExp[]) => RegExp {
   return (text, ...parts) => {
     const raw = text.raw.map((piece) => piece.replace(/\n\s*/g, ""));
@@ -13,7 +16,7 @@ export function anyWord(words: string): RegExp {
   return new RegExp(words.trim().split(/\s+/).join("|"));
 }
 
-/** Applies each replacement in turn. Most do not match, and a search finds that out faster than a replacement. */
+/** Applies each replacement in turn. Most do not match, and searching first is faster than replacing. */
 export function applyRewrites(text: string, rules: readonly (readonly [RegExp, string])[]): string {
   let result = text;
   for (const rule of rules) if (result.search(rule[0]) >= 0) result = result.replace(rule[0], rule[1]);

@@ -1,17 +1,22 @@
-// Times are epoch milliseconds. Days and weeks are local, and are stepped by the calendar, never by 24 hours.
+// Parses and formats times, which are milliseconds since 1970. Days and weeks are local. We step through them by the
+// calendar, because a day does not always have 24 hours.
 
+/** Matches `2026-11-21`, `2026-11-21 10:00` and `2026-11-21T10:00:00.123+01:00`. */
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,](\d{1,3})\d*)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 const BARE_DATE = /^\d{4}-\d\d-\d\d$/;
 const EPOCH = /^\d{9,14}(\.\d+)?$/;
 const AGE = /^(\d{1,5})([hdw])$/;
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 168 };
-/** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
+/** This number is the year 5138 as seconds and 1973 as milliseconds, so it tells the two units apart. */
 const FIRST_MILLISECOND = 1e11;
 const LAST_MILLISECOND = 1e14;
-/** A number that would be an earlier time is more likely a duration or a counter. */
+/** A number that would be earlier than this is more likely a duration or a counter. */
 const EARLIEST = Date.UTC(2001, 0);
 
-/** ISO 8601, or epoch seconds or milliseconds. Undefined for anything else: `Date.parse` would guess. */
+/**
+ * Accepts ISO 8601, or seconds or milliseconds since 1970. It returns undefined for anything else, where `Date.parse`
+ * would guess.
+ */
 export function parseTime(value: unknown): number | undefined {
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.getTime();
   if (typeof value === "string") return fromIso(value.trim()) ?? (EPOCH.test(value) ? parseTime(+value) : undefined);
@@ -20,12 +25,15 @@ export function parseTime(value: unknown): number | undefined {
   return time >= EARLIEST ? time : undefined;
 }
 
-/** Whether a value that is no time was meant as one. A small number under `time` is more likely how long the call took. */
+/**
+ * Whether a value that we could not read was meant as a time. A small number under `time` is more likely how long the
+ * call took.
+ */
 export function isMeantAsTime(value: unknown): boolean {
   return typeof value === "string" ? value.trim() !== "" : typeof value === "number" && value >= LAST_MILLISECOND;
 }
 
-/** The fields are read by position, which is several times as fast as capturing them. */
+/** We read the fields by their position, which is several times faster than capturing them. */
 function fromIso(text: string): number | undefined {
   const parts = ISO.exec(text);
   if (!parts) return undefined;
@@ -53,7 +61,10 @@ function twoDigits(text: string, at: number): number {
   return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
 }
 
-/** A time as a person types it: also an age such as `14d`. A bare date gives that edge of its local day. */
+/**
+ * Reads a time as a user types it, which may also be an age such as `14d`. A date alone gives the start or the end of
+ * that local day.
+ */
 export function parseTimeOption(text: string, edge: "start" | "end"): number | undefined {
   const [, amount, unit = ""] = AGE.exec(text) ?? [];
   if (amount) return Date.now() - Number(amount) * (HOURS_IN[unit] ?? 0) * 3_600_000;

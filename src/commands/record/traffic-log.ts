@@ -1,4 +1,4 @@
-// The file that `record` writes: each JSON-RPC message that passed, with its time.
+// The file that `record` writes. It has each JSON-RPC message that passed, with its time.
 
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, openSync } from "node:fs";
@@ -14,7 +14,7 @@ export class TrafficLog {
   /** The ids of the calls that the server has not answered. */
   private readonly unanswered = new Set<unknown>();
 
-  /** `complain` is called at most once. After that, nothing more is written. */
+  /** `onError` is called at most once. After that, nothing more is written. */
   constructor(
     folder: string,
     private readonly onError: (reason: string) => void,
@@ -27,7 +27,7 @@ export class TrafficLog {
     });
   }
 
-  /** Takes bytes as they come, which may hold any part of a message. */
+  /** Takes bytes as they arrive. They may hold any part of a message. */
   add(from: "client" | "server", bytes: Buffer): void {
     if (this.file === undefined) return;
     this.catchingErrors(() => {
@@ -40,7 +40,7 @@ export class TrafficLog {
     });
   }
 
-  /** A crash is a failure of each call that it left unanswered. */
+  /** If the server crashes, every call that it had not answered has failed. */
   failUnanswered(message: string): void {
     this.catchingErrors(() => {
       for (const id of this.unanswered) this.write({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } });
@@ -57,7 +57,7 @@ export class TrafficLog {
     if (this.file !== undefined) appendFileSync(this.file, `${JSON.stringify({ ...message, ts: new Date() })}\n`);
   }
 
-  /** No fault of the log may reach the connection. */
+  /** A problem with the log must never disturb the connection. */
   private catchingErrors(work: () => void): void {
     try {
       work();

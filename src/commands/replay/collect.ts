@@ -1,11 +1,13 @@
-// Checks each first try, and each retry that worked, against its tool's schema. What a server tolerates is known only at
-// the end, so calls that are wrong in the same way are counted together and judged then. That keeps memory flat.
+// Checks each first try, and each retry that worked, against its tool's schema.
+//
+// We learn which violations a server tolerates only at the end of the log. So calls that are wrong in the same way are
+// counted together, and judged then. That way, memory does not grow with the log.
 
-import type { Call } from "../../core/call.js";
+import type { Attempt, Call } from "../../core/call.js";
 import type { Role } from "../../core/classifier.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
-import { countedFailure } from "../../core/outcome.js";
+import { countedFailure, type Failure } from "../../core/outcome.js";
 import { copyString, shorten } from "../../text/excerpt.js";
 import { asText, limitDepth } from "../../text/json.js";
 import { maskValue } from "../../text/secrets.js";
@@ -14,7 +16,7 @@ import { type CheckedCall, checkCall } from "./schema/check.js";
 import type { CompiledSchema } from "./schema/schema.js";
 import type { Violation } from "./schema/violations.js";
 
-/** Calls with the same outcome and the same violations. A `retry` is one that worked. */
+/** Calls with the same outcome and the same violations. The outcome `retry` means a retry that worked. */
 export interface ViolationGroup extends Pick<CheckedCall, "oldKinds" | "namedKinds" | "newViolations"> {
   outcome: "success" | "retry" | "args" | "other";
   count: number;
@@ -31,10 +33,13 @@ export interface ToolReplayCounts {
   dropped: Map<string, number>;
 }
 
-/** The new schemas. A text in place of one says why it does not compile, which matters only if its tool was called. */
+/**
+ * The new schemas, by tool. If one does not compile, its entry is the reason. That is an error only if its tool was
+ * called.
+ */
 export type NewSchemas = Map<string, CompiledSchema | string>;
 
-/** For each tool. Past it, further values and keys are left out, and the counts of calls stay right. */
+/** Beyond this many different values or keys for one tool, we stop keeping them. The counts of calls stay right. */
 export const MAX_KEPT_PER_TOOL = 1000;
 const MAX_VALUE = 100;
 const MAX_NAME = 200;
@@ -43,10 +48,10 @@ export class ReplayCollector {
   readonly needs: FieldsNeeded = { args: "all", schemas: true };
   readonly tools = new Map<string, ToolReplayCounts>();
   readonly listed = new LoggedSchemas();
-  /** Every tool that was asked for, whether or not the call counts. */
+  /** Every tool that the model called, even in a call that does not count. */
   readonly called = new Set<string>();
 
-  /** Without `given`, the log's own schemas are the ones checked. */
+  /** If there are no new schemas, we check the calls against the log's own. */
   constructor(
     readonly newSchemas: NewSchemas | undefined,
     readonly options: Pick<Options, "lenient" | "failOnRegression">,
@@ -58,18 +63,13 @@ export class ReplayCollector {
     if (role !== "first" && role !== "retry") return;
     const tool = this.toolOf(call.tool);
     const failure = countedFailure(call.result, this.options.lenient);
-    // Whether `SERVER_x` is `x` is known only at the end. Until then it is taken to be.
+    // Only at the end do we know whether `SERVER_x` is the listed tool `x`. Until then we assume that it is.
     const schema = this.newSchemas ? this.newSchemas.get(listedName(call.tool, this.newSchemas)) : old;
     tool.calls++;
     tool.everSucceeded ||= !failure;
     if (role === "retry" && failure) return;
     const checked = typeof schema === "object" ? checkCall(call, schema, old) : undefined;
-    if (checked)
-      addToGroup(
-        tool,
-        checked,
-        role === "retry" ? "retry" : !failure ? "success" : failure === "args" ? "args" : "other",
-      );
+    if (checked) addToGroup(tool, checked, groupOutcome(role, failure));
     if (role === "retry") return;
     tool.firstTries++;
     if (!failure) tool.successes++;
@@ -86,11 +86,18 @@ export class ReplayCollector {
   }
 }
 
+function groupOutcome(attempt: Attempt, failure: Failure | undefined): ViolationGroup["outcome"] {
+  if (attempt === "retry") return "retry";
+  if (!failure) return "success";
+  return failure === "args" ? "args" : "other";
+}
+
 type NameSet = { has(name: string): boolean };
 
 /**
- * The listed name that a call's name stands for: clients call a server's tool `x` as `mcp__SERVER__x` or `SERVER_x`.
- * `inLog` holds the names that the log itself has. If `search` is one of them, `bulk_search` is another tool.
+ * Finds the listed tool that a call's name stands for, because clients call a server's tool `x` as `mcp__SERVER__x` or
+ * `SERVER_x`. `inLog` holds the names in the log itself. If `search` is one of them, then `bulk_search` is a different
+ * tool.
  */
 export function listedName(tool: string, listed: NameSet, inLog?: NameSet): string {
   if (listed.has(tool)) return tool;
@@ -129,7 +136,7 @@ function withShortValue(violation: Violation): Violation {
   return { ...violation, value: text.length > MAX_VALUE ? shorten(text, MAX_VALUE) : value };
 }
 
-/** Without what the model chose: its values, and the names of its extra keys. */
+/** Drops everything that the model chose, which is its values and the names of its extra keys. */
 function withoutValues(violations: Violation[]): Violation[] {
   const byKind = violations.map(({ kind, field, pattern, extraKey }): [string, Violation] => [
     kind,

@@ -1,10 +1,10 @@
-// The schemas that a log lists, each compiled once.
+// Compiles the schemas that a log lists, each only once.
 
 import type { Call } from "../../core/call.js";
 import { limitDepth } from "../../text/json.js";
 import { type CompiledSchema, compileSchema, whyNotCompiled } from "./schema/schema.js";
 
-/** A schema that lists today's files or ids is new in every request. */
+/** We limit the cache, because a schema that lists today's files or ids is different in every request. */
 const MAX_COMPILED = 500;
 const MAX_DEPTH = 200;
 
@@ -15,7 +15,10 @@ export class LoggedSchemas {
   private readonly byText = new Map<string, CompiledSchema | undefined>();
   private readonly latest = new Map<string, { listed: unknown; schema: CompiledSchema | undefined }>();
 
-  /** The schema in force for the call. A client that remembers the list does not ask for it again in the next file. */
+  /**
+   * Returns the schema that applied to the call. If its own file lists none, we use the last one that we saw, because
+   * clients remember the list between connections.
+   */
   schemaFor({ tool, schema: listed }: Call): CompiledSchema | undefined {
     const latest = this.latest.get(tool);
     if (listed === undefined || listed === latest?.listed) return latest?.schema;

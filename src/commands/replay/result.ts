@@ -1,4 +1,4 @@
-// What a replay counted -> the forecast.
+// Turns what a replay counted into the forecast.
 
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
@@ -13,7 +13,7 @@ import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } f
 
 const VALUES_KEPT = 10;
 
-/** `inLog` is the tools that the log lists. */
+/** `inLog` holds the tools whose schemas the log lists. */
 export function forecastOf(replay: ReplayCollector, inLog: Set<string>, report: Report, options: Options): Forecast {
   const listed = replay.newSchemas ?? inLog;
   const all = [...replay.tools].sort(([a, one], [b, other]) => other.firstTries - one.firstTries || alphabetical(a, b));
@@ -32,7 +32,7 @@ export function forecastOf(replay: ReplayCollector, inLog: Set<string>, report: 
       return { tool, calls, succeeded: everSucceeded, invented: !everSucceeded && !inLog.has(tool) };
     });
   const called = new Set([...replay.called].map(nameOf));
-  // `--tool 'desk_*'` chooses the listed tool `find` too, if the log calls that server's tools `desk_…`.
+  // If the log calls a server's tools `desk_…`, then `--tool 'desk_*'` also selects the listed tool `find`.
   const prefixes = [...new Set(["", ...[...replay.called].map((tool) => tool.slice(0, -nameOf(tool).length))])];
   const neverCalled = [...listed.keys()]
     .filter((tool) => !called.has(tool) && prefixes.some((prefix) => isChosen(prefix + tool)))
@@ -41,7 +41,8 @@ export function forecastOf(replay: ReplayCollector, inLog: Set<string>, report: 
   const regressed = tools.some(breaks) || notInSchema.some(({ succeeded }) => succeeded);
   const blind = isPartlyUnread(report);
   const isUnchecked = checkedIn(tools) === 0 || checkedIn(tools) < sum(tools.map(({ unchecked }) => unchecked));
-  const status = regressed ? "fail" : blind || isUnchecked ? "undecided" : "pass";
+  let status: "pass" | "fail" | "undecided" = blind || isUnchecked ? "undecided" : "pass";
+  if (regressed) status = "fail";
   const gate = options.failOnRegression ? ({ status, blind } as const) : null;
   return { version: 1, tools, neverCalled, notInSchema, gate, warnings: report.warnings };
 }
@@ -50,9 +51,9 @@ function requireCompiled(tool: string, schema: object | string | undefined): voi
   if (typeof schema === "string") throw new UserError(`the schema of ${tool} does not compile: ${schema}.`);
 }
 
-/** Calls that are alike, without the violations that their server tolerates. */
+/** A group of calls, without the violations that their server tolerates. */
 interface EnforcedGroup extends ViolationGroup {
-  /** A schema can fix them: their arguments were rejected, and not by something other than the old schema. */
+  /** A new schema could fix these calls, because it was the old schema that rejected them. */
   fixable: boolean;
 }
 
@@ -82,7 +83,9 @@ function toolForecast(tool: string, replayed: ToolReplayCounts, showsValues: boo
   };
 }
 
-/** A violation that the server let pass in some call is not why this one failed, unless its message says that it is. */
+/**
+ * If the server let a violation pass in some call, it is not why this call failed, unless this call's message says so.
+ */
 function withoutTolerated(calls: ViolationGroup, tolerated: Set<string>): EnforcedGroup {
   const { outcome, oldKinds, namedKinds, newViolations } = calls;
   const isIgnored = (kind: string): boolean =>
@@ -133,13 +136,16 @@ function rejectionOf(
   };
 }
 
-/** The calls that share each violation, the most calls first. */
+/** Groups the calls by the violation that they share, with the largest group first. */
 function groupBy(enforced: EnforcedGroup[], keyOf: (violation: Violation) => string | undefined): CallsWithViolation[] {
   const groups = new Map<string, CallsWithViolation>();
   for (const calls of enforced) {
     for (const violation of calls.newViolations) {
       const key = keyOf(violation);
-      if (key !== undefined && !groups.get(key)?.calls.push(calls)) groups.set(key, { violation, calls: [calls] });
+      if (key === undefined) continue;
+      const group = groups.get(key) ?? { violation, calls: [] };
+      group.calls.push(calls);
+      groups.set(key, group);
     }
   }
   return [...groups]

@@ -1,4 +1,4 @@
-// The file that --schema names -> each tool's schema, compiled.
+// Reads the file that `--schema` names, and compiles each tool's schema.
 
 import { UserError } from "../../core/user-error.js";
 import { toolsIn } from "../../read/helpers/tool-list.js";
@@ -15,7 +15,7 @@ const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthr
 
 export interface SchemaFile {
   schemas: NewSchemas;
-  /** It ends with a page of `tools/list` that says there are more. */
+  /** The file ends with a page of `tools/list` which says that there are more pages. */
   isPartial: boolean;
 }
 
@@ -30,7 +30,7 @@ export async function readSchemaFile(path: string, { host }: LogInput): Promise<
   );
 }
 
-/** `records` are the values in a file, or the list that the library was given. */
+/** `records` are the JSON values in a file, or the list that was given to the library. */
 export function schemasIn(records: unknown[], name: string): SchemaFile {
   const schemas: NewSchemas = new Map();
   for (const [tool, listed] of toolsIn(records)) {

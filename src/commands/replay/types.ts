@@ -1,16 +1,16 @@
-// What `replay --json` prints. Keys may be added, never changed.
+// What `replay --json` prints. Programs rely on it, so a key may be added here, but never changed.
 import { sum } from "../../core/counts.js";
 
 export interface Rejection {
   pattern: string;
   field: string;
   count: number;
-  /** Of these calls, those that worked. */
+  /** How many of these calls worked under the old schema. */
   broken: number;
   /** How many more calls would be fixed if the schema accepted this. */
   wouldFix: number;
   values: { value: unknown; count: number; wouldFix: number }[];
-  /** For a missing key: the keys that were sent in its place. */
+  /** For a missing key, the keys that were sent in its place. */
   instead: { key: string; count: number; wouldFix: number }[];
 }
 
@@ -24,9 +24,9 @@ export interface ToolForecast {
   unchecked: number;
   rejected: Rejection[];
   undeclared: { key: string; count: number }[];
-  /** Keys that calls which worked sent, that the old schema declared, and that the new one lacks. */
+  /** Keys that successful calls sent and the old schema declared, but that the new one lacks. */
   dropped: { key: string; count: number }[];
-  /** Retries that worked, and that the schema rejects. */
+  /** Retries that worked, but that the new schema rejects. */
   brokenRetries: number;
 }
 
@@ -39,7 +39,7 @@ export interface Forecast {
   warnings: string[];
 }
 
-/** Whether a call that worked would not, or would lose an argument. */
+/** Whether a call that worked would now fail, or would lose an argument. */
 export function breaks({ broken, brokenRetries, dropped }: ToolForecast): boolean {
   return broken + brokenRetries + dropped.length > 0;
 }

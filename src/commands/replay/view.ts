@@ -1,4 +1,4 @@
-// A forecast as a sheet.
+// Lays out a forecast as a page.
 
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
@@ -50,7 +50,10 @@ export function replayPage(forecast: Forecast, report: Report, { top, schema }: 
   };
 }
 
-/** The tools that break, then those that gain, then those that have something to say. Of the unchanged, only the first few. */
+/**
+ * Lists the tools that break first, then those that gain, then those with something else to report. Only a few
+ * unchanged tools are listed.
+ */
 function inOrder(tools: ToolForecast[], isChange: boolean): { listed: ToolForecast[]; folded: number } {
   const tests = [
     breaks,
@@ -125,7 +128,7 @@ function rejectionLines({ pattern, count, broken, wouldFix, values, instead }: R
   ].slice(0, VALUES_SHOWN);
   const others = sum(sent.map((one) => one.count)) < count && instead.length === 0 ? " and others" : "";
   const listed = sent.map(({ text, count }) => `${text} (${formatCount(count)})`).join(", ");
-  // Only a choice or a key is worth accepting by name.
+  // We suggest accepting something by name only if it is a choice or a key.
   const named =
     instead.length > 0 || pattern.includes(": expected one of ") ? sent.filter((one) => one.wouldFix > 0) : [];
   const gain = named.length > 0 ? sum(named.map((one) => one.wouldFix)) : wouldFix;

@@ -1,4 +1,4 @@
-// What makes a forecast less sure than it looks.
+// Warns of anything that makes a forecast less certain than it looks.
 
 import { serverOf } from "../../core/labels.js";
 import { formatCount, listSome } from "../../text/words.js";
@@ -17,29 +17,39 @@ export function replayWarnings(
   const capped = having(({ groups, undeclared }) => Math.max(groups.size, undeclared.size) >= MAX_KEPT_PER_TOOL);
   const prefixed = tools.filter(({ tool }) => newSchemas && listedName(tool, newSchemas) !== tool);
   const servers = [...new Set(prefixed.flatMap(({ tool }) => serverOf(tool) ?? []))];
-  const warnings = [
-    ...[...listed.faulty].map(
-      ([tool, why]) => `the log's schema of ${tool} does not compile, and was not used: ${why}.`,
-    ),
-    ...[...(newSchemas ?? [])].map(([tool, schema]) =>
-      typeof schema === "string"
-        ? `the schema of ${tool}, which was never called, does not compile: ${schema}.`
-        : schema.skippedPatterns.length > 0 &&
-          `the schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked: ${schema.skippedPatterns[0]}`,
-    ),
-    ...[...listed.withSkippedPatterns].map(
-      (tool) =>
-        !newSchemas &&
-        `the log's schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked.`,
-    ),
-    withoutOld.length > 0 &&
+  const warnings: string[] = [];
+
+  for (const [tool, why] of listed.faulty) {
+    warnings.push(`the log's schema of ${tool} does not compile, and was not used: ${why}.`);
+  }
+  for (const [tool, schema] of newSchemas ?? []) {
+    if (typeof schema === "string") {
+      warnings.push(`the schema of ${tool}, which was never called, does not compile: ${schema}.`);
+    } else if (schema.skippedPatterns.length > 0) {
+      warnings.push(
+        `the schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked: ${schema.skippedPatterns[0]}`,
+      );
+    }
+  }
+  for (const tool of newSchemas ? [] : listed.withSkippedPatterns) {
+    warnings.push(`the log's schema of ${tool} has a pattern that JavaScript cannot compile, and it was not checked.`);
+  }
+  if (withoutOld.length > 0) {
+    warnings.push(
       `the log has no old schema for ${listSome(withoutOld)}. "fixed" may be too high, since something else may have rejected a call, and "broken" too, since a server may not enforce all that it lists. An argument that was removed cannot be seen.`,
-    isPartial && "the --schema file ends with a nextCursor, so it lacks the later pages of tools/list.",
-    !newSchemas && replay.options.failOnRegression && "without --schema nothing changes, so no call can be broken.",
-    (servers.length > 1 || (servers.length === 1 && notInSchema.some(({ tool }) => serverOf(tool) !== servers[0]))) &&
-      `the log has more than one server's tools. To replay one, add --where server=${servers[0]}.`,
-    capped.length > 0 &&
+    );
+  }
+  if (isPartial) warnings.push("the --schema file ends with a nextCursor, so it lacks the later pages of tools/list.");
+  if (!newSchemas && replay.options.failOnRegression) {
+    warnings.push("without --schema nothing changes, so no call can be broken.");
+  }
+  if (servers.length > 1 || (servers.length === 1 && notInSchema.some(({ tool }) => serverOf(tool) !== servers[0]))) {
+    warnings.push(`the log has more than one server's tools. To replay one, add --where server=${servers[0]}.`);
+  }
+  if (capped.length > 0) {
+    warnings.push(
       `only ${formatCount(MAX_KEPT_PER_TOOL)} different values and keys were kept for ${listSome(capped)}, so the count of each is a lower bound.`,
-  ];
-  return warnings.filter((warning) => typeof warning === "string");
+    );
+  }
+  return warnings;
 }

@@ -1,4 +1,4 @@
-// Which of the keys in a call's arguments a schema declares. Most servers drop the others without a word.
+// Finds which of the keys in a call's arguments a schema declares. Most servers silently drop the others.
 
 import { dig, isObject, listAt } from "../../../text/json.js";
 import type { CompiledSchema } from "./schema.js";
@@ -8,19 +8,22 @@ const MAX_DEPTH = 20;
 
 type SchemaNode = Record<string, unknown>;
 
-/** Paths such as `edits[].line`. The keys of an object that lists no `properties` are data, and are in none of these. */
+/**
+ * Each set holds paths such as `edits[].line`. If an object's schema lists no `properties`, its keys are data, and are
+ * in none of the sets.
+ */
 export interface ArgumentKeys {
   declared: Set<string>;
-  /** The `properties` at its path lack it. */
+  /** The keys that are not among the `properties` of their object. */
   lacking: Set<string>;
-  /** Of those, the keys that nothing else in the schema allows. */
+  /** Those of the lacking keys that nothing else in the schema allows. */
   undeclared: Set<string>;
 }
 
 export function keysIn(args: unknown, { json: root }: CompiledSchema): ArgumentKeys {
   const found: ArgumentKeys = { declared: new Set(), lacking: new Set(), undeclared: new Set() };
 
-  /** A schema, with those that it refers to or combines. */
+  /** Returns a schema together with all those that it refers to or combines. */
   function expand(node: unknown, seen: Set<unknown>): SchemaNode[] {
     if (!isObject(node) || seen.has(node)) return [];
     seen.add(node);
@@ -36,13 +39,8 @@ export function keysIn(args: unknown, { json: root }: CompiledSchema): ArgumentK
     if (typeof value !== "object" || depth > MAX_DEPTH) return;
     const expanded = schemas.flatMap((schema) => expand(schema, new Set()));
     if (Array.isArray(value)) {
-      for (const item of value)
-        visit(
-          item,
-          expanded.map(({ items }) => items),
-          `${path}[]`,
-          depth + 1,
-        );
+      const itemSchemas = expanded.map(({ items }) => items);
+      for (const item of value) visit(item, itemSchemas, `${path}[]`, depth + 1);
     } else if (isObject(value)) {
       const all = expanded.map(({ properties }) => properties).filter(isObject);
       const declared = all.filter((properties) => !isOtherBranch(properties, value));
@@ -63,7 +61,10 @@ export function keysIn(args: unknown, { json: root }: CompiledSchema): ArgumentK
   return found;
 }
 
-/** The branches of a union are told apart by a key with a `const`, and one branch's keys are not another's. */
+/**
+ * The branches of a union are told apart by a key with a `const`. The keys of a branch that was not chosen do not count
+ * as declared.
+ */
 function isOtherBranch(properties: SchemaNode, value: SchemaNode): boolean {
   return Object.entries(value).some(([key, sent]) => {
     const tag = dig(properties, key, "const");

@@ -1,4 +1,5 @@
-// A JSON Schema as tools really list them, compiled. Nothing is fetched, coerced or filled in.
+// Compiles a JSON Schema as tools really write them, which is often not quite to the standard. Nothing is fetched,
+// coerced or filled in.
 
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020, type ErrorObject, type Format, type Options } from "ajv/dist/2020.js";
@@ -6,18 +7,21 @@ import formats from "ajv-formats";
 import { isObject } from "../../../text/json.js";
 
 export interface CompiledSchema {
-  /** As it was compiled. */
+  /** The schema after our adjustments. */
   json: unknown;
   /** Every key that it declares, at any depth. */
   keys: Set<string>;
   /** Its patterns that JavaScript cannot compile. They are not checked. */
   skippedPatterns: string[];
-  /** It has a keyword whose check may take longer than the arguments are long. */
+  /** The schema has a keyword, such as `pattern`, that can be slow to check even on short arguments. */
   mayBeSlow: boolean;
   errorsIn(args: unknown): ErrorObject[];
 }
 
-/** `^[\w-.]+$` is an error to a Unicode expression, and `\p{L}` means nothing to any other. */
+/**
+ * We try a pattern with the Unicode flag and then without it. `^[\w-.]+$` is an error with the flag, but `\p{L}` needs
+ * it.
+ */
 function loosePattern(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags);
@@ -34,14 +38,14 @@ function compiles(source: unknown): boolean {
   }
 }
 
-/** Where Ajv's formats are stricter than the zod checks that they stand for. */
+/** For these formats Ajv is stricter than zod, which is what most servers really check with. */
 const LENIENT_FORMATS: Record<string, Format> = {
   uri: (text) => URL.canParse(text),
   url: (text) => URL.canParse(text),
   "uri-reference": true,
   time: formats.default.get("iso-time"),
 };
-/** zod lists these with the very pattern that it checks, which may allow more than the format does. */
+/** zod lists these formats together with the pattern that it really checks, and the pattern may allow more. */
 const FORMATS_WITH_PATTERN = new Set<unknown>(["date-time", "time", "duration", "email"]);
 
 const SLOW_KEYWORD = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[Rr]ef)":/;
@@ -64,7 +68,7 @@ const SCHEMA_KEYWORDS =
   "items prefixItems additionalItems additionalProperties anyOf oneOf allOf not if then else".split(" ");
 const SCHEMA_MAP_KEYWORDS = ["properties", "patternProperties", "$defs", "definitions"];
 
-/** Throws an Error that says why, if it does not compile. */
+/** If the schema does not compile, this throws an error that `whyNotCompiled` can explain. */
 export function compileSchema(listed: unknown): CompiledSchema {
   const keys = new Set<string>();
   const skippedPatterns: string[] = [];
@@ -73,7 +77,7 @@ export function compileSchema(listed: unknown): CompiledSchema {
   function prepared(node: unknown): unknown {
     if (typeof node === "boolean") return node;
     if (!isObject(node)) throw new Error(`${JSON.stringify(node)} is where a schema should be`);
-    // To Ajv, `id` is an error and `$async` makes every call valid.
+    // We drop `id`, which Ajv treats as an error, and `$async`, which would make every call valid.
     const { id: _id, $async: _async, nullable, ...copy } = node;
     hasTuple ||= Array.isArray(node.items);
     if (copy.pattern !== undefined && !compiles(copy.pattern)) {
@@ -83,8 +87,10 @@ export function compileSchema(listed: unknown): CompiledSchema {
     const badKeys = Object.keys(Object(copy.patternProperties)).filter((source) => !compiles(source));
     if (badKeys.length > 0) copy.patternProperties = { "": true };
     skippedPatterns.push(...badKeys);
-    if (copy.pattern !== undefined && FORMATS_WITH_PATTERN.has(copy.format))
-      [copy.patternFormat, copy.format] = [copy.format, undefined];
+    if (copy.pattern !== undefined && FORMATS_WITH_PATTERN.has(copy.format)) {
+      copy.patternFormat = copy.format;
+      copy.format = undefined;
+    }
     for (const word of SCHEMA_KEYWORDS) {
       const held = copy[word];
       if (held !== undefined) copy[word] = Array.isArray(held) ? held.map(prepared) : prepared(held);
@@ -100,7 +106,8 @@ export function compileSchema(listed: unknown): CompiledSchema {
   }
 
   const json = prepared(listed) as object;
-  // The drafts differ in how they write a tuple, and a schema's own `$schema` is often absent or wrong.
+  // The drafts of JSON Schema write a tuple differently. We go by what the schema does, because its `$schema` is often
+  // absent or wrong.
   const ajv = hasTuple ? new Ajv2019(LOOSE) : new Ajv2020(LOOSE);
   formats.default(ajv);
   for (const [name, format] of Object.entries(LENIENT_FORMATS)) ajv.addFormat(name, format);
@@ -114,7 +121,7 @@ export function compileSchema(listed: unknown): CompiledSchema {
   };
 }
 
-/** Why `compile` threw. */
+/** Explains an error that `compileSchema` threw. */
 export function whyNotCompiled(error: unknown): string {
   const { missingRef, missingSchema, message } = error as Error & { missingRef?: string; missingSchema?: string };
   if (missingRef === undefined) return message;

@@ -1,4 +1,4 @@
-// Arguments and a schema -> what is wrong with them.
+// Lists what is wrong with a call's arguments according to a schema.
 
 import type { ErrorObject } from "ajv";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
@@ -9,16 +9,16 @@ import { withinLimits } from "./limits.js";
 import type { CompiledSchema } from "./schema.js";
 
 export interface Violation {
-  /** A path and a keyword: what a server either enforces or does not. */
+  /** A path and a keyword, such as `limit maximum`. A server either enforces each kind or does not. */
   kind: string;
-  /** As `edits[].line`. Empty for the arguments as a whole. */
+  /** A path such as `edits[].line`. It is empty for the arguments as a whole. */
   field: string;
   pattern: string;
-  /** What was sent. Undefined where a key is missing or extra. */
+  /** The value that was sent. There is none if a key is missing or extra. */
   value?: unknown;
   /** Set if the violation is a key that the schema does not allow. */
   extraKey?: string;
-  /** Set if it is a missing key: the one undeclared key that was sent beside it, or else null. */
+  /** Set if the violation is a missing key. It is the one undeclared key that was sent instead, or else null. */
   instead?: string | null;
 }
 
@@ -26,7 +26,7 @@ const CHOICES_SHOWN = 12;
 const MAX_PROBLEM = 100;
 const MAX_VIOLATIONS = 1000;
 
-/** Undefined if the arguments are too slow or too deep to check. */
+/** Returns undefined if the arguments are too slow or too deeply nested to check. */
 export function violationsIn(args: unknown, schema: CompiledSchema): Violation[] | undefined {
   return withinLimits(schema, () =>
     withoutBranches(schema.errorsIn(args))
@@ -35,12 +35,14 @@ export function violationsIn(args: unknown, schema: CompiledSchema): Violation[]
   );
 }
 
-/** A second complaint about a field follows from the first. */
+/** Keeps only the first complaint about each field, because later ones follow from it. */
 export function firstOfEachField(violations: Violation[]): Violation[] {
   return violations.filter(({ field }, index) => violations.findIndex((other) => other.field === field) === index);
 }
 
-/** Ajv reports why each branch of a union failed, and then the union. */
+/**
+ * Ajv reports why each branch of a union failed, and then that the union did. We replace all of that with what matters.
+ */
 function withoutBranches(errors: ErrorObject[]): ErrorObject[] {
   const kept: ErrorObject[] = [];
   for (const error of errors) {
@@ -53,7 +55,7 @@ function withoutBranches(errors: ErrorObject[]): ErrorObject[] {
   return kept;
 }
 
-/** If only one branch is of the value's type, that is the one that the model meant. */
+/** If only one branch has the value's type, that is the branch that the model meant, and we report its errors. */
 function ofUnion(union: ErrorObject, inBranches: ErrorObject[]): ErrorObject[] {
   const branches = listAt(union, "schema").length;
   if (branches === 0 || union.params.passingSchemas) return [union];
@@ -74,14 +76,13 @@ function choicesOf({ keyword, params }: ErrorObject): unknown[] | undefined {
 function violationOf(error: ErrorObject, { keys }: CompiledSchema): Violation {
   const { keyword, instancePath, params, data } = error;
   const steps = instancePath.split("/").slice(1);
-  // The keys of a map are data, as an array's indices are.
-  const path = steps
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce(
-      (parent, key) =>
-        keys.has(key) ? childPath(parent, key) : /^\d+$/.test(key) ? `${parent}[]` : childPath(parent, "*"),
-      "",
-    );
+  let path = "";
+  for (const step of steps) {
+    const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    // A key that the schema does not declare belongs to a map. It is data, just as an array's index is.
+    if (keys.has(name)) path = childPath(path, name);
+    else path = /^\d+$/.test(name) ? `${path}[]` : childPath(path, "*");
+  }
   const extraKey: string | undefined = params.additionalProperty ?? params.unevaluatedProperty;
   const key: string | undefined = extraKey ?? params.missingProperty;
   const field = key === undefined ? path : childPath(path, key);
@@ -108,7 +109,7 @@ function problemOf(error: ErrorObject): string {
   if (choices) return `expected ${choices.length > 1 ? "one of " : ""}${listSome(choices, CHOICES_SHOWN)}`;
   if (keyword === "type")
     return `expected ${joinWords([...new Set<string>([params.type].flat())], "or")}, got ${jsonTypeOf(data)}`;
-  // zod lists a format together with its pattern, which nobody can read.
+  // zod lists a format together with its pattern, and the format's name is much easier to read.
   const format = firstOf(error.parentSchema, "format", "patternFormat");
   if ((keyword === "format" || keyword === "pattern") && format) return `expected the format ${format}`;
   if (keyword === "anyOf" || keyword === "oneOf")
