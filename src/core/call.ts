@@ -1,7 +1,7 @@
 import { parseJson } from "../text/json.js";
+import type { CallIdentity } from "./call-identity.js";
 import type { Diagnosis } from "./diagnosis.js";
 import type { CallResult } from "./outcome.js";
-import type { CallIdentity } from "./repeats.js";
 import type { ShellCommand } from "./shell-command.js";
 
 /**
@@ -81,4 +81,10 @@ export function conversationKey(call: Call): string {
 export function retryScope(call: Call): string {
   // `join` builds a new string. A concatenation would keep the whole block of log text in memory.
   return [call.tool, conversationKey(call)].join("\0");
+}
+
+/** A place in a log. */
+export interface LogPosition {
+  file: string;
+  line: number;
 }

@@ -1,25 +1,9 @@
 import type { Call } from "./call.js";
+import type { CallIdentity } from "./call-identity.js";
 import type { Outcome } from "./outcome.js";
 
 // Finds calls that appear more than once. For example, an agent that resumes a session often copies the old
 // conversation into a new file, and each of those calls must count only once.
-
-/** What tells one call from another. An id alone is not enough, because model servers reuse their ids. */
-export interface CallIdentity {
-  /** Made from the call's id, tool and arguments. */
-  key: string;
-  /** The id of the model's response. If two calls both have one, they are copies only if it is the same. */
-  response?: string | undefined;
-  /**
-   * The call's session and those that it was forked from. If two calls both have a family, they are copies only if the
-   * families overlap.
-   */
-  family?: string[] | undefined;
-  /**
-   * Numbers a stretch of the file within which no call is repeated. By default, each conversation is such a stretch.
-   */
-  part?: number | undefined;
-}
 
 interface KnownCall {
   /** The call itself, which is kept only while it waits for a result. */

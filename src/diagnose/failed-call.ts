@@ -1,4 +1,4 @@
-import type { LogPosition } from "../commands/mistakes/types.js";
+import type { LogPosition } from "../core/call.js";
 import type { Issue, Step } from "../core/diagnosis.js";
 import type { Blame } from "../core/outcome.js";
 

@@ -1,12 +1,12 @@
 // A format reports what it finds in a file to a CallBuilder, which pairs calls with their results and passes them on in
 // order.
 import { argsOf, type Call, type Labels } from "../core/call.js";
+import type { CallIdentity } from "../core/call-identity.js";
 import type { ReadOptions } from "../core/options/read-options.js";
 import { type CallResult, NO_RESULT } from "../core/outcome.js";
-import type { CallIdentity } from "../core/repeats.js";
 import { isNonEmpty, leavesOf, toName, valueAt } from "../text/json.js";
-import type { LogFormat } from "./format.js";
 import { prepareCall, resultToKeep, trimArgs } from "./helpers/apply-options.js";
+import type { ShellTools } from "./helpers/commands.js";
 import { Pairing } from "./helpers/pairing.js";
 import { BackgroundProcesses } from "./helpers/processes.js";
 import { toolsIn } from "./helpers/tool-list.js";
@@ -56,7 +56,7 @@ export class CallBuilder {
   private sampled = 0;
 
   constructor(
-    private readonly format: Pick<LogFormat, "name" | "shells">,
+    private readonly format: { name: string; shells?: ShellTools },
     private readonly file: FileState,
   ) {
     this.summary = file.summary;

@@ -9,7 +9,7 @@ import { asText } from "../text/json.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import type { Example, ReportedCause, ToolRow } from "./types.js";
 
-export const CAUSES_SHOWN = 10;
+const CAUSES_SHOWN = 10;
 const LATER_CAUSES_SHOWN = 4;
 const CHANGES_SHOWN = 6;
 const QUOTE_LENGTH = 400;

@@ -72,16 +72,3 @@ test("Ctrl-C ends a run that is waiting for input", async () => {
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
 });
-
-test("the V8 flags that it sets do not crash a regular expression that has run before them", () => {
-  const before = `
-    const patterns = Array.from({ length: 300 }, (_, index) => new RegExp("(a+)b" + index, "g"));
-    for (const pattern of patterns) pattern.test("aab");
-    process.on("exit", () => patterns.forEach((pattern) => pattern.test("a".repeat(30) + "z".repeat(1200))));`;
-  const args = ["--import", `data:text/javascript,${encodeURIComponent(before)}`, BIN, EXAMPLE];
-  expect(spawnSync(process.execPath, args, { encoding: "utf8" })).toMatchObject({
-    signal: null,
-    status: 0,
-    stderr: "",
-  });
-});

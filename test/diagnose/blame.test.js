@@ -1,6 +1,7 @@
 // The blame of each command and message in the fixtures, and that each listed rule is needed by one of them.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { causeOf } from "../../src/diagnose/causes/cause.ts";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
 import { RULES } from "../../src/diagnose/rules/index.ts";
 import { KINDS } from "../../src/diagnose/shell/programs.ts";
@@ -29,6 +30,12 @@ test.each(MESSAGES)("$message: $blame", async ({ message: err, blame }) => {
   expect(tools[0].blame[blame]).toBe(1);
 });
 
+test("each sample is recognised by the rule that it names", () => {
+  const ruleOfMessage = (message) => diagnose({ tool: "a", result: { outcome: "error", message } }).rule;
+  expect(COMMANDS.filter((sample) => verdictOf(sample).rule !== sample.rule)).toEqual([]);
+  expect(MESSAGES.filter(({ message, rule }) => ruleOfMessage(message) !== rule)).toEqual([]);
+});
+
 function verdictOf({ tool, command, exit, output }) {
   const { rule, blame, step, subject } =
     diagnose({
@@ -55,30 +62,36 @@ function alternativesOf(source) {
 const rulesWith = (key) =>
   RULES.filter((rule) => rule[key] && RULES.findLast((one) => one[key] === rule[key]) === rule);
 
-test.each(rulesWith("messagePattern"))("each alternative of the wording of $id has a message that needs it", (rule) => {
-  const patterns = MESSAGES.map(({ message }) => diagnose({ tool: "a", result: { outcome: "error", message } }))
-    .filter((diagnosis) => diagnosis.rule === rule.id)
-    .map(({ cause }) => cause.pattern);
-  const alternatives = alternativesOf(rule.messagePattern.source);
-  const idle = alternatives.filter((_, index) => {
-    const without = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), rule.messagePattern.flags);
-    return patterns.every((pattern) => without.test(pattern));
-  });
-  expect(idle).toEqual([]);
-});
+test.each(rulesWith("messagePattern"))(
+  "each alternative of the message pattern of $id has a message that needs it",
+  (rule) => {
+    const patterns = MESSAGES.filter((sample) => sample.rule === rule.id).map(
+      ({ message }) => causeOf("error", message).pattern,
+    );
+    const alternatives = alternativesOf(rule.messagePattern.source);
+    const idle = alternatives.filter((_, index) => {
+      const without = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), rule.messagePattern.flags);
+      return patterns.every((pattern) => without.test(pattern));
+    });
+    expect(idle).toEqual([]);
+  },
+);
 
-test.each(rulesWith("outputPattern"))("each alternative of the sign of $id has a command that needs it", (rule) => {
-  const { outputPattern } = rule;
-  const samples = COMMANDS.filter((sample) => verdictOf(sample).rule === rule.id);
-  const verdicts = () => samples.map((sample) => verdictOf(sample).said).join("\n");
-  const [whole, alternatives] = [verdicts(), alternativesOf(outputPattern.source)];
-  const idle = alternatives.filter((_, index) => {
-    rule.outputPattern = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), outputPattern.flags);
-    return verdicts() === whole;
-  });
-  rule.outputPattern = outputPattern;
-  expect(idle).toEqual([]);
-});
+test.each(rulesWith("outputPattern"))(
+  "each alternative of the output pattern of $id has a command that needs it",
+  (rule) => {
+    const { outputPattern } = rule;
+    const samples = COMMANDS.filter((sample) => sample.rule === rule.id);
+    const verdicts = () => samples.map((sample) => verdictOf(sample).said).join("\n");
+    const [whole, alternatives] = [verdicts(), alternativesOf(outputPattern.source)];
+    const idle = alternatives.filter((_, index) => {
+      rule.outputPattern = new RegExp(alternatives.toSpliced(index, 1, "(?!)").join("|"), outputPattern.flags);
+      return verdicts() === whole;
+    });
+    rule.outputPattern = outputPattern;
+    expect(idle).toEqual([]);
+  },
+);
 
 test.each([...KINDS.keys()])("kind %i of programs has a command that needs it", (index) => {
   const verdicts = () => COMMANDS.map((sample) => verdictOf(sample).said).join("\n");

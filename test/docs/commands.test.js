@@ -123,13 +123,13 @@ async function extendedBy(recipe, base, list, name) {
 }
 
 test("a kind of failure added as architecture.md says is found and advised on", async () => {
-  const { mistakes } = await extendedBy(0, "retired-image", "src/diagnose/rules/index.ts", "retiredImage");
+  const { mistakes } = await extendedBy(1, "retired-image", "src/diagnose/rules/index.ts", "retiredImage");
   const log = file(sessions(3, [failing("box start old-base", "image old-base has been retired")]));
   expect((await mistakes(log)).mistakes).toMatchObject([{ blame: "mistake", advice: "There is no image `old-base`." }]);
 });
 
 test("a format added as architecture.md says is recognised and counted", async () => {
-  const { analyze } = await extendedBy(1, "acme", "src/read/formats/index.ts", "acme");
+  const { analyze } = await extendedBy(2, "acme", "src/read/formats/index.ts", "acme");
   const line = { acme: 1, name: "grep", run: "r1", status: "ok" };
   expect(counts(await analyze(file(jsonl([{ ...line, status: "failed" }, line, line]))))).toEqual({ grep: "1/2 +1" });
 });

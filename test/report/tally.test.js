@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { parseOptions } from "../../src/core/options/options.ts";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
-import { addToTally, emptyTally, mergeTallies } from "../../src/report/tally.ts";
+import { mergeTallies } from "../../src/report/merge-tallies.ts";
+import { addToTally, emptyTally } from "../../src/report/tally.ts";
 import { times } from "../support.js";
 import { word } from "../word.js";
 

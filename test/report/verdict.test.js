@@ -24,6 +24,7 @@ test.each([
   ["5 of 8 has a lower bound of .306", [...bad(5, "missing field: a"), ...various(3)], "unclear"],
   ["5 of 7 has one of .359", [...bad(5, "missing field: a"), ...various(2)], "schema"],
   ["49 of 100 is under half", [...bad(49, "missing field: a"), ...failed(51, "")], "unclear"],
+  ["50 of 100 is exactly half, which is enough", [...bad(50, "missing field: a"), ...failed(50, "")], "schema", "of a"],
   ["one field", [...bad(3, "missing field: a"), ...bad(3, '"a" must be a string')], "schema", "of a"],
   ["one problem", [...bad(3, "missing field: a"), ...bad(3, "missing field: b")], "schema", "of a, b"],
   [

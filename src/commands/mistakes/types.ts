@@ -1,4 +1,6 @@
 // What `mistakes --json` prints. Programs rely on it, so a key may be added here, but never changed.
+
+import type { LogPosition } from "../../core/call.js";
 import type { Blame } from "../../core/outcome.js";
 import type { Example, REPORT_VERSION, StatedFix } from "../../report/types.js";
 
@@ -28,8 +30,6 @@ export interface Mistake extends Partial<BeforeAfter> {
   adviceByProject: ProjectAdvice[];
   examples: Example[];
 }
-
-export type LogPosition = Pick<Example, "file" | "line">;
 
 export interface MistakeList {
   version: typeof REPORT_VERSION;

@@ -18,7 +18,7 @@ export function stillRunning(handle: string, output: string = ""): CallResult {
 }
 
 /** If the agent itself stopped a process, that is not a failure. */
-export const STOPPED: ProcessUpdate = { exit: 0 };
+const STOPPED: ProcessUpdate = { exit: 0 };
 
 export class BackgroundProcesses {
   private readonly byHandle = new Map<string, { call: Call; output: string }>();

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseOptions } from "../../../src/core/options/options.ts";
 import { analyze, compare } from "../../../src/index.ts";
+import { emptyReadSummary } from "../../../src/read/summary.ts";
 import { toReport } from "../../../src/report/report.ts";
 import { addToTally, emptyTally } from "../../../src/report/tally.ts";
 import { cli, file, json, jsonl, seeded, times, tries } from "../../support.js";
@@ -139,7 +140,7 @@ describe("simulated traffic: 20 tools, 20 conversations of 25 calls, correlation
         }
       }
     }
-    return toReport(tally, { files: [], passedOver: [], replaced: 0 }, options, []);
+    return toReport(tally, emptyReadSummary(), options);
   }
 
   test("no change seldom raises an alarm, and a drop from 80% to 50% is caught", () => {

@@ -6,7 +6,7 @@ const LISTS = [
   ["unwrap", "REPEATED_ARGUMENTS"],
   ["placeholders", "NAME_REPLACEMENTS"],
   ["sentence", "TRIMS"],
-  ["telling-line", "SUMMARIES"],
+  ["error-line", "SUMMARIES"],
   ["clauses", "LAYOUTS"],
   ["grammar", "PLACES"],
   ["grammar", "NAMED_KEYS"],
