@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changesBetween } from "../../../src/fixes/argument-diff.ts";
+import { changesBetween } from "../../../src/text/json-diff.ts";
 import { cli, failing, json, jsonl, sessions } from "../../support.js";
 
 const fail = (conversation, retry, field, args) => ({

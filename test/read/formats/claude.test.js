@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { counts, json, jsonl, transcript } from "../../support.js";
 
 test.each([
-  ["the user's own words begin a turn", {}, "2/2"],
+  ["the user's own words begin a turn", {}, "2/2 +0"],
   ["a line that Claude Code wrote in the user's name does not", { isMeta: true }, "1/1 +1"],
 ])("%s", async (_, flags, expected) => {
   const [firstCall, firstResult, ...second] = transcript("s", [
