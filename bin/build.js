@@ -5,6 +5,20 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
+// Importing one of Node's modules loads all of its optional parts, such as the streams of node:fs. Requiring it
+// does not, and that saves a tenth of a small run.
+const requireNodeModules = {
+  name: "require-node-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "required" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/scan/threads/worker.ts" },
@@ -13,6 +27,7 @@ const { metafile } = await build({
   splitting: true,
   minifyWhitespace: true,
   metafile: true,
+  plugins: [requireNodeModules],
   format: "esm",
   platform: "node",
   target: "node20",

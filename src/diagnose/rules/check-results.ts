@@ -1,5 +1,8 @@
-// Failures that are not mistakes. The call was right, and its failure is the answer that it asked for: failing tests,
-// lint errors, a broken build or a merge conflict.
+// Failures that are not mistakes. The call was right, and its failure is the answer that it asked for: failing
+// tests, lint errors, a broken build or a merge conflict.
+//
+// Some patterns find a rare word first, and check the start of its line in a lookbehind. That is much faster than
+// trying the whole pattern on every line.
 
 import type { Step } from "../../core/diagnosis.js";
 import { HOOK_FAILED, LINT_PROBLEMS, MERGE_CONFLICT } from "../causes/check-reports.js";
@@ -55,7 +58,8 @@ export const redTests: Rule = {
     "red-tests",
     /test|spec|jest|mocha|unit/,
     linePattern`
-      ^[^\w\n]{0,8}(?:\[[\w:-]+\] )?(?:(?:TEST )?FAIL(?:ED|URES!)?\b|\(fail\)|not ok \d)|^(?:[^\w\n]{0,80}|.{0,60}(?:[:,|;] +|  | with ))[1-9]\d* (?:tests? )?(?:failed|failing|fail$|failures?\b)
+      ^[^\w\n]{0,8}(?:\[[\w:-]+\] )?(?:(?:TEST )?FAIL(?:ED|URES!)?\b|\(fail\)|not ok \d)
+      | fail(?:ed|ing|$|ures?\b)(?<=^(?:[^\w\n]{0,80}|.{0,60}(?:[:,|;] +|  | with ))[1-9]\d*(?: tests?)? \w+)
       |^=+ [1-9]\d* errors? in |test result: FAILED|(?:Failures|Failed): +[1-9]|^\W{1,3}fail [1-9]|^Test [Cc]ase .* failed|^✘ Test `,
   ),
   messagePattern: /^no (?:matches|results)(?: found)?(?: for .*)?$/i,
@@ -82,7 +86,7 @@ export const brokenBuild = checkResult(
   "broken-build",
   BUILDERS,
   linePattern`
-    error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)| ): (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: 
+    error (?:TS|CS)\d+|^error\[E\d+\]|could not compile|: (?:fatal )?error\b(?<=^.{1,300}\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\)| ): (?:fatal )?error)|^(?:vet: )?\S+\.go:\d+:\d+: 
     |Failed to compile|error during build|^error.*\n *--> \S+:\d+`,
 );
 

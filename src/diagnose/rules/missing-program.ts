@@ -10,7 +10,7 @@ import { programBaseName } from "../shell/programs.js";
 
 /** Matches `foo: The term 'foo' is not recognized as a name of a cmdlet`, also in other languages. */
 const IN_POWERSHELL =
-  /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|.*['"“„].*[Cc]mdlet)/;
+  /^pwsh: \S+: .*CommandNotFound|^(?:pwsh: )?\S+ ?: (?:The term '.*' is not recognized|(?=.*[Cc]mdlet).*['"“„].*[Cc]mdlet)/;
 const IN_CMD = /^'[^'\n]+' (?:is not recognized as an internal|不是内部或外部命令)/;
 /** Each of these captures the name of the missing program. */
 const NAMES = [

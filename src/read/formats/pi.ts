@@ -19,7 +19,7 @@ import {
   unflaggedResult,
 } from "../helpers/results.js";
 import { textOf } from "../helpers/wrapping.js";
-import { type Query, storedText } from "../input/database.js";
+import type { Query } from "../input/database.js";
 import type { RecordPosition } from "../input/parsed-item.js";
 
 export const PI_MARKERS: Markers = [
@@ -164,7 +164,7 @@ type EntryContext = Omit<PendingCall, "tool">;
 
 function* entriesIn(query: Query): Iterable<unknown> {
   for (const row of query("select event_json, event_zstd from transcript_events order by session_id, seq"))
-    yield parseJson(storedText(row.event_json ?? row.event_zstd));
+    yield parseJson(asText(row.event_json ?? row.event_zstd));
 }
 
 export const pi: LogFormat = {

@@ -3,9 +3,10 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import zlib from "node:zlib";
 
 export type DatabaseRow = Record<string, unknown>;
+
+/** Runs a query. A column that holds text compressed with zstd is returned as that text. */
 export type Query = (sql: string, ...values: unknown[]) => Iterable<DatabaseRow>;
 
 /** The part of `node:sqlite` that we use. We declare it here because Node 20, whose types we build with, lacks it. */
@@ -15,15 +16,10 @@ interface Sqlite {
     options: { readOnly: boolean },
   ) => { prepare(sql: string): { iterate(...values: unknown[]): Iterable<DatabaseRow> }; close(): void };
 }
-const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (bytes: Uint8Array) => Buffer };
+type Zlib = { zstdDecompressSync?: (bytes: Uint8Array) => Buffer };
 
 /** Thrown for a database that cannot be read on this machine, or in its present state. */
 export class DatabaseError extends Error {}
-
-/** Reads a column that holds either text or text compressed with zstd. */
-export function storedText(value: unknown): string {
-  return value instanceof Uint8Array ? `${zstdDecompressSync?.(value)}` : `${value}`;
-}
 
 /** Opens the database, and yields the records that `recordsIn` makes from its rows. */
 export async function* readDatabase(
@@ -31,14 +27,21 @@ export async function* readDatabase(
   recordsIn: (query: Query) => Iterable<unknown>,
 ): AsyncIterable<unknown> {
   const moduleName = "node:sqlite";
+  const { zstdDecompressSync: unpack } = (await import("node:zlib")) as Zlib;
   // We need SQLite to open a URL. The Node release that added this also added zstd, so we test for that.
-  if (!zstdDecompressSync)
-    throw new DatabaseError(`reading it needs Node 22.15 or later, and this is ${process.versions.node}`);
+  if (!unpack) throw new DatabaseError(`reading it needs Node 22.15 or later, and this is ${process.versions.node}`);
   const { DatabaseSync }: Sqlite = await import(moduleName);
   try {
     const database = new DatabaseSync(locationOf(realpathSync(path)), { readOnly: true });
     try {
-      yield* recordsIn((sql, ...values) => database.prepare(sql).iterate(...values));
+      yield* recordsIn(function* (sql, ...values) {
+        for (const row of database.prepare(sql).iterate(...values)) {
+          for (const [column, value] of Object.entries(row)) {
+            if (value instanceof Uint8Array) row[column] = unpack(value).toString();
+          }
+          yield row;
+        }
+      });
     } finally {
       database.close();
     }
