@@ -35,6 +35,8 @@ export interface Call {
   parent?: string | undefined;
   /** Lets us recognise the call if another file shows it again. */
   identity?: CallIdentity | undefined;
+  /** The tool is part of a coding agent, as Claude Code's `Read` is, so the user cannot change it. */
+  isBuiltIn?: boolean | undefined;
   /** What a shell call ran. */
   command?: ShellCommand | undefined;
   /** The folder in which the conversation began. */

@@ -24,7 +24,9 @@ export interface CallResult {
   readonly message?: string | undefined;
   /** A command's exit code, if it is not 0. */
   readonly exit?: number | undefined;
-  /** The log has no error flag for this result, so we judged it by its text. */
+  /** The log does not mark the result as failed, and the text rule has not judged it yet. */
+  readonly isUnflagged?: boolean;
+  /** The log does not mark this failure. We found it by its text. */
   readonly byText?: boolean | undefined;
   /** The result counts as `ok`, but its text reads like an error. */
   readonly looksFailed?: boolean | undefined;

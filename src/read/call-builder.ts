@@ -17,7 +17,18 @@ import { signatureOf, type UnreadCalls } from "./unread-calls.js";
 export interface PendingCall
   extends Pick<
     Call,
-    "args" | "line" | "conversation" | "parent" | "turn" | "batch" | "directory" | "cwd" | "retry" | "time" | "labels"
+    | "args"
+    | "line"
+    | "conversation"
+    | "parent"
+    | "turn"
+    | "batch"
+    | "directory"
+    | "cwd"
+    | "retry"
+    | "time"
+    | "labels"
+    | "isBuiltIn"
   > {
   /** The builder checks that this is a name. */
   tool: unknown;
@@ -56,7 +67,11 @@ export class CallBuilder {
   private sampled = 0;
 
   constructor(
-    private readonly format: { name: string; shells?: ShellTools },
+    private readonly format: {
+      name: string;
+      shells?: ShellTools;
+      isBuiltIn?(tool: string, server: string | undefined): boolean;
+    },
     private readonly file: FileState,
   ) {
     this.summary = file.summary;
@@ -102,6 +117,11 @@ export class CallBuilder {
     call.result = resultToKeep(call, result, this.readOptions);
     trimArgs(call, this.readOptions);
     this.pairing.requeue(call);
+  }
+
+  /** While this is on, no call is passed on, because a later record may still change the result of any of them. */
+  holdAllCalls(isOn: boolean): void {
+    this.pairing.holdsAll = isOn;
   }
 
   /** Takes back a call that turned out not to be one, or to be a copy. */
@@ -152,6 +172,7 @@ export class CallBuilder {
       tool,
       args,
       schema: this.schemas.get(tool),
+      isBuiltIn: pending.isBuiltIn ?? this.format.isBuiltIn?.(tool, labels?.server),
       command: undefined,
       result: NO_RESULT,
       diagnosis: undefined,

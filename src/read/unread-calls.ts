@@ -7,7 +7,7 @@ import { argsOf, type Call } from "../core/call.js";
 import { NO_RESULT } from "../core/outcome.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
-import { asText, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";
+import { asText, dig, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";
 import { memoised } from "../text/memo.js";
 import type { UnreadType } from "./summary.js";
 
@@ -136,6 +136,8 @@ export class UnreadCalls {
       for (const below in part) {
         const value = (part as Record<string, unknown>)[below];
         if (typeof value === "object" && !DEFINITION_KEYS.has(below)) this.visit(value, below, line, depth - 1);
+        else if (typeof value === "string" && value.startsWith("[") && CALL_LIST_KEY.test(below))
+          this.visitText(value, below, line);
       }
     }
   }
@@ -187,7 +189,21 @@ function wrappedIdIn(part: Record<string, unknown>): string | undefined {
 function isSummary(part: Record<string, unknown>): boolean {
   const holdsText = (value: unknown): boolean => leavesOf(value, 4).some(([, leaf]) => typeof leaf === "string");
   const ofOneCall = firstOf(part, ...CALL_KEYS, ...ARGS_KEYS, "command", "function");
-  return ofOneCall === undefined && !Object.values(part).some((value) => [value].flat().some(holdsText));
+  return (
+    ofOneCall === undefined &&
+    !Object.entries(part).some(([key, value]) => !DEFINITION_KEYS.has(key) && [value].flat().some(holdsText))
+  );
+}
+
+/** A definition has a schema where a call has its arguments. */
+function isDefinition(part: Record<string, unknown>): boolean {
+  const named = isObject(part.function) ? part.function : part;
+  const schema = firstOf(named, "parameters", "input_schema", "inputSchema");
+  return (
+    dig(schema, "type") === "object" &&
+    isObject(dig(schema, "properties") ?? {}) &&
+    firstOf(named, ...ARGS_KEYS) === undefined
+  );
 }
 
 function looksLikeCall(
@@ -197,7 +213,7 @@ function looksLikeCall(
   callId: string | undefined,
 ): "sure" | "maybe" | undefined {
   if (CALL_LIST_KEY.test(key) || (CALL_TYPE.test(type) && !RESULT_TYPE.test(type)))
-    return isSummary(part) ? undefined : "sure";
+    return isSummary(part) || isDefinition(part) ? undefined : "sure";
   if (typeof part.key === "string" && TOOL_ATTRIBUTE.test(part.key)) return "sure";
   if ("command" in part && firstOf(part, "exit_code", "exitCode") !== undefined && "id" in part) return "sure";
   if (key === "item" && "status" in part && !("content" in part)) return "sure";

@@ -8,7 +8,7 @@ export interface NotedCounts {
   repeats: number;
   /** Failed native lines that were left out because they do not say whether they are retries. */
   failedWithoutRetry: number;
-  /** Calls that were judged by their text, because the log has no error flag for them. */
+  /** Failures that the log does not mark, and that the text rule found. */
   byText: number;
   /** Calls that lack something that an option may need. */
   noTime: number;

@@ -12,7 +12,7 @@ import { checkGate } from "./gate.js";
 import { type FollowUpOf, toReportedCause } from "./reported-cause.js";
 import { rowOrder } from "./row-order.js";
 import type { RowTally, Tally } from "./tally.js";
-import { REPORT_VERSION, type Report, type ToolRow } from "./types.js";
+import { COUNTING_RULES, REPORT_VERSION, type Report, type ToolRow } from "./types.js";
 import { verdictOf } from "./verdict.js";
 import { warningText } from "./warning-text.js";
 import { warningsOf } from "./warnings.js";
@@ -28,6 +28,7 @@ export function toReport(tally: Tally, summary: ReadSummary, options: Options, f
   const report: Report = {
     version: REPORT_VERSION,
     causeRules: CAUSE_RULES,
+    countingRules: COUNTING_RULES,
     rule: countingOptionsOf(options),
     sources: summary.files.flatMap(({ file, formats }) =>
       formats.map((format) => ({ file, format, retries: appliedRule(options.retries, format) })),
@@ -48,6 +49,7 @@ export function toReport(tally: Tally, summary: ReadSummary, options: Options, f
     otherEvents: totalOf(summary, "otherEvents"),
     repeats: tally.noted.repeats + totalOf(summary, "repeats") + summary.replaced,
     failedWithoutRetry: tally.noted.failedWithoutRetry,
+    failedByText: tally.noted.byText,
     passedOver: summary.passedOver.length,
     tools,
     gate: null,

@@ -115,6 +115,7 @@ const rule = z.object({
   from: optionalText,
   map: optionalList,
   errorPattern: optionalList,
+  okPattern: optionalList,
   toolFrom: optionalText,
   programs: z.boolean().optional(),
 } satisfies Record<keyof CountingOptions, z.ZodType>);
@@ -122,6 +123,7 @@ const rule = z.object({
 export const reportSchema = z.object({
   version: z.literal(REPORT_VERSION),
   causeRules: z.int().optional().describe("The edition of the rules that grouped its causes."),
+  countingRules: z.int().optional().describe("The edition of the rules that decided each call's outcome."),
   rule: rule.describe("The options that decided the counts."),
   sources: z.array(
     z.object({
@@ -146,6 +148,9 @@ export const reportSchema = z.object({
   otherEvents: count.default(0).describe("Records and lines of text that are no calls."),
   repeats: count.default(0).describe("Copies of a call that were dropped."),
   failedWithoutRetry: count.default(0).describe("Of the calls that are excluded as `noRetry`: those that failed."),
+  failedByText: count
+    .default(0)
+    .describe("Failed calls that the log does not mark, and that were found by their text."),
   passedOver: count.default(0).describe("Files in a folder that were not logs."),
   tools: z.array(row),
   gate: gate.nullable(),

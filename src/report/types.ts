@@ -9,10 +9,18 @@ import type { AppliedRule } from "../core/retries.js";
 
 export const REPORT_VERSION = 1;
 
+/**
+ * Increase this whenever a change gives some call in a transcript, a trace or a history a different outcome.
+ * `compare` then knows that a lower rate may be our correction, and not the user's regression.
+ */
+export const COUNTING_RULES = 2;
+
 export interface Report {
   version: typeof REPORT_VERSION;
   /** The edition of the rules that grouped the causes. Cause ids can be compared only within one edition. */
   causeRules?: number | undefined;
+  /** The edition of the rules that decided each call's outcome. Rates can be compared only within one edition. */
+  countingRules?: number | undefined;
   rule: CountingOptions;
   sources: { file: string; format: string; retries: AppliedRule }[];
   totals: {
@@ -38,6 +46,8 @@ export interface Report {
   repeats: number;
   /** How many of the calls that were excluded as `noRetry` failed. */
   failedWithoutRetry: number;
+  /** Failed calls that the log does not mark, and that we found by their text. */
+  failedByText: number;
   /** Files in a folder that were not logs. */
   passedOver: number;
   tools: ToolRow[];

@@ -24,7 +24,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   subagents: inLogs("the calls of OpenCode's subagents are not in it. Its database, which --local finds, has them."),
   background: inLogs("a command went on in the background and its exit was not logged, so it counts as a success."),
   mcpErrors: inLogs(
-    "the framework dropped MCP's isError, so a server's own errors may count as successes. The server's traffic has them.",
+    "the framework dropped MCP's isError, so an error that does not read like one counts as a success. The server's traffic has the flag.",
   ),
   toolSpans: inLogs(
     "the AI SDK writes no span for rejected arguments or an unknown tool, so the rates are too high. Traces that record the model's messages have them.",
@@ -56,8 +56,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   orphans: ({ count }) =>
     `left out ${plural(count, "result")} whose call is not in the same file. Is the start of the log missing?`,
   readTwice: ({ about }) => `read more than once, since the paths overlap: ${listSome(about)}. Name each file once.`,
-  byText: ({ count }) =>
-    `${plural(count, "result")} had no failure flag and ${count === 1 ? "was" : "were"} judged by text alone. If your tools word their errors otherwise, add --error-pattern REGEX.`,
+
   looksFailed: ({ about }) =>
     `some successes look like errors: ${listSome(about, 5)}. To count them as failures, add --error-pattern REGEX.`,
   causesCapped: ({ about }) =>

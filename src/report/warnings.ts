@@ -33,7 +33,6 @@ export type WarningKind =
   | "noCalls"
   | "orphans"
   | "readTwice"
-  | "byText"
   | "looksFailed"
   | "causesCapped"
   | "findingsCapped"
@@ -139,11 +138,10 @@ function isStateless(summary: ReadSummary): boolean {
   return connections >= MIN_STATELESS_CONNECTIONS && connections === totalOf(summary, "singleCallConnections");
 }
 
-function aboutResults({ rows, noted }: Tally): Warning[] {
+function aboutResults({ rows }: Tally): Warning[] {
   const all = [...rows.values()];
   const garbled = new Set(all.map(({ tool }) => tool).filter((tool) => tool.includes("\ufffd")));
   return [
-    ...warnIfAny("byText", noted.byText),
     ...warnAbout(
       "looksFailed",
       countByTool(all, (row) => row.looksFailed),

@@ -54,12 +54,8 @@ export class Cache {
   constructor({ XDG_CACHE_HOME = "", HOME }: NodeJS.ProcessEnv, readOptions: ReadOptions) {
     this.folder = join(isAbsolute(XDG_CACHE_HOME) ? XDG_CACHE_HOME : join(HOME || homedir(), ".cache"), "first-try");
     const zone = [process.env.TZ, Intl.DateTimeFormat().resolvedOptions().timeZone];
-    this.settingsKey = JSON.stringify([
-      buildId(),
-      process.version,
-      zone,
-      { ...readOptions, errorPatterns: readOptions.errorPatterns.map(String) },
-    ]);
+    const patterns = [readOptions.errorPatterns.map(String), readOptions.okPatterns.map(String)];
+    this.settingsKey = JSON.stringify([buildId(), process.version, zone, readOptions, patterns]);
     ignoringErrors(() => fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 }));
   }
 

@@ -52,10 +52,10 @@ function needsDiagnosis(call: Call, readOptions: ReadOptions): boolean {
 
 /** Drops a successful command's output. If the output shows a hidden failure, that line is kept. */
 function withoutOutput({ result, diagnosis }: Call): Call["result"] {
-  const { byText, looksFailed, running, message } = result;
+  const { looksFailed, running, message } = result;
   if (diagnosis) return { ...result, hidden: true, message: result.hidden ? message : diagnosis.message };
   const isSilent = !message?.trim();
-  return byText || looksFailed || running || isSilent ? { outcome: "ok", byText, looksFailed, running, isSilent } : OK;
+  return looksFailed || running || isSilent ? { outcome: "ok", looksFailed, running, isSilent } : OK;
 }
 
 /**

@@ -14,10 +14,10 @@ export function regressionLines(
   if (!gate) return [];
   const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
   const worse = tools.filter(({ change }) => change === "worse");
-  const why =
-    gate.blind.length > 0
-      ? "a log was not read whole."
-      : `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
+  let why = `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
+  if (gate.blind.length > 0) why = "a log was not read whole.";
+  if (gate.oldBaseline && worse.length > 0)
+    why = "an earlier release counted the baseline by other rules. Save a new baseline, and compare again.";
   const headline = {
     pass: `gate passed: ${judged}, none worse.`,
     fail: `gate failed: worse for ${worse.length} of ${judged}.`,

@@ -50,7 +50,9 @@ export function compareReports(before: Report, after: Report, options: Compariso
   };
   const lapsed = names.filter((tool) => isJudgedIn(was, tool) && !isJudgedIn(now, tool));
   const canPass = judged.length > 0 && blind.length === 0;
-  const status = tools.some(({ change }) => change === "worse") ? "fail" : canPass ? "pass" : "undecided";
+  const oldBaseline = hasOlderCountingRules(before, after);
+  let status: "pass" | "fail" | "undecided" = canPass ? "pass" : "undecided";
+  if (tools.some(({ change }) => change === "worse")) status = oldBaseline ? "undecided" : "fail";
   const warnings = [
     ...before.warnings.map((warning) => `before: ${warning}`),
     ...after.warnings.map((warning) => `after: ${warning}`),
@@ -59,9 +61,19 @@ export function compareReports(before: Report, after: Report, options: Compariso
   return {
     version: REPORT_VERSION,
     tools,
-    gate: options.failOnRegression ? { status, blind, lapsed } : null,
+    gate: options.failOnRegression ? { status, blind, lapsed, oldBaseline } : null,
     warnings,
   };
+}
+
+/**
+ * A newer release may find failures that an older one missed. Native lines state their own outcome, so they are not
+ * affected.
+ */
+function hasOlderCountingRules(before: Report, after: Report): boolean {
+  // Release 0.3.0 recorded only `causeRules`, and earlier releases recorded neither.
+  const edition = ({ countingRules, causeRules }: Report): number => countingRules ?? causeRules ?? 0;
+  return edition(before) < edition(after) && before.sources.some(({ format }) => format !== "native");
 }
 
 function compareTool(
@@ -159,6 +171,11 @@ function requireSameRule(before: CountingOptions, after: CountingOptions): void 
 
 function caveats(before: Report, after: Report, options: ComparisonOptions): string[] {
   const found: string[] = [];
+  if (hasOlderCountingRules(before, after)) {
+    found.push(
+      "the baseline was saved by an earlier release, which missed some failures, so a rate may seem to have fallen. Save a new baseline: first-try --json OLD_LOG > FILE",
+    );
+  }
   const rules = (report: Report): string =>
     [...new Set(report.sources.map(({ retries }) => retries))].sort().join(" and ");
   const logged = (report: Report): boolean => report.sources.some(({ retries }) => retries === "logged");

@@ -36,6 +36,8 @@ export interface Comparison {
     blind: ("before" | "after")[];
     /** The tools that had enough calls to be judged before, but no longer do. */
     lapsed: string[];
+    /** An earlier release counted the baseline, so a tool that looks worse may not be. */
+    oldBaseline: boolean;
   } | null;
   warnings: string[];
 }

@@ -9,6 +9,7 @@ export interface ReadOptions {
   /** The `--map` options as they were typed, such as `tool=data.name`. */
   map: string[];
   errorPatterns: RegExp[];
+  okPatterns: RegExp[];
   toolFrom: string | undefined;
   /** The labels that the run groups or filters by. A reader may leave out the others. */
   labels: string[];
@@ -48,6 +49,7 @@ export function readOptionsOf(options: Options, needs?: FieldsNeeded): ReadOptio
     from: options.from,
     map: options.map,
     errorPatterns: options.errorPattern,
+    okPatterns: options.okPattern,
     toolFrom: options.toolFrom,
     keepsExtraKeys: false,
     schemas: false,

@@ -22,6 +22,7 @@ export interface AnalyzeOptions extends GateOptions {
   from?: string | undefined;
   map?: OneOrMany<string>;
   errorPattern?: OneOrMany<string | RegExp>;
+  okPattern?: OneOrMany<string | RegExp>;
   toolFrom?: string | undefined;
   programs?: boolean | undefined;
   strict?: boolean | undefined;
@@ -48,6 +49,7 @@ export interface CountingOptions {
   from?: string | undefined;
   map?: string[] | undefined;
   errorPattern?: string[] | undefined;
+  okPattern?: string[] | undefined;
   toolFrom?: string | undefined;
   programs?: boolean | undefined;
 }

@@ -108,3 +108,7 @@ export function threshold(given: unknown): Threshold {
   const scale = percent || value > 1 ? 100n : 1n;
   return { glob, numerator: BigInt(whole + decimals), denominator: scale * 10n ** BigInt(decimals.length) };
 }
+
+export function patternsAsText(patterns: RegExp[]): string[] {
+  return patterns.map((pattern) => (pattern.flags ? `${pattern}` : pattern.source));
+}

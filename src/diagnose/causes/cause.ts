@@ -16,7 +16,7 @@ import { unwrap } from "./unwrap.js";
  * Increase this whenever a change gives some message a different cause. `compare` then knows not to report the
  * difference as a new cause.
  */
-export const CAUSE_RULES = 1;
+export const CAUSE_RULES = 2;
 
 type CauseText = Pick<Cause, "kind" | "pattern" | "issues">;
 

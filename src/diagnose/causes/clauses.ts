@@ -3,6 +3,7 @@
 
 import { STRING_LITERAL, unquote } from "../../text/literals.js";
 import { anyWord, applyRewrites, regex } from "../../text/regex.js";
+import { BINDER_REWRITES, FROM_A_BINDER } from "./binders.js";
 import { fromException } from "./error-line.js";
 
 /** A field's path as validators write it: `a.b`, `a[0].b`, `a.0.b`, `/a/0/b`, `$.a`, `['a'][0]`. */
@@ -99,7 +100,8 @@ const HEADING = regex("i")`
   |^(?:参数|请求|输入)?(?:校验|验证)?(?:错误|失败)[:：]`;
 
 export function clauses(message: string): string[] {
-  const all = message.split(/\r?\n/);
+  const plain = FROM_A_BINDER.test(message) ? applyRewrites(message.trim(), BINDER_REWRITES) : message;
+  const all = plain.split(/\r?\n/);
   const text = (fromException(all) ?? all).join("\n");
   const list = clausesFromJson(text);
   const lines = list.length > 0 ? list : applyRewrites(text.replace(/^(.{2000}).+/gm, "$1"), LAYOUTS).split("\n");

@@ -34,8 +34,18 @@ const MAX_LAYERS = 4;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.
 const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|MCP error|ing (?:the )?tool/;
 
-export function unwrap(message: string): string {
+/**
+ * Matches LangGraph's `Error: ValueError('the shelf is locked')`. Left in its quotes, the message would become a
+ * placeholder.
+ */
+const PYTHON_EXCEPTION = regex()`^Error: (\w+)\((${STRING_LITERAL})\)(?:\s*Please fix your mistakes\.)?\s*$`;
+
+export function unwrap(whole: string): string {
+  const [, exception, literal] = PYTHON_EXCEPTION.exec(whole) ?? [];
+  let message = whole;
+  if (literal) message = exception === "ToolInvocationError" ? unquote(literal) : `${exception}: ${unquote(literal)}`;
   if (!MAY_BE_WRAPPED.test(message)) return message;
+
   let text = applyRewrites(message, REPEATED_ARGUMENTS);
   for (let layer = 0; layer < MAX_LAYERS && (text.includes("{") || text.includes("text=")); layer++) {
     const prefix = PRINTED_RESULT.test(text) ? "" : VALIDATED.test(text) ? undefined : BEFORE_JSON.exec(text)?.[0];

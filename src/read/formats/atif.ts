@@ -8,10 +8,11 @@ import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
 import { type LogFormat, sureIf } from "../format.js";
 import { readTaskNotifications } from "../helpers/processes.js";
-import { flaggedFailure, resultByText } from "../helpers/results.js";
+import { unflaggedResult } from "../helpers/results.js";
+import { flaggedFailure } from "../helpers/text-rule.js";
 import { textOf } from "../helpers/wrapping.js";
-import { claudeErrorResult, claudeResult } from "./claude.js";
-import { type CodexRequest, codexRequest, codexResult } from "./codex/outputs.js";
+import { claudeErrorResult, claudeResult, isClaudeTool } from "./claude.js";
+import { type CodexRequest, codexRequest, codexResult, isCodexTool } from "./codex/outputs.js";
 import { shellResult } from "./gemini.js";
 
 const CLAUDE_FAILED = "[error] tool reported failure";
@@ -24,7 +25,12 @@ function resultOf(agent: string, { processes }: CallBuilder, call: CodexRequest,
   }
   if (agent.includes("codex")) return codexResult(call, text, processes);
   if (agent.includes("claude")) return claudeResult(text, false);
-  return call.tool === "run_shell_command" ? shellResult(text) : resultByText(text);
+  return call.tool === "run_shell_command" ? shellResult(text) : unflaggedResult(text);
+}
+
+/** Only for these two agents does a trajectory show every failure of the agent's own tools. */
+function isBuiltIn(agent: string, tool: string): boolean {
+  return agent.includes("codex") ? isCodexTool(tool) : agent.includes("claude") && isClaudeTool(tool);
 }
 
 /** Reads one agent's trajectory, and returns the name of its conversation. */
@@ -61,7 +67,10 @@ function readTrajectory(log: CallBuilder, document: unknown, line: number, paren
       const id = nameAt(node, "tool_call_id");
       const tool = nameAt(node, "function_name");
       const args = dig(node, "arguments");
-      const call = { ...codexRequest(tool ?? "", args), call: log.addCall(node, { ...context, id, tool, args }) };
+      const call = {
+        ...codexRequest(tool ?? "", args),
+        call: log.addCall(node, { ...context, id, tool, args, isBuiltIn: isBuiltIn(agent, tool ?? "") }),
+      };
       calls.set(id, call);
       return call;
     });

@@ -1,8 +1,9 @@
 // Reads Claude Code's session transcripts, and the output of `--output-format stream-json`.
 
 import { join } from "node:path";
-import { CANCELLED, type CallResult } from "../../core/outcome.js";
-import { dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
+import { CANCELLED, type CallResult, isFailure } from "../../core/outcome.js";
+import { keepBothEnds } from "../../text/excerpt.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../text/json.js";
 import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../format.js";
@@ -38,6 +39,7 @@ export const CLAUDE_MARKERS: Markers = [
   ["denied", /^(The user doesn't want to|Permission for this|Permission to use|Hook PreToolUse|PreToolUse:\S+ hook)/],
   ["denied", /^(Claude requested permissions|This command requires approval)/],
   ["denied", /^(This Bash command contains multiple operations|.*was blocked\. For security)/],
+  ["denied", /^This session is isolated in the worktree/],
   ["cancelled", /^(Sibling tool call errored|Cancelled: parallel tool call|\[Tool call )/],
   ["cancelled", /^(Exit code -?\d+\s+)?\[Request interrupted by user/],
   ["useful", /^Exit code -?\d/],
@@ -107,6 +109,10 @@ export class TranscriptReader implements FormatReader {
   private readonly directories = new Map<string, string | undefined>();
   /** The tool of each unanswered call, by the call's id. */
   private readonly tools = new Map<unknown, string | undefined>();
+  /**
+   * The texts of the failures in this run of a stream, by call id. The run's last line may say that some were refusals.
+   */
+  private readonly failuresInRun = new Map<string, string>();
   private runs = 0;
   private userLines = 0;
 
@@ -126,6 +132,7 @@ export class TranscriptReader implements FormatReader {
   read(record: unknown, { line }: RecordPosition): void {
     if (!isObject(record)) return;
     if (record.type === "system" && record.subtype === "init") this.runs++;
+    if (record.type === "result") this.readDenials(record);
     const session = toName(record.sessionId ?? record.session_id) ?? this.log.summary.file;
     if (!this.directories.get(session)) this.directories.set(session, toName(record.cwd));
     // A subagent's lines also appear inside `progress` lines of its parent.
@@ -167,6 +174,19 @@ export class TranscriptReader implements FormatReader {
     const content =
       entry.type === "user" ? dig(entry, "message", "content") : (entry.content ?? dig(entry, "attachment", "prompt"));
     readTaskNotifications(processes, textOf(content));
+  }
+
+  /**
+   * A program that uses the Agent SDK refuses a call in its own words, so only this list shows that it was a refusal.
+   */
+  private readDenials(record: Record<string, unknown>): void {
+    for (const denial of listAt(record, "permission_denials")) {
+      const id = asText(dig(denial, "tool_use_id"));
+      const text = this.failuresInRun.get(id);
+      if (text !== undefined) this.log.addResult(denial, id, denied(text));
+    }
+    this.failuresInRun.clear();
+    this.log.holdAllCalls(false);
   }
 
   /** Reads the result of `TaskOutput` or `BashOutput`, the tools that check on a background command. */
@@ -220,7 +240,15 @@ export class TranscriptReader implements FormatReader {
       this.tools.delete(id);
       if (tool === "TaskOutput" || tool === "BashOutput") this.readPoll(entry, text);
       const result = resultIfNotRun(entry, id, text) ?? this.dialect.resultOf(text, Boolean(block.is_error), tool);
-      this.log.addResult(block, id, result);
+      // Claude Code does not flag exit code 1 from `find`, `grep` and the like, but the command may have printed an
+      // error.
+      const isSoftExit =
+        result.outcome === "ok" && dig(entry.toolUseResult ?? entry.tool_use_result, "returnCodeInterpretation");
+      this.log.addResult(block, id, isSoftExit ? { ...result, lacksExit: true } : result);
+      if (entry.session_id !== undefined && isFailure(result.outcome) && result.outcome !== "useful") {
+        this.failuresInRun.set(id, keepBothEnds(text));
+        this.log.holdAllCalls(true);
+      }
     }
     if (blocks.length > 0 || entry.isMeta || entry.isCompactSummary) return;
     const isFromPerson = !NOT_A_PERSON.test(textOf(message.content));
@@ -232,14 +260,29 @@ function blocksOf(message: unknown, type: string): Record<string, unknown>[] {
   return listAt(message, "content").filter((block): block is Record<string, unknown> => dig(block, "type") === type);
 }
 
+export function isClaudeTool(tool: string): boolean {
+  return !tool.startsWith("mcp__");
+}
+
 export const claude: LogFormat = {
   name: "claude",
   shells: { Bash: "posix", PowerShell: "powershell" },
-  logFolders: (home, env) => [
-    join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
-    join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude", "projects"),
-  ],
-  otherFiles: /(\.meta|sessions-index)\.json$/,
+  isBuiltIn: isClaudeTool,
+  logFolders(home, env) {
+    const config = env.XDG_CONFIG_HOME || join(home, ".config");
+    // Claude Desktop keeps its sessions with the application data, which is in a different place on each system.
+    const appData = [
+      join(home, "Library", "Application Support"),
+      env.APPDATA || join(home, "AppData", "Roaming"),
+      config,
+    ];
+    return [
+      join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
+      join(config, "claude", "projects"),
+      ...appData.map((folder) => join(folder, "Claude", "local-agent-mode-sessions")),
+    ];
+  },
+  otherFiles: /(\.meta|sessions-index)\.json$|[\\/]local-agent-mode-sessions[\\/].*\.json$/,
   recognise(record) {
     const type = dig(record, "type");
     // A session that was opened but never used has nothing but these lines.

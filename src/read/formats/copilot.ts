@@ -10,13 +10,13 @@ import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js"
 import {
   denied,
   exited,
-  flaggedFailure,
   type Markers,
   notUnderstood,
   resultByMarkers,
   toExitCode,
   unflaggedResult,
 } from "../helpers/results.js";
+import { flaggedFailure } from "../helpers/text-rule.js";
 import type { RecordPosition } from "../input/parsed-item.js";
 
 /**
@@ -71,6 +71,7 @@ class EventReader implements FormatReader {
   private readonly deniedIds = new Set<string>();
   /** The shell that each polling call asks about, by the call's id. */
   private readonly polls = new Map<unknown, string>();
+  private readonly userCommands = new Set<unknown>();
   private lastNotice: unknown;
 
   constructor(private readonly log: CallBuilder) {
@@ -84,6 +85,12 @@ class EventReader implements FormatReader {
     const id = toName(data.toolCallId) ?? this.requests.get(data.requestId);
     this.model = toName(data.newModel ?? data.selectedModel) ?? this.model;
     if (REPEATED_EVENT.test(type)) log.markUnderstood(event);
+    // A command that the user ran with `!` is not a call of the model's.
+    if (type === "tool.user_requested") this.userCommands.add(id ?? "");
+    if (this.userCommands.has(id) || data.isUserRequested === true) {
+      log.markUnderstood(event);
+      return;
+    }
 
     if (type === "session.start") {
       this.session = toName(data.sessionId) ?? this.session;
@@ -133,6 +140,8 @@ class EventReader implements FormatReader {
 export const copilot: LogFormat = {
   name: "copilot",
   shells: { bash: "posix", powershell: "powershell" },
+  // Older versions do not name the server, but always call an MCP tool `SERVER-tool`.
+  isBuiltIn: (tool, server) => server === undefined && !tool.includes("-"),
   logFolders: (home, env) => [join(env.COPILOT_HOME || join(home, ".copilot"), "session-state", "*", "events.jsonl")],
   recognise(record) {
     const type = dig(record, "type");

@@ -8,14 +8,8 @@ import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js";
-import {
-  exited,
-  failedAs,
-  type Markers,
-  resultByMarkers,
-  resultByStatus,
-  unflaggedResult,
-} from "../helpers/results.js";
+import { denied, exited, failedAs, type Markers, resultByMarkers, unflaggedResult } from "../helpers/results.js";
+import { resultByStatus } from "../helpers/statuses.js";
 
 /** Gemini CLI's own messages. Most must be at the start, because an error from some service may quote similar words. */
 export const GEMINI_MARKERS: Markers = [
@@ -45,6 +39,7 @@ export function shellResult(wrapped: string): CallResult {
   const text = body.replace(/<\/?untrusted_context>/g, "").trim();
   if (text.startsWith("Command was automatically cancelled")) return failedAs("error", text);
   if (text.startsWith("Command was cancelled by user")) return CANCELLED;
+  if (text.startsWith("Command injection detected")) return denied(text);
   const process = IN_BACKGROUND.exec(text)?.[1];
   if (process) return stillRunning(process);
   const trailer = TRAILER.exec(text.slice(-TRAILER_LENGTH))?.[1] ?? "";
@@ -74,8 +69,48 @@ function resultOf({ id, name, status, result }: Record<string, unknown>, process
   if (name === "list_background_processes")
     for (const [, process, code] of text.matchAll(LISTED_EXIT)) processes.update(process, { exit: Number(code) });
   const byMarker = status === "success" ? undefined : resultByMarkers(GEMINI_MARKERS, text);
-  return byMarker ?? resultByStatus(status, text, name === "run_shell_command" ? shellResult : unflaggedResult);
+  return byMarker ?? resultByStatus(status, text, name === "run_shell_command" ? shellResult : otherResult);
 }
+
+/** Matches the start of a subagent's result, and captures why it stopped. */
+const SUBAGENT_END = /^(?:<untrusted_context>\s*)?Subagent '[^'\n]*' finished\.\s*Termination Reason: (\w+)/;
+
+/** A subagent's call has the status `success` even if it ran out of turns or crashed. */
+function otherResult(text: string): CallResult {
+  const reason = SUBAGENT_END.exec(text)?.[1] ?? "GOAL";
+  return reason === "GOAL" ? unflaggedResult(text) : failedAs("error", `The subagent stopped with ${reason}.\n${text}`);
+}
+
+/** Older versions do not mark an MCP tool in any way, so we list Gemini CLI's own. */
+const BUILT_IN_TOOLS = new Set([
+  "run_shell_command",
+  "read_file",
+  "read_many_files",
+  "write_file",
+  "replace",
+  "glob",
+  "grep_search",
+  "search_file_content",
+  "list_directory",
+  "web_fetch",
+  "google_web_search",
+  "save_memory",
+  "write_todos",
+  "ask_user",
+  "activate_skill",
+  "get_internal_docs",
+  "enter_plan_mode",
+  "exit_plan_mode",
+  "invoke_agent",
+  "delegate_to_agent",
+  "codebase_investigator",
+  "cli_help",
+  "generalist",
+  "complete_task",
+  "update_topic",
+  "list_background_processes",
+  "read_background_output",
+]);
 
 /** Chats are kept in a folder with the project's name. Older versions used a hash, which is no use as a name. */
 function projectIn(file: string): string | undefined {
@@ -135,6 +170,7 @@ function open(log: CallBuilder): FormatReader {
 export const gemini: LogFormat = {
   name: "gemini",
   shells: { run_shell_command: "host" },
+  isBuiltIn: (tool) => BUILT_IN_TOOLS.has(tool),
   // In the macOS sandbox, Gemini CLI cannot write to the home folder itself, and uses `.cache`.
   logFolders: (home, env) =>
     [env.GEMINI_CLI_HOME || home, join(env.GEMINI_CLI_HOME || home, ".cache")].map((root) =>

@@ -14,7 +14,7 @@ import { langfuse } from "./langfuse.js";
 import { mcp } from "./mcp.js";
 import { messages } from "./messages/messages.js";
 import { native } from "./native/native.js";
-import { opencode } from "./opencode.js";
+import { opencode } from "./opencode/opencode.js";
 import { otlp } from "./otlp/otlp.js";
 import { pi } from "./pi.js";
 import { qwen } from "./qwen.js";

@@ -7,14 +7,9 @@ import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { BatchesByOverlap } from "../helpers/overlap.js";
-import {
-  failedAs,
-  failedWith,
-  flaggedFailure,
-  notUnderstood,
-  resultByStatus,
-  unflaggedResult,
-} from "../helpers/results.js";
+import { failedAs, failedWith, notUnderstood, unflaggedResult } from "../helpers/results.js";
+import { resultByStatus } from "../helpers/statuses.js";
+import { flaggedFailure } from "../helpers/text-rule.js";
 import { textOf } from "../helpers/wrapping.js";
 import type { RecordPosition } from "../input/parsed-item.js";
 
@@ -53,6 +48,10 @@ class TrafficReader implements FormatReader {
   private readonly tasks = new Map<unknown, Call>();
   /** The number of calls in each connection. A connection counts as a conversation. */
   private readonly callsPerConnection: number[] = [0];
+  /**
+   * Calls for which the server asked for more input. If the client sends one again, the new call counts in its place.
+   */
+  private readonly awaitingInput: Call[] = [];
   private server: string | undefined;
 
   constructor(private readonly log: CallBuilder) {
@@ -114,6 +113,9 @@ class TrafficReader implements FormatReader {
       time: parseTime(message.ts ?? message.timestamp),
       labels: { server: this.server },
     });
+    const isResent = firstOf(message.params, "inputResponses", "requestState") !== undefined;
+    const index = isResent ? this.awaitingInput.findLastIndex(({ tool }) => tool === call?.tool) : -1;
+    for (const original of index < 0 ? [] : this.awaitingInput.splice(index, 1)) this.overlaps.drop(original);
     this.overlaps.start(call);
     return call;
   }
@@ -131,8 +133,7 @@ class TrafficReader implements FormatReader {
     const task = dig(result, "task") ?? (dig(result, "resultType") === "task" ? result : undefined);
     if (task) this.tasks.set(dig(task, "taskId"), call);
     if (task || method === "tasks/get" || method === "tasks/cancel") this.readTask(task ?? result);
-    // The client will send the call again with the input, and that one counts.
-    else if (dig(result, "resultType") === "input_required") this.overlaps.drop(call);
+    else if (dig(result, "resultType") === "input_required") this.awaitingInput.push(call);
     else if (method === "tools/call" || (method === "tasks/result" && call.result.outcome !== "cancelled")) {
       this.overlaps.finish(call, resultOf(error, result));
     }

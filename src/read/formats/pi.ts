@@ -8,16 +8,9 @@ import { parseTime } from "../../text/time.js";
 import type { CallBuilder, PendingCall } from "../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { type BackgroundProcesses, stillRunning } from "../helpers/processes.js";
-import {
-  exited,
-  flaggedFailure,
-  type Markers,
-  resultByMarkers,
-  resultByStatus,
-  resultByText,
-  toExitCode,
-  unflaggedResult,
-} from "../helpers/results.js";
+import { exited, type Markers, resultByMarkers, toExitCode, unflaggedResult } from "../helpers/results.js";
+import { resultByStatus } from "../helpers/statuses.js";
+import { flaggedFailure } from "../helpers/text-rule.js";
 import { textOf } from "../helpers/wrapping.js";
 import type { Query } from "../input/database.js";
 import type { RecordPosition } from "../input/parsed-item.js";
@@ -27,6 +20,24 @@ export const PI_MARKERS: Markers = [
   ["denied", /^Tool execution was blocked/],
   ["cancelled", /^(Operation aborted|Skipped due to queued user message)|Command aborted$/],
 ];
+/**
+ * The tools that come with pi. OpenClaw adds many more, but does not always flag their failures, so the text rule
+ * judges those.
+ */
+const BUILT_IN_TOOLS = new Set([
+  "bash",
+  "exec",
+  "process",
+  "read",
+  "write",
+  "edit",
+  "apply_patch",
+  "grep",
+  "find",
+  "ls",
+  "codemode",
+]);
+
 const PI_EXIT = /\(?Command exited with code (\d+)\)?$/;
 /**
  * Matches OpenClaw's notice `Exec failed (a1b2c3d4, code 1) :: output`. It has only the first eight characters of the
@@ -55,7 +66,7 @@ function resultOf(
   const code = exit ?? (failed ? Number(PI_EXIT.exec(text.slice(-40))?.[1]) : 0);
   if (code) return exited(code, text.replace(PI_EXIT, "").trimEnd());
   if (failed) return resultByMarkers(PI_MARKERS, text) ?? flaggedFailure(text);
-  return isError === false ? unflaggedResult(text) : resultByText(text);
+  return unflaggedResult(text);
 }
 
 /** The result of a call that was made from inside one of pi's scripts. */
@@ -170,6 +181,7 @@ function* entriesIn(query: Query): Iterable<unknown> {
 export const pi: LogFormat = {
   name: "pi",
   shells: { bash: "posix", exec: "host" },
+  isBuiltIn: (tool) => BUILT_IN_TOOLS.has(tool),
   logFolders(home, env) {
     // Each profile of OpenClaw has a folder of its own.
     const agents = join(env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, ".openclaw*"), "agents", "*");

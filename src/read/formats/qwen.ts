@@ -9,18 +9,11 @@ import { parseTime } from "../../text/time.js";
 import type { CallBuilder } from "../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../format.js";
 import { readTaskNotifications } from "../helpers/processes.js";
-import {
-  denied,
-  exited,
-  failedAs,
-  type Markers,
-  resultByMarkers,
-  resultByStatus,
-  unflaggedResult,
-} from "../helpers/results.js";
+import { denied, exited, failedAs, type Markers, resultByMarkers, unflaggedResult } from "../helpers/results.js";
+import { resultByStatus } from "../helpers/statuses.js";
 import { textOf } from "../helpers/wrapping.js";
 import type { RecordPosition } from "../input/parsed-item.js";
-import { TranscriptReader } from "./claude.js";
+import { isClaudeTool, TranscriptReader } from "./claude.js";
 import { GEMINI_MARKERS, responseText, shellResult } from "./gemini.js";
 
 /** In a stream or a subagent's chat, there is no flag for these outcomes, so we go by the words. */
@@ -130,6 +123,7 @@ class ChatReader implements FormatReader {
 export const qwen: LogFormat = {
   name: "qwen",
   shells: { run_shell_command: "host" },
+  isBuiltIn: isClaudeTool,
   logFolders: (home, env) =>
     ["chats", "subagents"].map((name) =>
       join(env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(home, ".qwen"), "projects", "*", name),

@@ -8,6 +8,7 @@ import { hashOf } from "../../text/hash.js";
 import { dig, isObject } from "../../text/json.js";
 import { findCommand, type ShellTools, shellOfTool } from "./commands.js";
 import { failedAs, failedWith } from "./results.js";
+import { applyTextRule } from "./text-rule.js";
 import { layersOf } from "./wrapping.js";
 
 /** We never show a longer value than this. Cutting it could leave part of a secret, so a hash replaces all of it. */
@@ -25,22 +26,31 @@ export function prepareCall(call: Call, { labels, toolFrom }: ReadOptions, shell
 }
 
 /**
- * Applies `--error-pattern`, and drops the text that we will not need. A failure keeps both ends of its message. A
- * success keeps its text only if it is a command's output, which may show a hidden failure.
+ * Settles a call's outcome with the text rule and `--error-pattern`, and drops the text that we will not need. A
+ * failure keeps both ends of its message. A success keeps its text only if it is a command's output, which may show a
+ * hidden failure.
  */
-export function resultToKeep(call: Call, result: CallResult, readOptions: ReadOptions): CallResult {
-  const { outcome, message, byText, running } = result;
+export function resultToKeep(call: Call, logged: CallResult, readOptions: ReadOptions): CallResult {
+  const result = judged(call, logged, readOptions);
+  const { outcome, message, running } = result;
   if (message === undefined) return result;
-  if (outcome === "args" && result.mayBeOutput && shellOfTool(call.tool))
-    return resultToKeep(call, failedAs("error", message), readOptions);
-  if (outcome === "ok" && matchesAny(readOptions.errorPatterns, message))
-    return resultToKeep(call, { ...result, ...failedWith(message), hidden: undefined }, readOptions);
-  // A command may print about errors without having failed.
-  const looksFailed = result.looksFailed && (byText || !call.command);
-  if (outcome === "ok" && !result.hidden && !call.command)
-    return byText || looksFailed || running ? { outcome, byText, looksFailed, running } : OK;
+  if (outcome === "ok" && !result.hidden && !call.command) {
+    return result.looksFailed || running ? { outcome, looksFailed: result.looksFailed, running } : OK;
+  }
   const text = keepBothEnds(message);
-  return text === message && looksFailed === result.looksFailed ? result : { ...result, message: text, looksFailed };
+  return text === message ? result : { ...result, message: text };
+}
+
+function judged(call: Call, result: CallResult, { errorPatterns, okPatterns }: ReadOptions): CallResult {
+  const { outcome, message } = result;
+  if (message === undefined) return result;
+  if (outcome === "args" && result.mayBeOutput && shellOfTool(call.tool)) return failedAs("error", message);
+  if (outcome !== "ok") return result;
+
+  // A coding agent flags the failures of its own tools, and a file that one of them shows may start with any words.
+  const byRule = result.isUnflagged && !call.isBuiltIn ? applyTextRule(message, okPatterns) : result;
+  if (byRule.outcome !== "ok" || !matchesAny(errorPatterns, message)) return byRule;
+  return { ...byRule, ...failedWith(message), hidden: undefined };
 }
 
 function matchesAny(patterns: RegExp[], message: string): boolean {

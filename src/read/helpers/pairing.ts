@@ -18,6 +18,7 @@ interface PairingEntry {
 }
 
 export class Pairing {
+  holdsAll = false;
   private readonly held = new Map<Call, PairingEntry>();
   /** Calls that still had no result when it was their turn to be passed on. */
   private readonly overdue = new Map<Call, PairingEntry>();
@@ -99,7 +100,7 @@ export class Pairing {
   private hold(added: Call, addedEntry: PairingEntry): void {
     this.held.set(added, addedEntry);
     for (const [call, entry] of this.held) {
-      if (this.held.size <= MAX_HELD || call.result.running) return;
+      if (this.held.size <= MAX_HELD || this.holdsAll || call.result.running) return;
       this.held.delete(call);
       if (isUnanswered(entry)) this.overdue.set(call, entry);
       else {

@@ -1,6 +1,8 @@
 // Removes the wrappers that frameworks and agents put around a tool's own text, so that we can judge the result by what
 // is inside.
-import { asText, dig, firstOf, isObject, parseJson } from "../../text/json.js";
+import { asText, dig, firstOf, isObject, parseJson, toName } from "../../text/json.js";
+import { STRING_LITERAL, unquote } from "../../text/literals.js";
+import { regex } from "../../text/regex.js";
 
 /** The text of a result, given as a string, as content blocks or as any other value. */
 export function textOf(content: unknown): string {
@@ -12,13 +14,22 @@ export function textOf(content: unknown): string {
   return texts.filter(Boolean).join("\n");
 }
 
-/** Matches Cline's header, such as `[read_file for 'a.txt'] Result:`, and Gemini CLI's opening tag. */
-const FRAME_START = /^(?:\[\w+[^\n]*\] Result:|<untrusted_context>)/;
-const FRAME_END = "</untrusted_context>";
+/** Matches Cline's header, such as `[read_file for 'a.txt'] Result:`, and the opening tags of Gemini CLI and Mistral Vibe. */
+const FRAME_START = /^(?:\[\w+[^\n]*\] Result:|<untrusted_context>|<tool_error>)/;
+const FRAME_END = /<\/(?:untrusted_context|tool_error)>$/;
+const FRAME_END_LENGTH = 20;
+
+/**
+ * Matches the start of an MCP result as Python prints it:
+ * `meta=None content=[TextContent(type='text', text='…')] isError=False`.
+ */
+export const PYTHON_RESULT =
+  /^(?:CallToolResult\()?(?:_?meta=(?:None|\{[^\n]{0,300}?\}),? )?content=\[(?:\w+(?:Content|Resource)\(|\])/;
+const PYTHON_TEXT = regex("g")`\btext=(${STRING_LITERAL})`;
 /**
  * Matches the start of a JSON wrapper, such as `[{"type":`. We do not parse other JSON here, because it may be long.
  */
-const JSON_WRAPPER = /^\[?\s*\{\s*"(?:type|text|content|result|output|_?meta|annotations)"/;
+const JSON_WRAPPER = /^\[?\s*\{\s*"(?:type|text|content|result|output|_?meta|annotations|isError)"/;
 
 const isTextBlock = (block: unknown): boolean => /^(input_|output_)?text$/.test(asText(dig(block, "type")));
 
@@ -30,10 +41,16 @@ export function isBareBlocks(content: unknown): boolean {
 
 /** The text inside one layer of wrapping, or undefined if there is none. */
 function unwrapOnce(text: string): string | undefined {
-  if (FRAME_START.test(text) || text.endsWith(FRAME_END)) {
-    const inner = text.endsWith(FRAME_END) ? text.slice(0, -FRAME_END.length) : text;
-    return inner.replace(FRAME_START, "").trim();
+  if (FRAME_START.test(text) || FRAME_END.test(text.slice(-FRAME_END_LENGTH))) {
+    return text.replace(FRAME_START, "").replace(FRAME_END, "").trim();
   }
+  if (PYTHON_RESULT.test(text)) {
+    const texts = Array.from(text.matchAll(PYTHON_TEXT), ([, literal = ""]) => unquote(literal));
+    return texts.length > 0 ? texts.join("\n").trim() : undefined;
+  }
+  // Some frameworks write even a plain string as JSON.
+  if (text.startsWith('"') && text.endsWith('"')) return toName(parseJson(text))?.trim();
+
   const value = JSON_WRAPPER.test(text) ? parseJson(text) : undefined;
   const blocks = [dig(value, "content") ?? value].flat();
   if (blocks.some(isTextBlock)) return textOf(blocks).trim();

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { asText, dig, isObject } from "../../../text/json.js";
 import { type LogFormat, sureIf } from "../../format.js";
+import { isCodexTool } from "./outputs.js";
 import { RolloutReader } from "./rollout.js";
 import { ExecStream } from "./stream.js";
 
@@ -15,6 +16,7 @@ const isStreamed = (record: unknown): boolean =>
 export const codex: LogFormat = {
   name: "codex",
   shells: { shell: "host", shell_command: "host", exec_command: "host" },
+  isBuiltIn: isCodexTool,
   logFolders: (home, env) =>
     ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(home, ".codex"), name)),
   hasStderr: isStreamed,

@@ -2,17 +2,9 @@
 // item's type differently.
 import { type CallResult, fullMessage } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isObject, nameAt } from "../../../text/json.js";
-import {
-  denied,
-  exited,
-  failedAs,
-  failedWith,
-  flaggedFailure,
-  resultByStatus,
-  succeeded,
-  toExitCode,
-  unflaggedResult,
-} from "../../helpers/results.js";
+import { denied, exited, failedAs, failedWith, succeeded, toExitCode, unflaggedResult } from "../../helpers/results.js";
+import { resultByStatus } from "../../helpers/statuses.js";
+import { flaggedFailure } from "../../helpers/text-rule.js";
 import { textOf } from "../../helpers/wrapping.js";
 
 export interface CodexItem {

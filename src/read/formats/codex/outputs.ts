@@ -12,7 +12,6 @@ import {
   failedWith,
   type Markers,
   resultByMarkers,
-  resultByText,
   toExitCode,
   unflaggedResult,
 } from "../../helpers/results.js";
@@ -29,6 +28,11 @@ export const CODEX_MARKERS: Markers = [
 /** Matches the names of Codex's own tools, such as `exec_command`, `functions__apply_patch` and `spawn_agent`. */
 const BUILT_IN_TOOL =
   /^(?!mcp__)(?:collaboration__|(?:\w+__)?(?:shell|shell_command|exec_command|write_stdin|apply_patch|exec|wait|view_image|update_plan|request_user_input|send_input|send_message|\w+_agent|\w+_mcp_resource\w*)$)/;
+
+export function isCodexTool(tool: string): boolean {
+  return BUILT_IN_TOOL.test(tool);
+}
+
 const SUCCESS_IN_WORDS =
   /^($|Success\.|Plan updated|You are the newly spawned agent|attached local image|Script (completed|running))/;
 const HEADER = /^(?:Chunk ID|Exit code|Wall time):/;
@@ -65,7 +69,7 @@ function unwrapOutput(text: string, isProcess: boolean): ProcessOutput | undefin
 }
 
 function resultOfText(tool: string, text: string): CallResult {
-  if (!BUILT_IN_TOOL.test(tool)) return resultByText(text);
+  if (!isCodexTool(tool)) return unflaggedResult(text);
   // A result that is JSON is a success. Codex may have cut it short, so we look only at how it starts.
   return /^(\{\s*["}]|\[\s*["{\]])/.test(text) || SUCCESS_IN_WORDS.test(text)
     ? unflaggedResult(text)

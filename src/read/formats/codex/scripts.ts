@@ -33,6 +33,8 @@ export interface Script {
   hasItems: boolean;
   /** The start of each failed item's message. */
   errors: string[];
+  /** The number of failures without an item that we have counted, from which each gets its id. */
+  errorsCounted: number;
 }
 
 interface OnlyCall {
@@ -59,7 +61,7 @@ export class Scripts {
   }
 
   start(id: string, source: string, batch: number, call: Call | undefined): Script {
-    const script = { id, source, batch, call, hasItems: false, errors: [] };
+    const script = { id, source, batch, call, hasItems: false, errors: [], errorsCounted: 0 };
     if (this.recent.push(script) > SCRIPTS_KEPT) this.recent.shift();
     return script;
   }
@@ -86,6 +88,7 @@ export class Scripts {
 
   /** Reads a text that starts with "Script". It is the output either of the script or of a `wait` for it. */
   readOutput(script: Script, text: string): void {
+    for (const reason of caughtErrors(script.source, text)) this.readError(script, reason);
     if (text.startsWith("Script failed")) this.readError(script, /^Script error:\s*([\s\S]*)/m.exec(text)?.[1] ?? text);
     else if (!script.hasItems) this.readPrinted(script, text);
   }
@@ -101,7 +104,10 @@ export class Scripts {
     if (tool === "exec" && !script.onlyCall && !script.hasItems) this.log.setResult(script.call, result);
     else {
       if (!script.hasItems) this.log.drop(script.call);
-      this.log.setResult(this.addCall(undefined, `${script.id}/error`, tool, undefined, script.batch), result);
+      this.log.setResult(
+        this.addCall(undefined, `${script.id}/error${script.errorsCounted++}`, tool, undefined, script.batch),
+        result,
+      );
     }
     // An item that arrives later must not replace this failure.
     script.call = undefined;
@@ -128,6 +134,25 @@ export class Scripts {
     if (!script.onlyCall) this.log.drop(script.call);
     this.log.setResult(this.addCall(node, id, tool, args, script.batch), result);
   }
+}
+
+/**
+ * Matches `{"status":"rejected","reason":"…"}`. Inside a command's output its quotes would be escaped, so that does
+ * not match.
+ */
+const REJECTED_PROMISE = regex(
+  "g",
+)`"status":\s*"rejected",\s*"reason":\s*(?:(?:\{[^{}]*?"message":\s*)?(${STRING_LITERAL}))?`;
+
+/**
+ * Codex tells the model to batch its calls with `Promise.allSettled`. A failure is then only something that the
+ * script printed.
+ */
+function caughtErrors(source: string, text: string): string[] {
+  if (!source.includes("allSettled")) return [];
+  return Array.from(text.matchAll(REJECTED_PROMISE), ([, reason]) =>
+    reason ? unquote(reason).replace(/^Error: (?=apply_patch)/, "") : "A promise in the script was rejected.",
+  );
 }
 
 function resultOf({ exit, session, output = "" }: PrintedResult, isCommand: boolean): CallResult {

@@ -1,6 +1,6 @@
 // Every SDK writes messages in its own way. This reads them all into one shape, for message histories and traces alike.
 
-import { asText, dig, firstOf, isObject, listAt, nameAt, toName } from "../../../text/json.js";
+import { asText, dig, firstOf, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
 import { parseTime } from "../../../text/time.js";
 import { failedAs } from "../../helpers/results.js";
 import { type CallsAndResults, callIn, readPart, resultsIn } from "./parts.js";
@@ -106,7 +106,8 @@ export function readMessages(value: unknown): Message[] {
   if (role === "tool" && message.results.length === 0) return [{ ...blank(), results: resultsIn(value, body) }];
   // LangChain lists each call both here and in the content, so this list replaces what we found there.
   const listed = [
-    ...listAt(body, "tool_calls"),
+    // A database row holds the list as JSON text.
+    ...listAt(typeof body.tool_calls === "string" ? parseJson(body.tool_calls) : body.tool_calls),
     ...listAt(body, "invalid_tool_calls"),
     ...(body.function_call ? [body.function_call] : []),
   ];

@@ -70,7 +70,9 @@ class HistoryReader implements FormatReader {
     for (const call of continued?.reply.splice(0) ?? []) this.log.drop(call);
 
     const request = dig(record, "request") ?? record;
-    this.log.addToolSchemas(firstOf(request, "tools", "functions", "toolConfig"));
+    this.log.addToolSchemas(
+      firstOf(request, "tools", "functions", "toolConfig") ?? dig(request, "tool_calls", "tools"),
+    );
     const context = contextOf(record, line);
     const isRequestLog = reply.length > 0 || dig(record, "request") !== undefined;
     const made: Call[] = [];

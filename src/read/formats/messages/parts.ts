@@ -1,16 +1,9 @@
 // Finds the calls and results in one part of a message, however its SDK writes them.
 import type { CallResult } from "../../../core/outcome.js";
 import { asText, dig, firstOf, isNonEmpty, isObject, listAt, nameAt, toName } from "../../../text/json.js";
-import {
-  denied,
-  exited,
-  failedAs,
-  flaggedFailure,
-  notUnderstood,
-  resultByStatus,
-  resultByText,
-  toExitCode,
-} from "../../helpers/results.js";
+import { denied, exited, failedAs, notUnderstood, toExitCode, unflaggedResult } from "../../helpers/results.js";
+import { resultByStatus } from "../../helpers/statuses.js";
+import { flaggedFailure } from "../../helpers/text-rule.js";
 import { isBareBlocks, textOf } from "../../helpers/wrapping.js";
 import { claudeErrorResult } from "../claude.js";
 
@@ -182,7 +175,9 @@ function resultOf(body: Record<string, unknown>): CallResult {
   if (code !== undefined) return exited(code, asText(dig(extra, "raw_output")) || text);
   if (body.type === "shell_call_output") return commandsResult(listAt(output));
   const status = body.status ?? body.outcome;
-  return status === undefined || status === null ? resultByText(text) : resultByStatus(status, text, resultByText);
+  return status === undefined || status === null
+    ? unflaggedResult(text)
+    : resultByStatus(status, text, unflaggedResult);
 }
 
 /** In the Responses API, one shell call runs several commands. The first that fails decides the result. */

@@ -43,6 +43,11 @@ const MAX_ANCESTORS = 200;
 
 class TraceReader implements FormatReader {
   private readonly traces = new Map<string, Trace>();
+  /**
+   * Calls that wait for an approval or an outside result, by call id. A later span with that id takes the call's place.
+   */
+  private readonly deferred = new Map<string | undefined, Call>();
+  private readonly resumed = new Set<Call | undefined>();
   private hasAiSdkCalls = false;
 
   constructor(private readonly log: CallBuilder) {}
@@ -55,6 +60,10 @@ class TraceReader implements FormatReader {
       const call = toolCall && this.create(span, toolCall.callId ?? spanId, toolCall.tool, toolCall.args, line);
       if (toolCall) this.log.setResult(call, toolCall.result);
       if (call) node.toolCall = { call, callId: toolCall?.callId, name: `${traceId}/${toolCall?.callId ?? spanId}` };
+      if (call && toolCall?.callId !== undefined) {
+        this.resumed.add(this.deferred.get(toolCall.callId));
+        if (toolCall.result === NO_RESULT) this.deferred.set(toolCall.callId, call);
+      }
       this.hasAiSdkCalls ||= span.isFromAiSdk;
       trace.nodes.set(spanId, node);
       this.traces.set(traceId, trace);
@@ -72,7 +81,7 @@ class TraceReader implements FormatReader {
       const place = contextFiller(traceId, trace);
       return [...spanned, ...unspanned].map(place);
     });
-    for (const call of inBatches(timed)) this.log.emit(call);
+    for (const call of inBatches(timed.filter(({ call }) => !this.resumed.has(call)))) this.log.emit(call);
     const hasMessages = [...this.traces.values()].some(({ mentions }) => mentions.size > 0);
     if (this.hasAiSdkCalls && !hasMessages) this.log.noteBlindSpot("toolSpans");
   }
@@ -144,7 +153,7 @@ function callsWithSpans(trace: Trace): LocatedCall[] {
       isFailure(call.result.outcome) &&
       (outermost.result.outcome === "ok" || !outermost.result.message)
     ) {
-      outermost.result = { ...call.result, byText: outermost.result.byText };
+      outermost.result = call.result;
     }
     // Calls that one reply asked for are a batch, even if they ran one after the other.
     const mention = trace.mentions.get(callId ?? "");

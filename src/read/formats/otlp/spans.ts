@@ -1,10 +1,12 @@
 // Reads a span's attributes. There are three naming conventions for them (GenAI, OpenInference and the AI SDK's), and
 // this gives them one set of names.
 import type { Labels } from "../../../core/call.js";
-import { CANCELLED, type CallResult } from "../../../core/outcome.js";
+import { CANCELLED, type CallResult, NO_RESULT } from "../../../core/outcome.js";
 import { asText, dig, isObject, listAt, nameAt, parseJson, toName } from "../../../text/json.js";
 import type { CallBuilder } from "../../call-builder.js";
-import { flaggedFailure, resultByStatus, resultByText } from "../../helpers/results.js";
+import { unflaggedResult } from "../../helpers/results.js";
+import { resultByStatus } from "../../helpers/statuses.js";
+import { flaggedFailure } from "../../helpers/text-rule.js";
 import { textOf } from "../../helpers/wrapping.js";
 import { countUnreadable } from "../../summary.js";
 import { readMessages } from "../messages/dialects.js";
@@ -133,6 +135,7 @@ function isToolSpan(attributes: Attributes): boolean {
 }
 
 function resultOf(span: Record<string, unknown>, attributes: Attributes, output = ""): CallResult {
+  if (attributes.has("pydantic_ai.tool.deferral.name")) return NO_RESULT;
   const event = (name: string): Attributes =>
     attributesOf(listAt(span, "events").find((one) => dig(one, "name") === name));
   // The AI SDK writes even a plain string as JSON, and Strands puts the result in an event.
@@ -165,7 +168,7 @@ export function spanFailure(message: string, type = ""): CallResult {
  */
 export function spanOutput(text: string): CallResult {
   const [message] = text.includes("tool_call_id") ? readMessages(parseJson(text)) : [];
-  return message?.results[0]?.result ?? resultByText(text);
+  return message?.results[0]?.result ?? unflaggedResult(text);
 }
 
 /**
