@@ -12,6 +12,11 @@ export interface LogFormat {
   /** The format's tools that run a command line. Other tools are taken for shells only if their name suggests it. */
   shells?: ShellTools;
   /**
+   * For a coding agent, says whether a tool is one of its own. `server` is the MCP server that the log names for the
+   * call.
+   */
+  isBuiltIn?(tool: string, server: string | undefined): boolean;
+  /**
    * The folders where the agent keeps its logs, for `--local`. They need not exist. A `*` matches any part of one name.
    */
   logFolders?(home: string, env: NodeJS.ProcessEnv): string[];

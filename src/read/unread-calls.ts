@@ -7,7 +7,7 @@ import { argsOf, type Call } from "../core/call.js";
 import { NO_RESULT } from "../core/outcome.js";
 import { shorten } from "../text/excerpt.js";
 import { hashOfValue } from "../text/hash.js";
-import { asText, dig, firstOf, hasAnyKey, isObject, leavesOf, toName } from "../text/json.js";
+import { asText, dig, firstOf, hasAnyKey, isObject, leavesOf, parseJson, toName } from "../text/json.js";
 import { memoised } from "../text/memo.js";
 import type { UnreadType } from "./summary.js";
 
@@ -140,6 +140,13 @@ export class UnreadCalls {
           this.visitText(value, below, line);
       }
     }
+  }
+
+  /** Searches a list of calls that is held as text. If the text is not even JSON, we count it as one call. */
+  private visitText(text: string, key: string, line: number): void {
+    const list = parseJson(text);
+    if (list !== undefined) this.visit(list, key, line, MAX_DEPTH);
+    else if (/^\[\s*(?:\{|\w+\()/.test(text)) this.count(key, line);
   }
 
   /**
