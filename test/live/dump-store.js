@@ -6,6 +6,8 @@ const COLUMNS = {
   session: "id, parent_id, directory, time_created",
   message: "id, session_id, time_created, data",
   part: "id, message_id, session_id, data",
+  session_v2: "id, parent_id, directory, time_created",
+  session_message: "id, session_id, type, seq, data",
   transcript_events: "session_id, seq, event_json, event_zstd",
 };
 

@@ -5,8 +5,6 @@ import { scriptFor } from "./scenes.js";
 export const LOCAL = "local";
 
 const FAILURES = ["args", "error", "useful"];
-/** A framework's results are judged by their text, and the report rightly says so. */
-const BY_TEXT = /judged by text alone/;
 
 /**
  * A program's `limits` say what a log cannot show: `shows` has, by scene, what its failed call looks like there
@@ -51,7 +49,7 @@ export async function reportedBy(run, warnings) {
   const outcomeOf = ({ ok, args_ok, useful }) => (ok ? "ok" : !args_ok ? "args" : useful ? "useful" : "error");
   const calls = exported.map((call) => `${call.tool} ${outcomeOf(call)} ${call.retry ? "retry" : "first"}`);
   const excluded = Object.entries(report.excluded).flatMap(([why, count]) => Array(count).fill(why));
-  const untrue = report.warnings.filter((text) => ![BY_TEXT, ...warnings].some((words) => words.test(text)));
+  const untrue = report.warnings.filter((text) => !warnings.some((words) => words.test(text)));
   const missing = warnings.filter((words) => !report.warnings.some((text) => words.test(text)));
   return [...[...calls, ...excluded].sort(), ...untrue, ...missing.map((words) => `no warning like ${words}`)];
 }

@@ -16,7 +16,7 @@ export const call = (tool, args) => ({ tool, args });
 export const lastIn = (text, pattern) => [...text.matchAll(pattern)].at(-1)?.[1];
 
 const ends = (outcome) => (call) => ({ outcome, ...call });
-const [ok, args, error, useful, denied] = ["ok", "args", "error", "useful", "denied"].map(ends);
+const [ok, args, error, useful, denied, noResult] = ["ok", "args", "error", "useful", "denied", "noResult"].map(ends);
 
 /** Each call in a reply of its own. */
 const inTurn = (...calls) => calls.map((call) => [call]);
@@ -66,14 +66,29 @@ const SCENES = {
   "a subagent": {
     tool: "subagent",
     main: ({ subagent, read }) => inTurn(...[subagent(PROMPTS.subagent)].flat().map(ok), ok(read("plan.txt"))),
-    subagent: ({ read }) => [[error(read("mislaid.txt")), ok(read("notes.txt"))]],
+    subagent: ({ read, finish }) => [
+      [error(read("mislaid.txt")), ok(read("notes.txt"))],
+      ...(finish ? [[ok(finish())]] : []),
+    ],
   },
+  // The script has no replies left for this subagent, so it stops without calling `finish`.
+  "a subagent that gives up": { tool: "finish", main: ({ subagent }) => inTurn(error(subagent(PROMPTS.subagent))) },
+  "a command that the agent blocks": { tool: "blocked", main: ({ blocked }) => inTurn(denied(blocked())) },
+  "a failure that a script catches": {
+    tool: "caught",
+    main: ({ caught }) => inTurn(error(caught("notes.txt", "omega", "psi"))),
+  },
+  "an MCP call that waits for input": { tool: "asks", main: ({ asks }) => inTurn(noResult(asks())) },
   "an MCP tool": { tool: "mcp", main: ({ mcp }) => inTurn(ok(mcp("get_ticket", { id: "T-1" }))) },
   "an MCP tool that rejects": {
     tool: "mcp",
     main: ({ mcp }) => inTurn(args(mcp("get_ticket", { ticket: 1 })), ok(mcp("get_ticket", { id: "T-2" }))),
   },
   "an MCP tool that throws": { tool: "mcp", main: ({ mcp }) => inTurn(error(mcp("close_ticket", { id: "T-9" }))) },
+  "an MCP tool that returns its error as text": {
+    tool: "mcp",
+    main: ({ mcp }) => inTurn(error(mcp("get_ticket", { id: "T-0" })), ok(mcp("get_ticket", { id: "T-3" }))),
+  },
   "a success": { tool: "shell", main: ({ shell }) => inTurn(ok(shell("echo done"))) },
   // Its history is copied into a second log, and must not count twice.
   "a fork": { tool: "forks", resumed: ({ shell }) => inTurn(useful(shell("exit 4")), ok(shell("echo again"))) },

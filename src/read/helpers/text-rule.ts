@@ -188,10 +188,14 @@ function byOpeningWords(text: string): CallResult | undefined {
 const SUSPECT_OPENING =
   /^\W{0,3}(?:traceback\b|[\w.]*(?:Error|Exception):|(?:HTTP(?:\/[\d.]+)?|status(?: code)?):? [45]\d\d\b)/i;
 
+/** Matches a short result such as `Frame F007 not found`, `Lookup failed.` or FastAPI's `{"detail":"Not Found"}`. */
+const SUSPECT_LINE = /^(?:[^\n{]{1,120} (?:not found|does not exist)\.?$|\w+ failed\b|\{\s*"detail":\s*"[^"]*"\s*\}$)/i;
+
 /** These are too often a tool's report about something else to count as failures, but they are worth a warning. */
 function isSuspect(text: string): boolean {
   const value = objectIn(text);
   const status = firstOf(value, "status_code", "statusCode", "status");
+  const start = text.slice(0, REACH);
   const saysFailed = isErrorStatus(status) || /^fail(?:ed|ure)?$/i.test(toName(status) ?? "");
-  return saysFailed || isNonEmpty(value.errors) || SUSPECT_OPENING.test(text.slice(0, REACH));
+  return saysFailed || isNonEmpty(value.errors) || SUSPECT_OPENING.test(start) || SUSPECT_LINE.test(start);
 }

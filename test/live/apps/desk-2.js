@@ -1,6 +1,16 @@
 // An MCP server on SDK 2.
-import { McpServer } from "@modelcontextprotocol/server";
+import { inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { deskOn } from "./desk.js";
 
-serveStdio(() => deskOn(McpServer));
+serveStdio(() => {
+  const server = deskOn(McpServer);
+  const confirm = inputRequired.elicit({
+    message: "Are you sure?",
+    requestedSchema: { type: "object", properties: {} },
+  });
+  server.registerTool("purge_tickets", { description: "Asks first." }, () =>
+    inputRequired({ inputRequests: { confirm } }),
+  );
+  return server;
+});

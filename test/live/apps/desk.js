@@ -7,7 +7,9 @@ const said = (text) => ({ content: [{ type: "text", text }] });
 export function deskOn(McpServer) {
   const server = new McpServer({ name: "desk", version: "1.0.0" });
   const about = (description) => ({ description, inputSchema: z.object({ id: z.string() }) });
-  server.registerTool("get_ticket", about("Shows a ticket."), ({ id }) => said(`${id} is open`));
+  server.registerTool("get_ticket", about("Shows a ticket."), ({ id }) =>
+    said(id === "T-0" ? `Could not find the ticket ${id}` : `${id} is open`),
+  );
   server.registerTool("close_ticket", about("Closes a ticket."), ({ id }) => {
     throw new Error(`There is no ticket ${id}`);
   });

@@ -11,6 +11,11 @@ export default {
   tools: {
     shell,
     edit: (...change) => script("apply_patch", patchOf(...change)),
+    caught: (...change) => ({
+      tool: "exec",
+      input: `text(await Promise.allSettled([tools.apply_patch(${JSON.stringify(patchOf(...change))})]))`,
+      as: "apply_patch",
+    }),
     refused: () => shell("touch forbidden"),
     slow: () => script("mcp__desk__watch_ticket", { id: "T-1" }),
     background: (cmd) => script("exec_command", { cmd, yield_time_ms: 300 }),

@@ -16,6 +16,8 @@ export default {
     background: (command) => call("run_shell_command", { command, is_background: true }),
     poll: () => [shell("sleep 2"), call("list_background_processes", {})],
     subagent: (prompt) => call("invoke_agent", { agent_name: "generalist", prompt }),
+    finish: () => call("complete_task", { result: { response: "Found them." } }),
+    blocked: () => shell('echo "$(date)"'),
     mcp: (tool, args) => call(`mcp_desk_${tool}`, args),
     forks: true,
   },
