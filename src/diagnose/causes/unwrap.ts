@@ -19,7 +19,7 @@ const VALIDATED =
 export const REPEATED_ARGUMENTS: [RegExp, string][] = [
   [/(?<=failed: )(Value|Text): [\s\S]*\nError message:/, ""],
   [/^Error invoking tool '[^']*' with kwargs [\s\S]*?\} with error:\s*/, ""],
-  [/\n+(?:Provided|Received) arguments:[\s\S]*/, ""],
+  [/\n+(?:(?:Provided|Received) arguments|Arguments provided):[\s\S]*/, ""],
 ];
 /**
  * Matches the prefixes that agents and SDKs put before any message, such as `MCP error -32602:` or
@@ -32,7 +32,7 @@ const MAX_LAYERS = 4;
 
 /** Most messages have no wrapper, and this one test is much faster than looking for each kind. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC starts a colour code.
-const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|MCP error|ing (?:the )?tool/;
+const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|provided:|MCP error|ing (?:the )?tool/;
 
 /**
  * Matches LangGraph's `Error: ValueError('the shelf is locked')`. Left in its quotes, the message would become a

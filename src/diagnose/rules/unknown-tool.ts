@@ -8,7 +8,7 @@ import type { Rule } from "../rule.js";
 
 /** Matches `Unknown skill: commit` and `Tool "serach" not found`. */
 const UNKNOWN_NAME = regex("i")`
-  (?:unknown|no such|unavailable|unsupported) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| name| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])
+  (?:unknown|no such|unavailable|unsupported|no(?= tool named)) (?:custom )?(?<noun>tool|skill|function|agent|MCP server|call)\b(?: available| named?| call)?:? ["'\x60]?(?<name>[\w:.<>…-]*[\w>…])
   |\b(?<noun2>tool|skill|function|agent)(?: type)? ["'\x60]?(?<name2>[\w:.<>…-]+)["'\x60]? (?:is |was )?not (?:found|available)`;
 
 /** Returns the tool, skill or agent that the message says does not exist. */

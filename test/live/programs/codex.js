@@ -36,7 +36,14 @@ mcp_servers.desk = { command = "${desk[0]}", args = ["${desk[1]}"], tool_timeout
 
 const mcp = (tool, args) => ({ tool, namespace: "mcp__desk", args, as: `mcp__desk__${tool}` });
 
-const UNSTREAMED = ["bad arguments", "broken JSON", "an unknown tool", "a failed edit", "a refusal"];
+const UNSTREAMED = [
+  "bad arguments",
+  "broken JSON",
+  "an unknown tool",
+  "a failed edit",
+  "a refusal",
+  "a failure that a script catches",
+];
 
 export default {
   packages: { "@openai/codex": "0.177.3" },

@@ -36,8 +36,10 @@ export default {
       ".gemini/policies/deny.toml",
       '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 999\n',
     );
+    // With --yolo it would not block a command substitution.
+    configure(".gemini/policies/allow.toml", '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 500\n');
     const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: key };
-    const gemini = ["gemini", "--yolo", "--model", "gemini-2.5-pro"];
+    const gemini = ["gemini", "--model", "gemini-2.5-pro"];
     await start([...gemini, "--prompt", PROMPTS.main], env);
     await start([...gemini, "--resume", "latest", "--prompt", PROMPTS.resumed], env);
   },

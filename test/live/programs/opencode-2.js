@@ -16,7 +16,11 @@ export default {
     refused: () => shell("touch forbidden"),
     slow: () => call("shell", { command: "sleep 9", timeout: 1000 }),
     subagent: (prompt) => call("subagent", { description: "Search", prompt, agent: "general" }),
-    mcp: (tool, args) => call(`desk_${tool}`, args),
+    // MCP tools can be called only from a script.
+    mcp: (tool, args) => ({
+      ...call("execute", { code: `return await tools.desk.${tool}(${JSON.stringify(args)})` }),
+      as: `desk_${tool}`,
+    }),
     forks: true,
   },
   limits: { "stream.jsonl": NO_SUBAGENT, "exports.json": NO_SUBAGENT },

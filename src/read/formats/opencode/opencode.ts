@@ -7,7 +7,7 @@ import type { CallBuilder, PendingCall } from "../../call-builder.js";
 import { type FormatReader, type LogFormat, sureIf } from "../../format.js";
 import type { RecordPosition } from "../../input/parsed-item.js";
 import { isExportedSession, sessionIn, sessionsInDatabase } from "./sessions.js";
-import { isToolPart, toolCallIn } from "./tool-parts.js";
+import { isToolPart, type ToolCall, toolCallsIn } from "./tool-parts.js";
 
 // Reads OpenCode's logs: its database, an exported session, and the lines of `opencode run --format json`. Versions
 // 1 and 2 lay a session out differently, and sessions.ts reads both.
@@ -64,7 +64,7 @@ export const opencode: LogFormat = {
 
 class SessionReader implements FormatReader {
   /** In the lines of a run, a part is written again each time that its state changes, and the last one counts. */
-  private readonly latest = new Map<string, Call | undefined>();
+  private readonly latest = new Map<string, (Call | undefined)[]>();
   /** Each subagent is a session of its own, so we can tell if the log lacks one. */
   private readonly sessions = new Set<unknown>();
   private readonly subagents = new Set<unknown>();
@@ -79,7 +79,7 @@ class SessionReader implements FormatReader {
     }
     const key = asText([part.sessionID, part.messageID, part.partID ?? part.id ?? part.callID]);
     this.log.markUnderstood(record);
-    this.log.drop(this.latest.get(key));
+    for (const call of this.latest.get(key) ?? []) this.log.drop(call);
     this.latest.set(key, this.addPart(part, { line, repeats: { response: toName(part.messageID), part: 0 } }));
   }
 
@@ -104,8 +104,16 @@ class SessionReader implements FormatReader {
     }
   }
 
-  private addPart(part: Record<string, unknown>, context: Omit<PendingCall, "tool">): Call | undefined {
-    const { id, tool, args, result, metadata, start } = toolCallIn(part);
+  private addPart(part: Record<string, unknown>, context: Omit<PendingCall, "tool">): (Call | undefined)[] {
+    return toolCallsIn(part).map((found) => this.addCall(part, found, context));
+  }
+
+  private addCall(
+    part: Record<string, unknown>,
+    found: ToolCall,
+    context: Omit<PendingCall, "tool">,
+  ): Call | undefined {
+    const { id, tool, args, result, metadata, start } = found;
     if (tool === "task" || tool === "subagent") this.subagents.add(firstOf(metadata, "sessionId", "sessionID"));
     // `export --sanitize` removes a command's exit code.
     const lacksExit =

@@ -1,9 +1,10 @@
 import { CANCELLED, type CallResult } from "../../../core/outcome.js";
-import { asText, dig, nameAt, toName } from "../../../text/json.js";
+import { asText, dig, listAt, nameAt, toName } from "../../../text/json.js";
 import {
   denied,
   exited,
   failedAs,
+  failedWith,
   type Markers,
   resultByMarkers,
   toExitCode,
@@ -19,13 +20,14 @@ export const OPENCODE_MARKERS: Markers = [
   ["denied", /^(Error: )?(The user rejected permission|The user has specified a rule|Permission denied: [\w.-]+$)/],
   ["cancelled", /^Tool execution aborted/],
   ["args", /^(Error: )?The \S+ tool was called with invalid arguments/],
+  ["args", /^The tool input could not be parsed as JSON/],
 ];
 
 export function isToolPart(part: unknown): part is Record<string, unknown> {
   return dig(part, "type") === "tool";
 }
 
-interface ToolCall {
+export interface ToolCall {
   id: string | undefined;
   tool: unknown;
   args: unknown;
@@ -34,8 +36,38 @@ interface ToolCall {
   start: unknown;
 }
 
+/**
+ * A part is usually one call. But version 2 calls MCP tools from a script, and then we count the calls that the
+ * script made.
+ */
+export function toolCallsIn(part: Record<string, unknown>): ToolCall[] {
+  const call = ownCallOf(part);
+  return call.tool === "execute" && call.result.outcome === "ok" ? callsOfScript(call) : [call];
+}
+
+/**
+ * A script is `completed` even if it threw. Its metadata lists the calls that it made, but the only text is what the
+ * script returned or threw.
+ */
+function callsOfScript(script: ToolCall): ToolCall[] {
+  const made = listAt(script.metadata, "toolCalls");
+  const text = script.result.message ?? "";
+  const hasThrown = dig(script.metadata, "error") === true;
+  const lastFailed = made.findLast((one) => dig(one, "status") === "error");
+
+  const calls = made.map((one, index): ToolCall => {
+    const isAboutThisCall = hasThrown ? one === lastFailed : made.length === 1;
+    const result = resultByStatus(dig(one, "status"), isAboutThisCall ? text : "", unflaggedResult);
+    // The script says `desk.search` for the tool that is otherwise called `desk_search`.
+    const tool = nameAt(one, "tool")?.replaceAll(".", "_");
+    return { ...script, id: `${script.id}/${index}`, tool, args: dig(one, "input"), result };
+  });
+  if (hasThrown && !lastFailed) return [...calls, { ...script, result: failedWith(text) }];
+  return calls.length > 0 ? calls : [script];
+}
+
 /** Where a value can be in two places, the first is version 1's and the second is version 2's. */
-export function toolCallIn(part: Record<string, unknown>): ToolCall {
+function ownCallOf(part: Record<string, unknown>): ToolCall {
   const { state } = part;
   const id = toName(part.callID ?? part.id);
   const tool = part.tool ?? part.name;
