@@ -13,7 +13,7 @@ const INVALID_OUTPUT =
 /** The words with which SDKs and frameworks introduce a validator's message. */
 const MARKER = regex()`
   \d validation errors?\b|Input validation error|[Ii]nvalid arguments|did not match expected schema|is a required property
-  |must have required property|missing field|ToolInvocationError\(|validating \\?"arguments`;
+  |must have required property|missing field|ToolInvocationError\(|validating \\?"arguments|tool input could not be parsed as JSON`;
 
 /** Together, these two match a list of issues from zod or Pydantic, however often it has been escaped. */
 const ISSUE_PATH = /["'](path|loc)\\*["']: ?[[(]/;

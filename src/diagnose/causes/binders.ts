@@ -24,9 +24,10 @@ export const BINDER_REWRITES: [RegExp, string][] = [
   ],
 
   // .NET
+  [/(?<=converted to )(?:System\.Collections\.\S+|\S+\[\]\.)/, "array."],
   [/^.*missing a value for the required parameter ('[^']+').*/s, "missing required parameter $1"],
   [
-    /^.*JSON value could not be converted to (?:System\.)?(?:Nullable`1\[System\.)?([\w.]+?(?:\[\])?)\W* Path: (\S+).*/s,
+    /^.*JSON value could not be converted to (?:System\.)?(?:Nullable`1\[System\.)?([\w.]+?)\W* Path: (\S+).*/s,
     "$2: must be of type $1",
   ],
   [/^.*was missing required properties,? including(?: the following)?: (.*?)\.?$/s, "missing required properties: $1"],
@@ -36,6 +37,8 @@ export const BINDER_REWRITES: [RegExp, string][] = [
   // `(through reference chain: a.Input["edits"]->java.util.ArrayList[0]->a.Edit["line"])`.
   [/^([^\n]*?)(?:\n at \[Source[^\n]*?)? \(through reference chain: (.*)\)$/s, "$2: $1"],
   [/(?<=^|\]->|\])(?:->)?[\w.$]+(?=\[(?:"[\w$-]+"|\d+)\](?:->|: (?:Cannot|Unrecognized|Missing)))/g, ""],
+  [/Cannot construct instance of (`\S+`).* (from \w+ value).*/, "Cannot deserialize value of type $1 $2"],
+  [/`java\.util\.\w*(?:List|Set)\b[^`]*`/, "`array`"],
   [/Cannot deserialize .* not one of the values accepted for Enum class: \[(.*?)\].*/, "must be one of $1"],
   [
     /Cannot deserialize (?:value|instance) of (?:type )?`(?:\w+\.)*(\w+)[^`]*` (?:from|out of) (?:START_)?(\w+).*/,
@@ -47,4 +50,4 @@ export const BINDER_REWRITES: [RegExp, string][] = [
 
 /** Every message that the rewrites are for has one of these. */
 export const FROM_A_BINDER =
-  /validating (?:root|\/)|required parameter '|JSON (?:value|property|deserialization)|Cannot deserialize|reference chain|creator property/;
+  /validating (?:root|\/)|required parameter '|JSON (?:value|property|deserialization)|Cannot (?:deserialize|construct)|reference chain|creator property/;

@@ -40,10 +40,17 @@ const MAY_BE_WRAPPED = /[{<\x1b]|text=|Error message:|arguments:|provided:|MCP e
  */
 const PYTHON_EXCEPTION = regex()`^Error: (\w+)\((${STRING_LITERAL})\)(?:\s*Please fix your mistakes\.)?\s*$`;
 
+/**
+ * Matches how the SDKs for Python and Go say that a tool's own output broke its schema. We put the usual words in its
+ * place.
+ */
+const OUTPUT_REJECTED = /\d+ validation errors? for \w*Output\n(\S*)\s*|validating tool output: (?:validating \S+ )*/;
+
 export function unwrap(whole: string): string {
   const [, exception, literal] = PYTHON_EXCEPTION.exec(whole) ?? [];
   let message = whole;
   if (literal) message = exception === "ToolInvocationError" ? unquote(literal) : `${exception}: ${unquote(literal)}`;
+  message = message.replace(OUTPUT_REJECTED, "Output validation error: $1 ");
   if (!MAY_BE_WRAPPED.test(message)) return message;
 
   let text = applyRewrites(message, REPEATED_ARGUMENTS);

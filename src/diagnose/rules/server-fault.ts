@@ -6,5 +6,5 @@ export const serverFault: Rule = {
   id: "server-fault",
   blame: "unknown",
   messagePattern:
-    /Output validation error|validation errors? for \w*Output|validating tool output|structured content|output schema|is not a function|is not defined|Cannot read propert|internal/i,
+    /Output validation error|structured content|output schema|is not a function|is not defined|Cannot read propert|internal/i,
 };

@@ -8,6 +8,7 @@ const LISTS = [
   ["sentence", "TRIMS"],
   ["error-line", "SUMMARIES"],
   ["clauses", "LAYOUTS"],
+  ["binders", "BINDER_REWRITES"],
   ["grammar", "PLACES"],
   ["grammar", "NAMED_KEYS"],
   ["grammar", "SUBJECTS"],

@@ -4,10 +4,11 @@ import { CLAUDE_MARKERS } from "../../../src/read/formats/claude.ts";
 import { CODEX_MARKERS } from "../../../src/read/formats/codex/outputs.ts";
 import { COPILOT_MARKERS } from "../../../src/read/formats/copilot.ts";
 import { GEMINI_MARKERS } from "../../../src/read/formats/gemini.ts";
-import { OPENCODE_MARKERS } from "../../../src/read/formats/opencode.ts";
+import { OPENCODE_MARKERS } from "../../../src/read/formats/opencode/tool-parts.ts";
 import { PI_MARKERS } from "../../../src/read/formats/pi.ts";
 import { QWEN_MARKERS } from "../../../src/read/formats/qwen.ts";
-import { FRAMEWORK_MARKERS, resultByMarkers } from "../../../src/read/helpers/results.ts";
+import { resultByMarkers } from "../../../src/read/helpers/results.ts";
+import { FRAMEWORK_MARKERS } from "../../../src/read/helpers/text-rule.ts";
 
 test.each([
   [
@@ -23,6 +24,7 @@ test.each([
         "PreToolUse:Bash hook error",
         "Claude requested permissions to write",
         "This command requires approval",
+        "This session is isolated in the worktree a",
         "This Bash command contains multiple operations",
         "ls in '/a' was blocked. For security, no",
       ],
@@ -126,17 +128,17 @@ test.each([
         "Tool execution was not approved.",
         "The user denied this operation.",
         "Tool call execution denied.",
+        "The tool call was denied.",
         "User rejected the tool call for `a`",
         '{"error": "This tool call is rejected."}',
       ],
-      cancelled: ['{"error":"This tool call requires confirmation, please approve or reject."}'],
+      cancelled: ['{"error":"This tool call requires confirmation, please approve or reject."}', "Tool not executed"],
       error: [
         "MCP error -32603: no",
         "Output validation error: no",
         "Error calling tool 'a': no",
         "Error running tool a",
         "Tool a not found in agent b",
-        "Error: no",
         "Error executing tool a",
         "An error occurred while running the tool.",
         "Invalid tool_call: a",

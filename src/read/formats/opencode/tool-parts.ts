@@ -20,7 +20,6 @@ export const OPENCODE_MARKERS: Markers = [
   ["denied", /^(Error: )?(The user rejected permission|The user has specified a rule|Permission denied: [\w.-]+$)/],
   ["cancelled", /^Tool execution aborted/],
   ["args", /^(Error: )?The \S+ tool was called with invalid arguments/],
-  ["args", /^The tool input could not be parsed as JSON/],
 ];
 
 export function isToolPart(part: unknown): part is Record<string, unknown> {
