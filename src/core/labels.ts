@@ -9,9 +9,9 @@ export const BUILT_IN_LABELS = ["model", "project", "agent", "server"];
 export function labelOf(call: Call, key: string): string | undefined {
   if (key === "conversation") return call.conversation;
   const logged = call.labels && Object.hasOwn(call.labels, key) ? call.labels[key] : undefined;
-  if (logged !== undefined) return logged;
+  if (logged !== undefined) return logged.normalize();
   if (key === "agent") return call.format;
-  if (key === "project") return projectOf(call.directory);
+  if (key === "project") return projectOf(call.directory)?.normalize();
   return undefined;
 }
 

@@ -1,19 +1,22 @@
 // Diagnoses a failure from a tool's error message: finds its cause, and the first rule that recognises it.
 
 import type { Call } from "../core/call.js";
+import { NO_SECRETS } from "../core/call-masks.js";
 import type { Cause, Diagnosis } from "../core/diagnosis.js";
 import type { Failure, Outcome } from "../core/outcome.js";
 import { memoised } from "../text/memo.js";
-import { maskSecrets } from "../text/secrets.js";
 import { causeOf } from "./causes/cause.js";
 import type { Rule, RuleMatch } from "./rule.js";
 import { RULES, unexplained } from "./rules/index.js";
 
 export type MessageAndCause = Pick<Diagnosis, "message" | "cause">;
 
-function read(kind: Failure, text: string): MessageAndCause {
-  const message = maskSecrets(text);
+export function readMaskedMessage(kind: Failure, message: string): MessageAndCause {
   return { message, cause: causeOf(kind, message) };
+}
+
+function read(kind: Failure, text: string): MessageAndCause {
+  return readMaskedMessage(kind, NO_SECRETS.inMessage(text));
 }
 
 const REMEMBERED: Record<Failure, (text: string) => MessageAndCause> = {
@@ -23,7 +26,7 @@ const REMEMBERED: Record<Failure, (text: string) => MessageAndCause> = {
 };
 
 /**
- * Masks a message and finds its cause. A message without a number is likely to come again word for word, so we remember
+ * Masks the message of a call that has no secrets of its own, and finds its cause. A message without a number is likely to come again word for word, so we remember
  * those. Remembering the others costs more than it saves.
  */
 export function readMessage(kind: Failure, text: string): MessageAndCause {

@@ -4,13 +4,12 @@
 // Rules read the raw text, because masking a secret could hide what they look for. Everything that they return is
 // masked.
 import type { Call } from "../core/call.js";
+import { maskOf, NO_SECRETS } from "../core/call-masks.js";
 import type { Diagnosis } from "../core/diagnosis.js";
 import { fullMessage, isFailure } from "../core/outcome.js";
 import { copyString } from "../text/excerpt.js";
-import { maskerForOutputOf, maskSecrets } from "../text/secrets.js";
-import { type MessageAndCause, matchMessage, readMessage } from "./by-message.js";
+import { type MessageAndCause, matchMessage, readMaskedMessage, readMessage } from "./by-message.js";
 import { matchOutput } from "./by-output.js";
-import { causeOf } from "./causes/cause.js";
 import { stepThatSetExitCode } from "./shell/failed-step.js";
 import { maskedStep, stepsOf } from "./shell/steps.js";
 
@@ -34,7 +33,7 @@ export function diagnose(
   const inOutput = hasRun ? matchOutput(call, lastCd) : undefined;
   if (outcome === "ok" && !inOutput && !result.hidden) return undefined;
 
-  const mask = command ? maskerForOutputOf([command.line].flat().join(" ")) : maskSecrets;
+  const { inMessage: mask, inCall } = maskOf(call);
   const line = inOutput?.line && copyString(mask(inOutput.line));
   const read = messageOf(call, line, mask);
   // For a command we always look at the call, because under `--programs` the failed step names its row.
@@ -48,7 +47,7 @@ export function diagnose(
     line: line ?? match.line,
     nextLine: match.nextLine && copyString(mask(match.nextLine)),
     subject: match.subject && copyString(mask(match.subject)),
-    step: step && maskedStep(step),
+    step: step && maskedStep(step, inCall),
   };
 }
 
@@ -61,7 +60,8 @@ function messageOf(
   // From the output of a success, we keep only the line that shows its hidden failure.
   if (outcome === "ok" && line) return { message: line, cause: undefined };
   const kind = isFailure(outcome) ? outcome : outcome === "ok" ? "useful" : "error";
-  if (!command) return readMessage(kind, fullMessage(result));
-  const message = mask(fullMessage(result));
-  return { message, cause: causeOf(kind, message) };
+  const message = fullMessage(result);
+  return mask === NO_SECRETS.inMessage && !command
+    ? readMessage(kind, message)
+    : readMaskedMessage(kind, mask(message));
 }

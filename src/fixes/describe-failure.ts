@@ -1,4 +1,5 @@
 import { argsOf, type Call } from "../core/call.js";
+import { maskOf } from "../core/call-masks.js";
 import type { Diagnosis, Step } from "../core/diagnosis.js";
 import { labelOf, serverOf, sessionOf } from "../core/labels.js";
 import { COMMAND_KEYS } from "../core/shell-command.js";
@@ -12,9 +13,11 @@ import { relativeToProject, resolveInProject, targetOf } from "../diagnose/shell
 import { operandsOf } from "../diagnose/shell/programs.js";
 import { cdTarget } from "../diagnose/shell/set-up.js";
 import { maskedStep, wholeLine } from "../diagnose/shell/steps.js";
+import { secretsInArguments } from "../text/argument-secrets.js";
 import { copyString, shorten } from "../text/excerpt.js";
 import { isObject, limitDepth } from "../text/json.js";
 import { escapeRegex } from "../text/regex.js";
+import { maskValue } from "../text/secrets.js";
 
 // Turns a call that failed into a FailedCall, and says which finding it belongs to.
 
@@ -62,11 +65,11 @@ function patternOf(line: string, step: Step | undefined): string {
 }
 
 export function actionOf(call: Call, step: Step | undefined): Action {
-  const masked = step && maskedStep(step);
+  const masked = step && maskedStep(step, maskOf(call).inCall);
   // If the shell is not in the project's root, a bare relative path would be misleading, so we write `<project>/…`.
   const root = resolveInProject(".", call) === "." ? undefined : "<project>";
   const inProject = (words: string[]): string[] => words.map((word) => copyString(relativeToProject(word, call, root)));
-  const args = limitDepth(argsOf(call));
+  const args = withoutContextSecrets(limitDepth(argsOf(call)));
   return {
     tool: copyString(call.tool),
     step: masked && {
@@ -79,6 +82,15 @@ export function actionOf(call: Call, step: Step | undefined): Action {
     directory: resolveInProject(".", call, step?.directory),
     path: call.command ? undefined : targetOf(call),
   };
+}
+
+/**
+ * Arguments are shown one at a time, when their neighbours can no longer give a secret away. So we mask those secrets
+ * now.
+ */
+function withoutContextSecrets(args: unknown): unknown {
+  const secrets = secretsInArguments(args);
+  return secrets.length > 0 ? maskValue(args, "", secrets) : args;
 }
 
 function argumentsToKeep(args: Record<string, unknown>, call: Call): [string, unknown][] {

@@ -5,7 +5,7 @@ import type { CallIdentity } from "../core/call-identity.js";
 import type { ReadOptions } from "../core/options/read-options.js";
 import { type CallResult, NO_RESULT } from "../core/outcome.js";
 import { isNonEmpty, leavesOf, toName, valueAt } from "../text/json.js";
-import { prepareCall, resultToKeep, trimArgs } from "./helpers/apply-options.js";
+import { prepareCall, resultToKeep, trimArgsEarly } from "./helpers/apply-options.js";
 import type { ShellTools } from "./helpers/commands.js";
 import { Pairing } from "./helpers/pairing.js";
 import { BackgroundProcesses } from "./helpers/processes.js";
@@ -115,7 +115,7 @@ export class CallBuilder {
     if (result.running !== undefined && call.result.outcome === "useful") return;
     if (result.running !== undefined) this.processes.track(result.running, call, result.message ?? "");
     call.result = resultToKeep(call, result, this.readOptions);
-    trimArgs(call, this.readOptions);
+    trimArgsEarly(call, this.readOptions);
     this.pairing.requeue(call);
   }
 
@@ -162,7 +162,7 @@ export class CallBuilder {
   create(node: unknown, pending: PendingCall): Call | undefined {
     const { id, repeats, args, line, conversation, parent, turn, batch, directory, cwd, retry, time, labels } = pending;
     this.markUnderstood(node, id ?? signatureOf(pending.tool, argsOf(pending)));
-    const tool = typeof pending.tool === "string" ? pending.tool.trim() : "";
+    const tool = typeof pending.tool === "string" ? pending.tool.trim().normalize() : "";
     if (!tool) {
       countUnreadable(this.summary, pending.line, "a call has no name");
       return undefined;
@@ -209,7 +209,7 @@ export class CallBuilder {
   emit(call: Call): void {
     const { outcome, message } = call.result;
     if (outcome === "noResult" && message) this.file.unread.count(message, call.line);
-    trimArgs(call, this.readOptions);
+    trimArgsEarly(call, this.readOptions);
     this.calls++;
     this.file.emit(call);
   }

@@ -26,9 +26,22 @@ export function asOneLine(text: string): string {
   return stripVTControlCharacters(text).replace(/\s+/g, " ").trim();
 }
 
+/** Matches the start of `##[error]`, `##vso[…]` or `##teamcity[…]`, which a CI runner obeys anywhere in a line. */
+const CI_COMMAND = /##(?=\w*\[)/g;
+
+/**
+ * Breaks up anything in our output that a CI runner would take for a command. GitHub's start with `::`, as
+ * `::error::` does.
+ */
+export function withoutCiCommands(output: string): string {
+  return output.replace(CI_COMMAND, "# #").replace(/^([^\S\n]*):(?=:)/gm, "$1: ");
+}
+
 /** JSON.stringify lets some control characters through, so we escape those too. */
 export function toJson(value: unknown, indent?: number): string {
-  return `${JSON.stringify(value, null, indent).replace(UNSAFE, (char) => (char === "\n" ? char : escaped(char)))}\n`;
+  return `${JSON.stringify(value, null, indent)
+    .replace(UNSAFE, (char) => (char === "\n" ? char : escaped(char)))
+    .replace(CI_COMMAND, "#\\u0023")}\n`;
 }
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };

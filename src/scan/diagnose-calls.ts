@@ -6,6 +6,7 @@ import { repeatedValuesIn } from "../diagnose/causes/repeated-values.js";
 import { diagnose } from "../diagnose/diagnose.js";
 import { cdTarget } from "../diagnose/shell/set-up.js";
 import { mainStep, stepsOf } from "../diagnose/shell/steps.js";
+import { trimArgs } from "../read/helpers/apply-options.js";
 import { copyString } from "../text/excerpt.js";
 import { maskSecrets } from "../text/secrets.js";
 
@@ -28,6 +29,8 @@ export function diagnoseEachCall(readOptions: ReadOptions, next: (call: Call) =>
     if (diagnosis && readOptions.hidesValues) {
       diagnosis.repeatedValues = repeatedValuesIn(diagnosis.message, argsOf(call), command && `${command.line}`);
     }
+
+    if (diagnosis || result.outcome !== "ok" || readOptions.hidesValues) trimArgs(call, readOptions);
 
     if (command) {
       if (result.outcome === "ok") call.result = withoutOutput(call);

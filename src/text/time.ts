@@ -3,7 +3,7 @@
 
 /** Matches `2026-11-21`, `2026-11-21 10:00` and `2026-11-21T10:00:00.123+01:00`. */
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,](\d{1,3})\d*)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
-const BARE_DATE = /^\d{4}-\d\d-\d\d$/;
+
 const EPOCH = /^\d{9,14}(\.\d+)?$/;
 const AGE = /^(\d{1,5})([hdw])$/;
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 168 };
@@ -14,12 +14,14 @@ const LAST_MILLISECOND = 1e14;
 const EARLIEST = Date.UTC(2001, 0);
 
 /**
- * Accepts ISO 8601, or seconds or milliseconds since 1970. It returns undefined for anything else, where `Date.parse`
- * would guess.
+ * Accepts ISO 8601, other dates that have only one meaning, and seconds or milliseconds since 1970. It returns
+ * undefined for anything else, such as `11/12/2026`, where `Date.parse` would guess.
  */
 export function parseTime(value: unknown): number | undefined {
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.getTime();
-  if (typeof value === "string") return fromIso(value.trim()) ?? (EPOCH.test(value) ? parseTime(+value) : undefined);
+  if (typeof value === "string") {
+    return fromIso(value.trim()) ?? (EPOCH.test(value) ? parseTime(+value) : fromIso(rewrittenAsIso(value.trim())));
+  }
   if (typeof value !== "number" || !(value < LAST_MILLISECOND)) return undefined;
   const time = Math.floor(value < FIRST_MILLISECOND ? value * 1000 : value);
   return time >= EARLIEST ? time : undefined;
@@ -31,6 +33,36 @@ export function parseTime(value: unknown): number | undefined {
  */
 export function isMeantAsTime(value: unknown): boolean {
   return typeof value === "string" ? value.trim() !== "" : typeof value === "number" && value >= LAST_MILLISECOND;
+}
+
+export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/** These match the start of `2026/11/21 10:00`, `Sat, 21 Nov 2026 10:00` and `November 21, 2026 10:00`. */
+const DATE_FORMS = [
+  /^(?<year>\d{4})[/.-](?<month>\d\d?)[/.-](?<day>\d\d?)/,
+  /^(?:[a-z]{3,9},? )?(?<day>\d\d?)[ /-](?<month>[a-z]{3})[a-z]*\.?,?[ /-](?<year>\d{4})/i,
+  /^(?:[a-z]{3,9},? )?(?<month>[a-z]{3})[a-z]*\.? (?<day>\d\d?),? (?<year>\d{4})/i,
+];
+/** Matches what may follow such a date, as in ` 9:05:00 PM GMT`. */
+const TIME_OF_DAY = /^(?:,?[ T:](\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?:\s?([ap])m)?(?: ?(?:GMT(?=[+-]))?(\S+))?)?$/i;
+
+/** Returns an empty string if the text is in none of the forms. */
+function rewrittenAsIso(text: string): string {
+  const date = DATE_FORMS.map((form) => form.exec(text)).find(Boolean);
+  const time = date && TIME_OF_DAY.exec(text.slice(date[0].length));
+  if (!date?.groups || !time) return "";
+  const { year, month = "", day = "" } = date.groups;
+  const monthNumber = Number(month) || MONTHS.findIndex((name) => name.toLowerCase() === month.toLowerCase()) + 1;
+  const iso = `${year}-${padded(monthNumber)}-${padded(Number(day))}`;
+
+  const [, hour, rest, half, zone = ""] = time;
+  if (hour === undefined) return iso;
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hour);
+  return `${iso}T${padded(hours)}${rest}${zone === "GMT" ? "Z" : zone}`;
+}
+
+function padded(value: number): string {
+  return String(value).padStart(2, "0");
 }
 
 /** We read the fields by their position, which is several times faster than capturing them. */
@@ -69,13 +101,13 @@ export function parseTimeOption(text: string, edge: "start" | "end"): number | u
   const [, amount, unit = ""] = AGE.exec(text) ?? [];
   if (amount) return Date.now() - Number(amount) * (HOURS_IN[unit] ?? 0) * 3_600_000;
   const time = parseTime(text);
-  if (time === undefined || edge === "start" || !BARE_DATE.test(text)) return time;
+  if (time === undefined || edge === "start" || text.includes(":") || EPOCH.test(text)) return time;
   return addDays(new Date(time), 1).getTime() - 1;
 }
 
 export function localDay(time: number): string {
   const date = new Date(time);
-  const padded = (value: number): string => String(value).padStart(2, "0");
+
   return `${date.getFullYear()}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 }
 

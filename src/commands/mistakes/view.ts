@@ -7,11 +7,11 @@ import { pValue } from "../../render/figures.js";
 import { type FindingView, type Page, pageWithoutTable } from "../../render/page.js";
 import { blameSplit, leftOutNote, periodNote } from "../../report/notes.js";
 import type { Report } from "../../report/types.js";
+import { MONTHS } from "../../text/time.js";
 import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";
 import type { Mistake, MistakeList } from "./types.js";
 
 const MISTAKES_SHOWN = 10;
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 /** The routine findings are listed only if there are no others. */
 export function worthListing(mistakes: Mistake[]): Mistake[] {

@@ -1,8 +1,9 @@
 // Masks the secrets in a result just before it is printed. Most text was masked when its failure was diagnosed, but an
 // old saved report and the values in `replay` were not.
 
+import { isSecretName } from "../../text/credentials.js";
 import { isObject } from "../../text/json.js";
-import { isSecretName, maskAddresses, maskSecrets, maskTokens, maskValue } from "../../text/secrets.js";
+import { maskAddresses, maskArguments, maskSecrets, maskTokens, maskValue } from "../../text/secrets.js";
 
 /**
  * These keys hold the names of tools, projects and logs. We leave them alone, because masking could make two names the
@@ -19,7 +20,7 @@ function maskText(text: string, key: string): string {
 /** Returns a masked copy of a result. Under `--examples 0`, `hidesAddresses` masks addresses too. */
 export function withoutSecrets<Value>(value: Value, hidesAddresses = false): Value {
   const walk = (item: unknown, key: string): unknown => {
-    if (key === "args") return maskValue(item);
+    if (key === "args") return maskArguments(item);
     if (typeof item === "string") return hidesAddresses ? maskAddresses(maskText(item, key)) : maskText(item, key);
     if (Array.isArray(item)) return item.map((one) => walk(one, key));
     if (!isObject(item)) return item;

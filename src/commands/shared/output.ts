@@ -1,7 +1,7 @@
 // Writing to stdout and stderr. A closed pipe is not an error; any other failed write is.
 
 import { UserError } from "../../core/user-error.js";
-import { printable } from "../../render/escape.js";
+import { printable, withoutCiCommands } from "../../render/escape.js";
 import { maskAddresses, maskSecrets } from "../../text/secrets.js";
 import type { Host, Stream } from "./host.js";
 
@@ -47,7 +47,7 @@ export class Output {
 /** Resolves to true when the text has been written, or to false if nobody is reading. */
 function write(stream: Stream, text: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
-    stream.write(text, (error?: NodeJS.ErrnoException | null) => {
+    stream.write(withoutCiCommands(text), (error?: NodeJS.ErrnoException | null) => {
       if (!error || CLOSED.includes(error.code ?? "")) return resolve(!error);
       const advice = "It is incomplete. Check the disk's free space, or redirect it elsewhere.";
       reject(new UserError(`the output could not be written (${error.message}).`, advice));

@@ -1,6 +1,7 @@
 // Splits a command into its steps, for any shell. It also looks inside the shells that the command starts, as in
 // `bash -c "…"`.
 
+import { type CallMask, maskOf } from "../../core/call-masks.js";
 import type { Step } from "../../core/diagnosis.js";
 import type { Shell, ShellCommand } from "../../core/shell-command.js";
 import { cutAtWord, shorten } from "../../text/excerpt.js";
@@ -133,11 +134,11 @@ const MAX_WORDS = 200;
  * A copy of the step that is safe to keep and show. We mask its text as a whole, because it is often the word before a
  * secret that gives it away.
  */
-export function maskedStep(step: Step): Step {
+export function maskedStep(step: Step, mask: CallMask["inCall"]): Step {
   const text = step.typed.join(" ");
-  const masked = maskSecrets(text);
-  const [activation, through] = [step.activation, step.viaShell].map((one) => one && maskSecrets(one));
-  const rest = { program: maskSecrets(step.program), activation, viaShell: through };
+  const masked = mask(text);
+  const [activation, viaShell] = [step.activation, step.viaShell].map((one) => one && mask(one));
+  const rest = { program: maskSecrets(step.program), activation, viaShell };
   return masked === text ? { ...step, ...rest } : { ...step, ...rest, ...wordsIn(masked) };
 }
 
@@ -145,11 +146,12 @@ export function maskedStep(step: Step): Step {
  * Presents a whole command line as one masked step. This is for a mistake that is in no single step, such as an
  * unclosed quote.
  */
-export function wholeLine({ line }: ShellCommand, step: Step): Step {
+export function wholeLine(command: ShellCommand, step: Step): Step {
+  const { line } = command;
   const text = Array.isArray(line) ? (line.at(-1) ?? "") : line;
   return {
     ...step,
-    ...wordsIn(maskSecrets(cutAtWord(text, MAX_LINE))),
+    ...wordsIn(maskOf({ command }).inCall(cutAtWord(text, MAX_LINE))),
     start: 0,
     directory: "",
     activation: undefined,

@@ -21,7 +21,7 @@ export function prepareCall(call: Call, { labels, toolFrom }: ReadOptions, shell
   if (server) call.labels = { ...call.labels, server: call.labels?.server ?? server };
   if (call.args === undefined) return;
   const named = toolFrom === undefined ? undefined : dig(argsOf(call), toolFrom);
-  if (typeof named === "string" && named.trim()) call.tool = named.trim();
+  if (typeof named === "string" && named.trim()) call.tool = named.trim().normalize();
   findCommand(call, shells);
 }
 
@@ -57,13 +57,20 @@ function matchesAny(patterns: RegExp[], message: string): boolean {
   return patterns.some((pattern) => [message, ...layersOf(message)].some((text) => pattern.test(text)));
 }
 
-/** Drops the arguments that this run does not need, because they make up much of a log. */
-export function trimArgs(call: Call, { args, findsRetries, hidesValues }: ReadOptions): void {
-  if (call.args === undefined || args === "all" || args.includes(call.tool)) return;
-  // To hide the argument values that a failure's message repeats, we need them in full.
+/**
+ * Drops the arguments of a call that worked. Those of a failure stay until it is diagnosed, because its message may
+ * repeat a secret or a value that we must hide.
+ */
+export function trimArgsEarly(call: Call, readOptions: ReadOptions): void {
   const { outcome, hidden } = call.result;
-  const mayShowMessage = call.command || hidden || isFailure(outcome) || outcome === "denied";
-  if (hidesValues && mayShowMessage) return;
+  const mayShowMessage =
+    hidden || isFailure(outcome) || outcome === "denied" || (call.command && readOptions.hidesValues);
+  if (!mayShowMessage) trimArgs(call, readOptions);
+}
+
+/** Drops the arguments that this run does not need, because they make up much of a log. */
+export function trimArgs(call: Call, { args, findsRetries }: ReadOptions): void {
+  if (call.args === undefined || args === "all" || args.includes(call.tool)) return;
   call.args = findsRetries ? withShortValues(argsOf(call), MAX_DEPTH) : undefined;
 }
 

@@ -25,5 +25,5 @@ export function toolsIn(value: unknown, depth: number = MAX_DEPTH): ListedTool[]
   const name = nameAt(value, "name");
   const schema = dig(value, "inputSchema", "json") ?? firstOf(value, "inputSchema", "input_schema", "parameters");
   const isTool = schema !== undefined || firstOf(value, "description", "type") !== undefined;
-  return name !== undefined && isTool ? [[name, schema ?? true]] : [];
+  return name !== undefined && isTool ? [[name.normalize(), schema ?? true]] : [];
 }

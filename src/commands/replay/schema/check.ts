@@ -4,6 +4,9 @@ import { argsOf, type Call } from "../../../core/call.js";
 import type { Issue } from "../../../core/diagnosis.js";
 import { isFailure } from "../../../core/outcome.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
+import { secretsInArguments } from "../../../text/argument-secrets.js";
+import { limitDepth } from "../../../text/json.js";
+import { maskValue } from "../../../text/secrets.js";
 import { hasWord } from "../../../text/words.js";
 import { keysIn } from "./keys.js";
 import type { CompiledSchema } from "./schema.js";
@@ -55,7 +58,10 @@ export function checkCall(
   // If a call worked although the old schema finds a violation in it, the server does not enforce that rule.
   const isTolerated = ({ kind }: Violation): boolean => !hasFailed && (was?.some((one) => one.kind === kind) ?? false);
   const enforced = inNew.filter((one) => matters(one) && !isTolerated(one));
-  const newViolations = enforced.filter((one) => !isInCutValue(one));
+  const newViolations = withoutSecretValues(
+    enforced.filter((one) => !isInCutValue(one)),
+    args,
+  );
   const { lacking, undeclared } = keysIn(args, schema);
   const declaredBefore = old && !hasFailed ? keysIn(args, old).declared : new Set();
   const dropped = [...lacking].filter((key) => declaredBefore.has(key));
@@ -72,6 +78,14 @@ export function checkCall(
     undeclared: hasFailed ? [] : [...undeclared],
     dropped,
   };
+}
+
+function withoutSecretValues(violations: Violation[], args: unknown): Violation[] {
+  const secrets = violations.length > 0 ? secretsInArguments(args) : [];
+  if (secrets.length === 0) return violations;
+  return violations.map((one) =>
+    "value" in one ? { ...one, value: maskValue(limitDepth(one.value), "", secrets) } : one,
+  );
 }
 
 /** A string that was cut short is still a string, so a complaint about its type stands. */

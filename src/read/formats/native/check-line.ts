@@ -26,7 +26,7 @@ export interface NativeLine {
  * private.
  */
 export function checkLine(line: Record<string, unknown>): NativeLine | string {
-  const tool = typeof line.tool === "string" ? line.tool.trim() : "";
+  const tool = typeof line.tool === "string" ? line.tool.trim().normalize() : "";
   const ok = toFlag(line.ok);
   const retry = toNumber(line.retry ?? undefined);
   const argsOk = toFlag(line.args_ok ?? undefined);

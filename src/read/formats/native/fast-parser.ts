@@ -8,6 +8,7 @@
 
 import type { ReadOptions } from "../../../core/options/read-options.js";
 import { BLAME_NAMES } from "../../../core/outcome.js";
+import { MAY_SPEAK_OF_CREDENTIAL } from "../../../text/credentials.js";
 import { isObject, parseJson, toName } from "../../../text/json.js";
 import { isMeantAsTime, parseTime } from "../../../text/time.js";
 import { shellOfTool } from "../../helpers/commands.js";
@@ -75,7 +76,7 @@ type ValueReader = (text: string | undefined, json: string | undefined) => unkno
 
 /** For each kind of key, turns the two groups into the value. */
 const READERS: Record<ScalarKind, ValueReader> = {
-  name: (text, json) => text ?? (json && String(fromJson(json)).trim()),
+  name: (text, json) => text ?? (json && String(fromJson(json)).trim().normalize()),
   flag: (yes, no) => (yes === undefined ? no && false : true),
   count: (zero, digits) => (zero === undefined ? digits && Number(digits) : 0),
   id: (text, json) => text ?? (json && toName(fromJson(json))),
@@ -197,7 +198,10 @@ function fieldsFor({ labels, turns, keepsExtraKeys, map, toolFrom }: ReadOptions
   const unused = [...labels, "model", ...(turns ? [] : ["turn"])];
   return [
     ...keys.filter(({ name }) => !unused.includes(name)),
-    ...labels.map((name): WantedField => ({ name, kind: "id", spellings: [name] })),
+    // The last two say whether the line was exported from the traffic of an MCP server.
+    ...[...new Set([...labels, "agent", "server"])].map(
+      (name): WantedField => ({ name, kind: "id", spellings: [name] }),
+    ),
   ];
 }
 
@@ -220,7 +224,8 @@ export function fastLineParser(readOptions: ReadOptions): FastLineParser | undef
     }
     for (const shape of shapes) {
       const parsed = matchShape(shape, text, start, line);
-      if (parsed) return shape.hasArgs && needsArgs(readOptions, parsed) ? undefined : parsed;
+      if (parsed)
+        return shape.hasArgs && needsArgs(readOptions, parsed, text.slice(start, parsed.end)) ? undefined : parsed;
     }
 
     // No shape fits. The caller will parse this line the plain way, but we try to learn from it for the next one.
@@ -239,9 +244,15 @@ export function fastLineParser(readOptions: ReadOptions): FastLineParser | undef
 }
 
 /** A shape skips the arguments, so a line whose arguments we need must be parsed the plain way. */
-function needsArgs(readOptions: ReadOptions, { value: { tool, ok, args_ok, err } }: FastParsedLine): boolean {
+function needsArgs(
+  readOptions: ReadOptions,
+  { value: { tool, ok, args_ok, err } }: FastParsedLine,
+  text: string,
+): boolean {
   if (readOptions.args === "all" || readOptions.args.includes(tool) || readOptions.findsRetries) return true;
   const hasFailed = !ok || args_ok === false || Boolean(err);
+  // The message may repeat a secret from the arguments.
+  if (hasFailed && MAY_SPEAK_OF_CREDENTIAL.test(text)) return true;
   return (
     (hasFailed && readOptions.hidesValues) || ((hasFailed || readOptions.programs) && shellOfTool(tool) !== undefined)
   );
