@@ -20,8 +20,10 @@ export interface Call {
   /** Milliseconds since 1970. */
   time?: number | undefined;
 
-  // These four decide whether the call is a retry. See retries.ts.
+  // These decide whether the call is a retry. See retries.ts.
   conversation?: string | undefined;
+  /** Set if a retry may come in another conversation, because the server has a new connection for each call. */
+  retryGroup?: string | undefined;
   /** Changes whenever the user speaks. The value itself means nothing. */
   turn?: string | number | undefined;
   /** The same for all calls of one model response. A call without it was made alone. */
@@ -74,9 +76,9 @@ export function argsOf({ args }: Pick<Call, "args">): unknown {
   return parsed ?? args ?? undefined;
 }
 
-/** A key for the call's conversation. A file that names no conversation counts as one. */
+/** A key for the conversation in which the call may be retried. A file that names no conversation counts as one. */
 export function conversationKey(call: Call): string {
-  return call.conversation ?? `\0${call.file}`;
+  return call.retryGroup ?? call.conversation ?? `\0${call.file}`;
 }
 
 /** A call can only be a retry of the same tool in the same conversation. This is the key for that pair. */

@@ -30,6 +30,8 @@ export interface CallResult {
   readonly byText?: boolean | undefined;
   /** The result counts as `ok`, but its text reads like an error. */
   readonly looksFailed?: boolean | undefined;
+  /** A native line says `ok`, but also has an error. We count it as a success, and as doubtful. */
+  readonly hasError?: boolean | undefined;
   /** The result is `ok` although a step of the command failed, as in `npm tset | tail`. */
   readonly hidden?: boolean | undefined;
   /** The blame that a native line states. It takes the place of our own diagnosis. */

@@ -35,9 +35,7 @@ const FILE_COUNTS = [
   "repeats",
   /** Results whose call is not in the file. */
   "orphans",
-  /** The number of MCP connections that made any call, and the number that made exactly one. */
-  "connections",
-  "singleCallConnections",
+
   /** Native lines whose time could not be read. */
   "badTimes",
 ] as const;
@@ -59,11 +57,13 @@ export interface FileSummary extends Record<FileCount, number> {
   labelKeys: Set<string>;
   /** The paths of `--map` that some record has. */
   mappedPaths: Set<string>;
+  /** For each `--map FIELD=PATH==VALUE`, the first few values seen at its path, as `PATH==value` in lower case. */
+  mappedValues: Set<string>;
   /**
-   * For `--map ok=PATH==VALUE`, the values seen at that path, in lower case: VALUE if any record has it, and up to two
-   * others.
+   * For a path of `--map` that some record lacks, the paths with a similar spelling that it has instead, as
+   * `PATH==similar`.
    */
-  okValues: Set<string>;
+  similarPaths: Set<string>;
   /** The tools whose schemas the file lists. It is filled only if the command needs schemas. */
   listedTools: Set<string>;
   blindSpots: Set<BlindSpot>;
@@ -88,10 +88,10 @@ export interface UnrecognisedFile {
 export interface ReadSummary {
   files: FileSummary[];
   passedOver: FileSummary[];
-  /** Files that the paths named more than once. */
-  readTwice: string[];
-  /** The CSV and text files that we skipped in folders where we found no log. */
-  notSearched: string[];
+  /** A log among the paths that we did not read because our own output goes to it. */
+  ownOutput?: string | undefined;
+  /** The CSV and text files in folders that hold calls. They may be copies, so we did not count them. */
+  uncounted: string[];
   /** Where `--local` looked, if it found nothing. */
   localMisses: string[];
   /** The paths of `--map ok=PATH==` that no record has. */
@@ -110,8 +110,7 @@ export function emptyReadSummary(): ReadSummary {
   return {
     files: [],
     passedOver: [],
-    readTwice: [],
-    notSearched: [],
+    uncounted: [],
     localMisses: [],
     missingMapPaths: [],
     replaced: 0,
@@ -128,7 +127,8 @@ export function emptyFileSummary(file: string): FileSummary {
     formats: [],
     problems: [],
     unread: [],
-    okValues: new Set(),
+    mappedValues: new Set(),
+    similarPaths: new Set(),
     blindSpots: new Set(),
     badTime: undefined,
     damage: undefined,
@@ -146,7 +146,8 @@ export function mergeFileSummaries(into: FileSummary, from: FileSummary): FileSu
     unread: keepEarliest(Infinity),
     labelKeys: union,
     mappedPaths: union,
-    okValues: union,
+    mappedValues: union,
+    similarPaths: union,
     listedTools: union,
     blindSpots: union,
     badTime: keepFirst,

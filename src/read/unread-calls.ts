@@ -30,6 +30,26 @@ const CALL_ID_KEYS = [
 const CALL_KEYS = new Set([...TOOL_KEYS, ...CALL_ID_KEYS, "id", "name", "key", "status"]);
 
 /** Matches types such as `tool_call`, `function-use`, `local_shell_call` and `command_execution`. */
+
+/** Each key that we look at, by its name in lower case without underscores. */
+const USUAL_SPELLING = new Map(
+  [...CALL_KEYS, ...TYPE_KEYS, ...ARGS_KEYS, ...OUTCOME_KEYS].map((key) => [
+    key.toLowerCase().replaceAll("_", ""),
+    key,
+  ]),
+);
+const CAPITALISED = { has: (key: string): boolean => key.charCodeAt(0) <= 90 && key.charCodeAt(0) >= 65 };
+
+/** Loggers in C# and Go write `Tool` and `ToolName`, and spreadsheets write `TOOL`. */
+function withUsualSpelling(part: Record<string, unknown>): Record<string, unknown> {
+  if (!hasAnyKey(part, CAPITALISED)) return part;
+  const entries = Object.entries(part).map(([key, value]) => [
+    USUAL_SPELLING.get(key.toLowerCase().replaceAll("_", "")) ?? key,
+    value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
 const CALL_TYPE =
   /(tool|function)s?[\W_]?(call|use|invocation|request)|[_-]call$|command_?execution|(^|\.)file_?change$/i;
 const RESULT_TYPE = /result|output|response|return/i;
@@ -132,7 +152,7 @@ export class UnreadCalls {
     if (typeof part !== "object" || part === null || depth === 0 || this.knownParts.has(part)) return;
     if (Array.isArray(part)) {
       for (const item of part) this.visit(item, key, line, depth - 1);
-    } else if (this.mayHoldCalls(part as Record<string, unknown>, key, line)) {
+    } else if (this.mayHoldCalls(withUsualSpelling(part as Record<string, unknown>), key, line)) {
       for (const below in part) {
         const value = (part as Record<string, unknown>)[below];
         if (typeof value === "object" && !DEFINITION_KEYS.has(below)) this.visit(value, below, line, depth - 1);

@@ -2,10 +2,10 @@
 
 import { sum } from "../core/counts.js";
 import { exactPercent, fraction, percent, range } from "../render/figures.js";
-import { formatCount, listSome, plural } from "../text/words.js";
+import { formatCount, listSome, plural, shellQuote } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
 import { failedCalls } from "./tool-totals.js";
-import type { GateCheck, Report } from "./types.js";
+import type { Gate, GateCheck, Report } from "./types.js";
 
 function shortfall(check: GateCheck, { tools }: Report): string {
   const { tool, rate, threshold, interval } = check;
@@ -26,6 +26,8 @@ export function unreadLines(report: Report, side = ""): string[] {
   const lines = [
     report.damaged > 0 &&
       `${plural(report.damaged, "log is", "logs are")} damaged, and what was lost could hide a failing tool.`,
+    report.uncounted.length > 0 &&
+      `The calls in ${listSome(report.uncounted)} were not counted. To settle this, name the files to read instead of their folder.`,
     lostTooMany(report) &&
       `${plural(notRead(report), "record")} could not be read, beside ${plural(totals.calls, "call")}. Over 5% could hide a failing tool.`,
     withoutOk > 0 &&
@@ -34,6 +36,30 @@ export function unreadLines(report: Report, side = ""): string[] {
       `${plural(failedWithoutRetry, "failed call")} without "retry" ${failedWithoutRetry === 1 ? "was" : "were"} left out. See --retries after-failure.`,
   ];
   return lines.flatMap((line) => (line ? [`  ${side}${line}`] : []));
+}
+
+/** Says what is in doubt about these tools, and how to settle it. */
+export function doubtLines({ doubtful }: Report, tools: string[]): string[] {
+  return doubtful
+    .filter(({ tool }) => tools.includes(tool))
+    .flatMap(({ tool, noResult, okWithError, withoutRetry, withoutTime }) => {
+      const doubts = [
+        noResult > 0 &&
+          `${plural(noResult, "call")} that never got a result. Find out why, or let the run finish before you check it.`,
+        okWithError > 0 &&
+          `${plural(okWithError, "line")} with "ok": true and also an error. Log "ok": false for a failure, and no error for a success.`,
+        withoutRetry > 0 &&
+          `${plural(withoutRetry, "failure")} without "retry", which no success lacks. Log it on the error path too, or add --retries after-failure.`,
+        withoutTime > 0 &&
+          `${plural(withoutTime, "failure")} without a time, which no success lacks. Log the time on the error path too.`,
+      ];
+      return doubts.flatMap((doubt) => (doubt ? `  ${tool} has ${doubt}` : []));
+    });
+}
+
+function whyUndecided({ blind, doubtful }: Gate): string {
+  if (doubtful.length > 0) return `${listSome(doubtful)} would fail if the calls that are in doubt had failed`;
+  return blind ? "the log was not read whole" : "not enough data";
 }
 
 export function gateLines(report: Report): string[] {
@@ -45,7 +71,7 @@ export function gateLines(report: Report): string[] {
   const headline = {
     pass: `gate passed: ${judged}, none ${gate.confident ? "clearly " : ""}below its threshold.`,
     fail: `gate failed for ${failed.length} of ${judged}.`,
-    undecided: `gate undecided: ${gate.blind ? "the log was not read whole" : "not enough data"}.`,
+    undecided: `gate undecided: ${whyUndecided(gate)}.`,
   }[gate.status];
   const need = `A tool needs ${rule.minSamples} first tries or failed calls: log more, or lower --min-samples.`;
   const noisy = failed.some(({ interval, threshold, dead }) => !dead && interval && interval[1] >= threshold);
@@ -62,6 +88,8 @@ export function gateLines(report: Report): string[] {
           )}.`,
         ]
       : []),
+    ...doubtLines(report, gate.doubtful),
+    ...(gate.doubtful.length > 0 ? [`  To exempt a tool, add: --min-rate ${shellQuote(`${gate.doubtful[0]}=0`)}`] : []),
     ...unreadLines(report),
     ...gate.unmatched.map(
       (glob) => `  No tool to judge${glob === "*" ? "" : ` matches "${glob}". Check the name`}. ${need}`,

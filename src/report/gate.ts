@@ -3,8 +3,9 @@
 import type { Options } from "../core/options/table.js";
 import type { Threshold } from "../core/options/values.js";
 import { wilson } from "../core/stats.js";
+import { bareName } from "../core/tool-names.js";
 import { globMatcher } from "../text/glob.js";
-import { isDead, isJudged, type ToolTotal, totalsByTool } from "./tool-totals.js";
+import { isDead, isJudged, type ToolTotal, totalsByTool, worstCaseTotals } from "./tool-totals.js";
 import type { Gate, GateCheck, Report } from "./types.js";
 
 /** Returns null if no threshold was given. */
@@ -12,28 +13,43 @@ export function checkGate(report: Report, { minRate, confident }: Pick<Options, 
   if (minRate.length === 0) return null;
   const { minSamples } = report.rule;
   const totals = [...totalsByTool(report.tools)];
-  const judged = totals.filter(([, total]) => isJudged(total, minSamples)).map(([tool]) => tool);
-  const thresholds = minRate.map((threshold) => ({
-    ...threshold,
-    matches: threshold.glob === undefined ? () => true : globMatcher([threshold.glob]),
-  }));
-
-  const tools = totals.flatMap(([tool, total]) => {
-    const matching = thresholds.filter(({ matches }) => matches(tool));
+  const thresholds = minRate.map((threshold) => {
+    const matchesName = threshold.glob === undefined ? () => true : globMatcher([threshold.glob]);
+    const matches = ([tool, { server }]: NamedTotal): boolean =>
+      matchesName(tool) || matchesName(bareName({ tool, server }));
+    return { ...threshold, matches };
+  });
+  const check = (named: NamedTotal): GateCheck | undefined => {
+    const matching = thresholds.filter(({ matches }) => matches(named));
     // A threshold for this tool wins over the general one. Among equals, the last one wins.
     const threshold = matching.findLast(({ glob }) => glob !== undefined) ?? matching.at(-1);
-    return (threshold && checkTool(tool, total, threshold, minSamples, confident)) ?? [];
-  });
+    return threshold && checkTool(...named, threshold, minSamples, confident);
+  };
+
+  const tools = totals.flatMap((named) => check(named) ?? []);
+  const failed = tools.filter(({ status }) => status === "fail").map(({ tool }) => tool);
+  const judged = totals.filter(([, total]) => isJudged(total, minSamples));
   const unmatched = thresholds.filter(({ matches }) => !judged.some(matches)).map(({ glob }) => glob ?? "*");
-  const failed = tools.some(({ status }) => status === "fail");
+  const doubtful = [...worstCaseTotals(report)]
+    .filter((named) => !failed.includes(named[0]) && check(named)?.status === "fail")
+    .map(([tool]) => tool);
   const blind = isPartlyUnread(report);
+  const canPass = unmatched.length === 0 && doubtful.length === 0 && !blind;
   return {
-    status: failed ? "fail" : unmatched.length > 0 || blind ? "undecided" : "pass",
+    status: gateStatus(failed.length > 0, canPass),
     confident,
     blind,
     tools,
     unmatched,
+    doubtful,
   };
+}
+
+type NamedTotal = [tool: string, total: ToolTotal];
+
+export function gateStatus(hasFailed: boolean, canPass: boolean): Gate["status"] {
+  if (hasFailed) return "fail";
+  return canPass ? "pass" : "undecided";
 }
 
 /**
@@ -53,7 +69,7 @@ export function lostTooMany(report: Report): boolean {
 }
 
 export function isPartlyUnread(report: Report): boolean {
-  return report.damaged > 0 || lostTooMany(report);
+  return report.damaged > 0 || report.uncounted.length > 0 || lostTooMany(report);
 }
 
 function checkTool(

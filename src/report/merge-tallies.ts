@@ -1,9 +1,11 @@
 import { add, addByKey, keepFirst, type MergeRules, merge } from "../core/merge.js";
 import type { Options } from "../core/options/table.js";
+import type { ToolOnServer } from "../core/tool-names.js";
 import { MAX_CAUSES, mergeCauses } from "./cause-counts.js";
 import { mergeConversations } from "./design-effect.js";
+import { mergeDoubtCounts } from "./doubts.js";
 import type { NotedCounts } from "./noted-counts.js";
-import { type RowTally, rowFor, type Tally } from "./tally.js";
+import { type RowTally, rowFor, rowKey, type Tally } from "./tally.js";
 
 // Merges the tallies of two parts of one file, which different threads have counted.
 
@@ -21,21 +23,6 @@ export function mergesExactly(into: Tally, from: Tally): boolean {
 
 /** `from` must be the later part of the log, so that the earliest examples are kept. */
 export function mergeTallies(into: Tally, from: Tally, { examples }: Pick<Options, "examples">): Tally {
-  const rowRules: MergeRules<RowTally> = {
-    tool: keepFirst,
-    group: keepFirst,
-    firstTries: add,
-    successes: add,
-    retries: add,
-    failedRetries: add,
-    looksFailed: add,
-    failures: addByKey,
-    blame: addByKey,
-    hidden: add,
-    mistakenExits: add,
-    causes: (earlier, later) => mergeCauses(earlier, later, examples),
-    conversations: mergeConversations,
-  };
   const notedRules: MergeRules<NotedCounts> = {
     repeats: add,
     failedWithoutRetry: add,
@@ -50,10 +37,43 @@ export function mergeTallies(into: Tally, from: Tally, { examples }: Pick<Option
   return merge(into, from, {
     showsArgs: keepFirst,
     excluded: addByKey,
+    doubts: mergeDoubtCounts,
     noted: (earlier, later) => merge(earlier, later, notedRules),
     rows(rows, later) {
-      for (const part of later.values()) merge(rowFor(into, part.tool, part.group), part, rowRules);
+      for (const part of later.values()) mergeRows(rowFor(into, part), part, examples);
       return rows;
     },
   });
+}
+
+export function mergeRows(into: RowTally, from: RowTally, maxExamples: number): void {
+  merge(into, from, {
+    tool: keepFirst,
+    server: keepFirst,
+    group: keepFirst,
+    firstTries: add,
+    successes: add,
+    retries: add,
+    failedRetries: add,
+    looksFailed: add,
+    failures: addByKey,
+    blame: addByKey,
+    hidden: add,
+    mistakenExits: add,
+    causes: (earlier, later) => mergeCauses(earlier, later, maxExamples),
+    conversations: mergeConversations,
+  });
+}
+
+/** Renames the rows, and merges those that end up with the same name. */
+export function namedRows(rows: RowTally[], nameOf: (one: ToolOnServer) => string, maxExamples: number): RowTally[] {
+  const byName = new Map<string, RowTally>();
+  for (const row of rows) {
+    const named = { ...row, tool: nameOf(row) };
+    const key = rowKey({ ...named, server: undefined });
+    const same = byName.get(key);
+    if (same) mergeRows(same, named, maxExamples);
+    else byName.set(key, named);
+  }
+  return [...byName.values()];
 }

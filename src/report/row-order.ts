@@ -22,3 +22,16 @@ export function rowOrder(sort: Sort = "calls"): (a: ToolRow, b: ToolRow) => numb
     alphabetical(a.tool, b.tool) ||
     alphabetical(a.group ?? "", b.group ?? "");
 }
+
+/**
+ * Under `--by api_key`, each group's name is a secret. We replace it with a number, so that the groups can still be
+ * told apart.
+ */
+export function numberSecretGroups(rows: ToolRow[]): void {
+  const numbers = new Map<string, number>();
+  for (const row of rows) {
+    if (row.group === null) continue;
+    if (!numbers.has(row.group)) numbers.set(row.group, numbers.size + 1);
+    row.group = `<secret> ${numbers.get(row.group)}`;
+  }
+}

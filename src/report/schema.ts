@@ -50,6 +50,7 @@ const cause = z.object({
 
 const row = z.object({
   tool: z.string(),
+  server: z.string().optional().describe("The MCP server, for a tool in MCP traffic."),
   group: z.string().nullable(),
   ranked: z.boolean(),
   firstTries: count,
@@ -57,6 +58,7 @@ const row = z.object({
   retries: count,
   failedRetries: count,
   designEffect: z.number().min(1),
+  conversations: count.optional().describe("Those with a first try, up to 1,024. Absent if the log names none."),
   rate: z.number().nullable(),
   interval: interval.nullable(),
   failures: z.object({ args: count, error: count, useful: count }).describe("Of first tries."),
@@ -98,6 +100,18 @@ const gate = z.object({
   blind: z.boolean().default(false).describe("Too much of the log was not read for the gate to pass."),
   tools: z.array(check).describe("Each judged tool that has a threshold, and each other that is below its own."),
   unmatched: z.array(z.string()).describe("The thresholds with no tool to judge, by glob: `*` for the general one."),
+  doubtful: z.array(z.string()).default([]).describe("The tools that would fail if their doubtful calls had failed."),
+});
+
+const doubtful = z.object({
+  tool: z.string(),
+  server: z.string().optional(),
+  count,
+  noResult: count,
+  okWithError: count,
+  withoutRetry: count,
+  withoutTime: count,
+  countedAsSuccesses: count,
 });
 
 const optionalText = z.string().optional();
@@ -152,6 +166,14 @@ export const reportSchema = z.object({
     .default(0)
     .describe("Failed calls that the log does not mark, and that were found by their text."),
   passedOver: count.default(0).describe("Files in a folder that were not logs."),
+  uncounted: z
+    .array(z.string())
+    .default([])
+    .describe("CSV and text files in a folder that hold calls, but were not counted."),
+  doubtful: z
+    .array(doubtful)
+    .default([])
+    .describe("For each tool, the calls that may be failed first tries, but are not counted as such."),
   tools: z.array(row),
   gate: gate.nullable(),
   warnings: z.array(z.string()).default([]).describe("What the command writes to stderr. The wording may change."),

@@ -3,12 +3,14 @@ import type { Exclusion, Role } from "../core/classifier.js";
 import { groupOf } from "../core/labels.js";
 import type { Options } from "../core/options/table.js";
 import { type Blame, countedFailure, type Failure, zeroBlames } from "../core/outcome.js";
+import { separateServerOf } from "../core/tool-names.js";
 import { UserError } from "../core/user-error.js";
 import { copyString, shorten } from "../text/excerpt.js";
 import { hashOf } from "../text/hash.js";
 import { formatCount } from "../text/words.js";
 import { type CauseCounts, countCause, emptyCauseCounts } from "./cause-counts.js";
 import { addToConversation, type ConversationCounts, emptyConversationCounts } from "./design-effect.js";
+import { countDoubt, type DoubtCounts, emptyDoubtCounts } from "./doubts.js";
 import { exampleOf } from "./examples.js";
 import { emptyNotedCounts, type NotedCounts, noteCall } from "./noted-counts.js";
 
@@ -19,6 +21,8 @@ export const MAX_ROWS = 100_000;
 
 export interface RowTally {
   tool: string;
+  /** Set for a call in MCP traffic. See core/tool-names.ts. */
+  server: string | undefined;
   /** The row's value of the `--by` label, or null without one. */
   group: string | null;
   firstTries: number;
@@ -44,22 +48,24 @@ export interface Tally {
   rows: Map<string, RowTally>;
   excluded: Record<Exclusion, number>;
   noted: NotedCounts;
+  doubts: DoubtCounts;
 }
 
 export function emptyTally(showsArgs = false): Tally {
   const excluded = { noRetry: 0, denied: 0, cancelled: 0, noResult: 0, filtered: 0 };
-  return { showsArgs, rows: new Map(), excluded, noted: emptyNotedCounts() };
+  return { showsArgs, rows: new Map(), excluded, noted: emptyNotedCounts(), doubts: emptyDoubtCounts() };
 }
 
 export function addToTally(tally: Tally, call: Call, role: Role, options: Options): void {
   noteCall(tally.noted, call, role, options.lenient);
   if (role === "repeat") return;
+  countDoubt(tally.doubts, call, role, options);
   if (role !== "first" && role !== "retry") {
     tally.excluded[role]++;
     return;
   }
 
-  const row = rowFor(tally, call.tool, groupOf(call, options.by));
+  const row = rowFor(tally, rowIdOf(call, options));
   if (row.group === null) tally.noted.noGroup++;
   const failure = countedFailure(call.result, options.lenient);
   if (call.result.looksFailed && call.result.outcome === "ok") row.looksFailed++;
@@ -87,13 +93,20 @@ export function addToTally(tally: Tally, call: Call, role: Role, options: Option
   if (examples && examples.length < options.examples) examples.push(exampleOf(call, tally.showsArgs));
 }
 
-export function rowKey(tool: string, group: string | null): string {
-  return group === null ? tool : `${tool}\0${group}`;
+export type RowId = Pick<RowTally, "tool" | "server" | "group">;
+
+export function rowIdOf(call: Call, options: Options): RowId {
+  return { tool: call.tool, server: separateServerOf(call, options), group: groupOf(call, options.by) };
+}
+
+export function rowKey({ tool, server, group }: RowId): string {
+  return group === null && server === undefined ? tool : JSON.stringify([tool, server, group]);
 }
 
 /** Returns the row, and adds it to the tally if it is new. */
-export function rowFor({ rows }: Tally, tool: string, group: string | null): RowTally {
-  const known = rows.get(rowKey(tool, group));
+export function rowFor({ rows }: Pick<Tally, "rows">, id: RowId): RowTally {
+  const { tool, server, group } = id;
+  const known = rows.get(rowKey(id));
   if (known) return known;
   if (rows.size >= MAX_ROWS) {
     throw new UserError(
@@ -103,6 +116,7 @@ export function rowFor({ rows }: Tally, tool: string, group: string | null): Row
   }
   const row: RowTally = {
     tool: copyString(tool),
+    server: server && copyString(server),
     group: group && copyString(group),
     firstTries: 0,
     successes: 0,
@@ -116,6 +130,6 @@ export function rowFor({ rows }: Tally, tool: string, group: string | null): Row
     causes: emptyCauseCounts(),
     conversations: emptyConversationCounts(),
   };
-  rows.set(rowKey(row.tool, row.group), row);
+  rows.set(rowKey(row), row);
   return row;
 }

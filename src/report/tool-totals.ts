@@ -1,6 +1,6 @@
 // Sums the rows of each tool. Gates and comparisons judge whole tools, even if `--by` has split them into groups.
 import type { Counts } from "../core/counts.js";
-import type { ReportedCause, ToolRow } from "./types.js";
+import type { Report, ReportedCause, ToolRow } from "./types.js";
 
 export interface ToolTotal extends Counts {
   retries: number;
@@ -8,19 +8,51 @@ export interface ToolTotal extends Counts {
   /** The largest design effect among the tool's groups. */
   designEffect: number;
   causes: ReportedCause[];
+  server: string | undefined;
+  /** The most conversations that any one of its groups has, if the log names them. */
+  conversations: number | undefined;
+}
+
+function emptyTotal(server: string | undefined): ToolTotal {
+  return {
+    firstTries: 0,
+    successes: 0,
+    retries: 0,
+    failedRetries: 0,
+    designEffect: 1,
+    causes: [],
+    server,
+    conversations: undefined,
+  };
+}
+
+/** One call in doubt is normal, such as the last call of a log that is still being written. */
+const MIN_DOUBTFUL = 2;
+
+/** For each tool with doubtful calls, what its total would be if they were all failed first tries. */
+export function worstCaseTotals({ tools, doubtful }: Report): Map<string, ToolTotal> {
+  const totals = totalsByTool(tools);
+  const worstCases = doubtful
+    .filter(({ count }) => count >= MIN_DOUBTFUL)
+    .map(({ tool, server, count, okWithError, countedAsSuccesses }): [string, ToolTotal] => {
+      const total = totals.get(tool) ?? emptyTotal(server);
+      const firstTries = total.firstTries + count - countedAsSuccesses;
+      const retries = total.retries - (okWithError - countedAsSuccesses);
+      return [
+        tool,
+        { ...total, firstTries, retries, successes: total.successes - countedAsSuccesses, conversations: undefined },
+      ];
+    });
+  return new Map(worstCases);
 }
 
 export function totalsByTool(rows: ToolRow[]): Map<string, ToolTotal> {
   const totals = new Map<string, ToolTotal>();
   for (const row of rows) {
-    const total = totals.get(row.tool) ?? {
-      firstTries: 0,
-      successes: 0,
-      retries: 0,
-      failedRetries: 0,
-      designEffect: 1,
-      causes: [],
-    };
+    const total = totals.get(row.tool) ?? emptyTotal(row.server);
+    total.conversations = row.conversations
+      ? Math.max(total.conversations ?? 0, row.conversations)
+      : total.conversations;
     total.firstTries += row.firstTries;
     total.successes += row.successes;
     total.retries += row.retries;

@@ -50,16 +50,38 @@ export interface Report {
   failedByText: number;
   /** Files in a folder that were not logs. */
   passedOver: number;
+  /** CSV and text files in a folder that hold calls, but were not counted because they may be copies. */
+  uncounted: string[];
+  doubtful: DoubtfulCalls[];
   tools: ToolRow[];
   gate: Gate | null;
   /** What the command writes to stderr. The wording may change. */
   warnings: string[];
 }
 
+/** One tool's calls that may be failed first tries, but are not counted as such. */
+export interface DoubtfulCalls {
+  tool: string;
+  server?: string | undefined;
+  /** The sum of the next four. */
+  count: number;
+  /** Calls without a result, of a tool that has results at other times. */
+  noResult: number;
+  /** Native lines that have `ok: true` and also an error. */
+  okWithError: number;
+  /** Failures that were left out because they lack `retry`, or a time, in a log where no success does. */
+  withoutRetry: number;
+  withoutTime: number;
+  /** How many of them are among the tool's successful first tries. */
+  countedAsSuccesses: number;
+}
+
 export type Verdict = "schema" | "one-cause" | "scattered" | "unclear";
 
 export interface ToolRow {
   tool: string;
+  /** The MCP server, for a tool in MCP traffic. */
+  server?: string | undefined;
   group: string | null;
   /** Whether the tool has enough first tries for its rate to mean something. */
   ranked: boolean;
@@ -68,6 +90,8 @@ export interface ToolRow {
   retries: number;
   failedRetries: number;
   designEffect: number;
+  /** The number of conversations with a first try, if the log names them. We stop counting at 1,024. */
+  conversations?: number | undefined;
   rate: number | null;
   interval: Interval | null;
   /** The failed first tries, by kind and by blame. */
@@ -137,6 +161,8 @@ export interface Gate {
   tools: GateCheck[];
   /** The globs of thresholds that had no tool to judge. `*` stands for the general threshold. */
   unmatched: string[];
+  /** The tools that would fail if their doubtful calls were failed first tries. */
+  doubtful: string[];
 }
 
 export interface GateCheck {

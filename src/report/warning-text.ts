@@ -43,19 +43,20 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   unread: ({ count, about: [place, type] }) =>
     `${place}: ${plural(count, "unread call")}: "${type}" looks like a tool call or its result, but was not understood, so the rates may be wrong.`,
   moreUnread: ({ count }) => `and ${plural(count, "more unread call")}`,
-  notSearched: ({ about }) =>
-    `a folder is not searched for CSV or text files. To read them, name them: ${listSome(about)}`,
+  uncounted: ({ about }) =>
+    `${listSome(about)} ${about.length === 1 ? "holds" : "hold"} calls too, but a folder's CSV and text files are often copies, so they are not counted. Name the files that you want counted.`,
+  ownOutput: ({ about: [file] }) => `${file} was not read, because the output is being written to it.`,
+  okWithError: ({ about }) =>
+    `some lines have "ok": true and also an error, and count as successes: ${listSome(about, 5)}. If they failed, log "ok": false, or add --map ok=err==`,
   localMisses: ({ about }) =>
     `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
-  singleCallConnections: ({ count }) =>
-    `each of ${formatCount(count)} MCP conversations has one call, as with a stateless server, so a retry counts as a first try and the rates may be too high.`,
+
   passedOver: ({ count, about }) =>
     `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,
   noCalls: ({ count, about }) =>
     `no tool call in ${plural(count, "file")}: ${listSome(about)}. If the format is wrong, set --from.`,
   orphans: ({ count }) =>
     `left out ${plural(count, "result")} whose call is not in the same file. Is the start of the log missing?`,
-  readTwice: ({ about }) => `read more than once, since the paths overlap: ${listSome(about)}. Name each file once.`,
 
   looksFailed: ({ about }) =>
     `some successes look like errors: ${listSome(about, 5)}. To count them as failures, add --error-pattern REGEX.`,

@@ -1,6 +1,7 @@
 // Collects what a user must know before trusting the numbers. The words for each warning are in warning-text.ts.
 
 import { sum } from "../core/counts.js";
+import { filtersByTime } from "../core/filters.js";
 import { isPeriod } from "../core/labels.js";
 import type { Options } from "../core/options/table.js";
 import {
@@ -13,7 +14,9 @@ import {
   unreadIn,
 } from "../read/summary.js";
 import { alphabetical, formatCount } from "../text/words.js";
-import type { RowTally, Tally } from "./tally.js";
+import type { NotedCounts } from "./noted-counts.js";
+import type { RowTally } from "./tally.js";
+import type { DoubtfulCalls } from "./types.js";
 
 export type WarningKind =
   | BlindSpot
@@ -26,13 +29,13 @@ export type WarningKind =
   | "moreUnreadable"
   | "unread"
   | "moreUnread"
-  | "notSearched"
+  | "uncounted"
+  | "ownOutput"
+  | "okWithError"
   | "localMisses"
-  | "singleCallConnections"
   | "passedOver"
   | "noCalls"
   | "orphans"
-  | "readTwice"
   | "looksFailed"
   | "causesCapped"
   | "findingsCapped"
@@ -83,12 +86,18 @@ function unreadableLines({ files }: ReadSummary): Warning[] {
   return [...first.slice(0, PROBLEMS_SHOWN), ...warnIfAny("moreUnreadable", more)];
 }
 
-export function warningsOf(tally: Tally, summary: ReadSummary, options: Options): Warning[] {
+interface Counted {
+  rows: RowTally[];
+  noted: NotedCounts;
+  doubtful: DoubtfulCalls[];
+}
+
+export function warningsOf(tally: Counted, summary: ReadSummary, options: Options): Warning[] {
   return [...aboutFiles(summary), ...aboutResults(tally), ...aboutFields(tally, options)];
 }
 
 function aboutFiles(summary: ReadSummary): Warning[] {
-  const { files, passedOver, readTwice } = summary;
+  const { files, passedOver } = summary;
   const formatsWithCalls = new Set(files.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
   const blindSpots = new Set(files.flatMap((file) => [...file.blindSpots]));
   // A coding agent leaves many sessions without a call. That is not worth a warning if its other sessions have calls.
@@ -99,7 +108,8 @@ function aboutFiles(summary: ReadSummary): Warning[] {
     .map(({ file, formats }) => `${file} (${formats})`);
   return [
     ...lostRecords(summary),
-    ...warnAbout("notSearched", summary.notSearched),
+    ...warnAbout("uncounted", summary.uncounted),
+    ...warnAbout("ownOutput", summary.ownOutput ? [summary.ownOutput] : []),
     ...warnAbout("localMisses", summary.localMisses),
     ...warnAbout("unfoundPath", summary.missingMapPaths),
     ...warnAbout("unfoundValue", summary.missingMapValue ?? []),
@@ -108,7 +118,7 @@ function aboutFiles(summary: ReadSummary): Warning[] {
       totalOf(summary, "badTimes"),
       files.flatMap(({ badTime }) => badTime ?? []),
     ),
-    ...warnIfAny("singleCallConnections", isStateless(summary) ? totalOf(summary, "connections") : 0),
+
     ...[...blindSpots].flatMap((kind) =>
       warnAbout(
         kind,
@@ -126,20 +136,11 @@ function aboutFiles(summary: ReadSummary): Warning[] {
     ),
     ...warnAbout("noCalls", empty),
     ...warnIfAny("orphans", totalOf(summary, "orphans")),
-    ...warnAbout("readTwice", readTwice),
   ];
 }
 
-/** A log with at least this many MCP connections, each with a single call, is probably that of a stateless server. */
-const MIN_STATELESS_CONNECTIONS = 5;
-
-function isStateless(summary: ReadSummary): boolean {
-  const connections = totalOf(summary, "connections");
-  return connections >= MIN_STATELESS_CONNECTIONS && connections === totalOf(summary, "singleCallConnections");
-}
-
-function aboutResults({ rows }: Tally): Warning[] {
-  const all = [...rows.values()];
+function aboutResults({ rows: all, doubtful }: Counted): Warning[] {
+  const withErrors = doubtful.filter(({ okWithError }) => okWithError > 0);
   const garbled = new Set(all.map(({ tool }) => tool).filter((tool) => tool.includes("\ufffd")));
   return [
     ...warnAbout(
@@ -150,18 +151,21 @@ function aboutResults({ rows }: Tally): Warning[] {
       "causesCapped",
       countByTool(all, (row) => row.causes.shortBy),
     ),
+    ...warnAbout(
+      "okWithError",
+      withErrors.map(({ tool, okWithError }) => `${tool} (${formatCount(okWithError)})`),
+    ),
     ...warnAbout("garbledNames", [...garbled].sort()),
   ];
 }
 
-function aboutFields({ noted }: Tally, options: Options): Warning[] {
+function aboutFields({ noted }: Counted, options: Options): Warning[] {
   const { retries, by } = options;
   const inferred = retries !== "auto" && retries !== "none";
-  const timed = options.since !== undefined || options.until !== undefined || options.at !== undefined;
   return [
     ...warnIfAny("noConversation", inferred ? noted.noConversation : 0),
     ...warnIfAny("noTurn", retries === "turn" ? noted.noTurn : 0),
-    ...warnIfAny("noTime", timed ? noted.noTime : 0),
+    ...warnIfAny("noTime", filtersByTime(options) ? noted.noTime : 0),
     ...warnIfAny("ungrouped", by ? noted.noGroup : 0, [isPeriod(by) ? "time" : `${by}`]),
   ];
 }

@@ -14,6 +14,8 @@ import { parseJson } from "../text/json.js";
 
 const DAY_MS = 86_400_000;
 const UNUSED_DAYS = 30;
+const ENTRY_NAME = /^[\da-f]{40}$/;
+const DRAFT_NAME = /^[\da-f]{40}\.[\da-f-]{36}\.draft$/;
 /** An entry's first line is its header, as JSON. It is never longer than this. */
 const HEADER_BYTES = 8192;
 
@@ -83,17 +85,20 @@ export class Cache {
     });
   }
 
-  /** Deletes an entry if its log is gone, if it is damaged, or if no run has used it for a long time. */
+  /**
+   * Deletes an entry if its log is gone, or if no run has used it for a long time. It never deletes a file that we did
+   * not write.
+   */
   deleteStaleEntries(): void {
     for (const name of ignoringErrors(() => fs.readdirSync(this.folder)) ?? []) {
       const path = join(this.folder, name);
       ignoringErrors(() => {
         const days = (Date.now() - fs.statSync(path).mtimeMs) / DAY_MS;
         // A draft that is less than a day old may belong to a run that is still writing it.
-        const isDead = name.endsWith(".draft")
-          ? days > 1
-          : days > UNUSED_DAYS || !fs.existsSync(headerOf(path)?.log ?? "");
-        if (isDead) fs.rmSync(path);
+        if (DRAFT_NAME.test(name) && days > 1) fs.rmSync(path);
+        const header = ENTRY_NAME.test(name) ? headerOf(path) : undefined;
+        const isOurs = typeof header?.checksum === "string" && typeof header.log === "string";
+        if (isOurs && (days > UNUSED_DAYS || !fs.existsSync(header.log))) fs.rmSync(path);
       });
     }
   }

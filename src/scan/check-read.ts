@@ -10,7 +10,7 @@ import type { LogFile } from "../read/input/paths.js";
 import type { FileSummary, ReadSummary } from "../read/summary.js";
 import { warningText } from "../report/warning-text.js";
 import { lostRecords } from "../report/warnings.js";
-import { nearestNames } from "../text/nearest.js";
+import { isNearSpelling, nearestNames } from "../text/nearest.js";
 import type { LogInput } from "./input.js";
 
 export function checkWhatWasRead(summary: ReadSummary, options: Options): void {
@@ -19,6 +19,7 @@ export function checkWhatWasRead(summary: ReadSummary, options: Options): void {
   summary.missingMapPaths = files.some(({ calls }) => calls > 0)
     ? mappingsNotFound(options, files).map(({ path }) => path)
     : [];
+  requireMappedValues(options, files);
   summary.missingMapValue = valueNotFound(options, files);
   requireLabels(namedLabels(options), files);
   const lost = options.strict ? lostRecords(summary) : [];
@@ -56,14 +57,37 @@ function mappingsNotFound(options: Options, files: FileSummary[]): Mapping[] {
   return mappingsOf(options).filter(({ path }) => !files.some(({ mappedPaths }) => mappedPaths.has(path)));
 }
 
+/** Picks out what was noted for one path, from entries of the form `PATH==…`. */
+function notedFor(path: string, entries: Set<string>[]): string[] {
+  const all = new Set(entries.flatMap((set) => [...set]));
+  return [...all].filter((entry) => entry.startsWith(`${path}==`)).map((entry) => entry.slice(path.length + 2));
+}
+
+/** With `--map ok=status!=eror`, every call would count as a success. */
+function requireMappedValues(options: Options, files: FileSummary[]): void {
+  for (const { field, path, test } of mappingsOf(options)) {
+    const seen = notedFor(
+      path,
+      files.map(({ mappedValues }) => mappedValues),
+    );
+    if (!test?.value || seen.includes(test.value.toLowerCase())) continue;
+    const meant = seen.find((value) => isNearSpelling(value, test.value));
+    if (meant)
+      throw new UserError(`--map ${field}: no record has "${test.value}" under "${path}". Did you mean "${meant}"?`);
+  }
+}
+
 /**
- * Finds a likely typo in `--map ok=status!=error`: the records have several values for `status`, but never `error`.
- * If they all have the same value, it may simply be that every call worked.
+ * Finds a value of `--map ok=status!=error` that no record has, although the records have several others. If they all
+ * have the same value, it may simply be that every call worked.
  */
 function valueNotFound(options: Options, files: FileSummary[]): ReadSummary["missingMapValue"] {
   const { path = "", test } = mappingsOf(options).findLast(({ field }) => field === "ok") ?? {};
-  const seen = new Set(files.flatMap(({ okValues }) => [...okValues]));
-  return test && seen.size > 1 && !seen.has(test.value.toLowerCase()) ? [path, test.value] : undefined;
+  const seen = notedFor(
+    path,
+    files.map(({ mappedValues }) => mappedValues),
+  );
+  return test && seen.length > 1 && !seen.includes(test.value.toLowerCase()) ? [path, test.value] : undefined;
 }
 
 function requireMappedPaths(
@@ -71,11 +95,16 @@ function requireMappedPaths(
   files: FileSummary[],
   advice: string[] = ["Check its spelling. A nested key is written a.b."],
 ): void {
-  // `--map ok=error==` tests for an absent key, and a log without errors never has that key. It gets only a warning.
-  const testsForAbsence = ({ test }: Mapping): boolean => test?.equal === true && test.value === "";
-  const missing = mappingsNotFound(options, files).find((mapping) => !testsForAbsence(mapping));
-  if (missing) {
-    throw new UserError(`--map ${missing.field}=${missing.path}: no record has "${missing.path}".`, ...advice);
+  for (const { field, path, test } of mappingsNotFound(options, files)) {
+    const problem = `--map ${field}=${path}: no record has "${path}".`;
+    const [meant] = notedFor(
+      path,
+      files.map(({ similarPaths }) => similarPaths),
+    );
+    if (meant) throw new UserError(`${problem} Did you mean "${meant}"?`);
+    // `--map ok=error==` tests for an absent key, and a log without errors never has that key. It gets only a warning.
+    const testsForAbsence = test?.equal === true && test.value === "";
+    if (!testsForAbsence) throw new UserError(problem, ...advice);
   }
 }
 

@@ -55,10 +55,12 @@ function needsDiagnosis(call: Call, readOptions: ReadOptions): boolean {
 
 /** Drops a successful command's output. If the output shows a hidden failure, that line is kept. */
 function withoutOutput({ result, diagnosis }: Call): Call["result"] {
-  const { looksFailed, running, message } = result;
+  const { looksFailed, hasError, running, message } = result;
   if (diagnosis) return { ...result, hidden: true, message: result.hidden ? message : diagnosis.message };
   const isSilent = !message?.trim();
-  return looksFailed || running || isSilent ? { outcome: "ok", looksFailed, running, isSilent } : OK;
+  return looksFailed || hasError || running || isSilent
+    ? { outcome: "ok", looksFailed, hasError, running, isSilent }
+    : OK;
 }
 
 /**

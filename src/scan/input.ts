@@ -1,5 +1,6 @@
 import type { FieldsNeeded } from "../core/options/read-options.js";
 import type { Bytes, Progress } from "../read/input/bytes.js";
+import type { FileId } from "../read/input/each-once.js";
 import type { Tally } from "../report/tally.js";
 
 // What a command gives to `forEachCall`.
@@ -12,6 +13,8 @@ export interface LogInput {
   /** The process's environment and standard input. The input is opened only if a path asks for it. */
   host: { readonly stdin: Bytes; env: NodeJS.ProcessEnv };
   progress?: Progress | undefined;
+  /** The file that stdout is redirected to. Reading it while `export` writes to it would never end. */
+  outputFile?: FileId | undefined;
   /** Called if the run read transcripts that `--cache` would have kept. */
   onCacheable?(): void;
   /** If set, a saved report among the paths is returned in the summary. Otherwise it is an error. */

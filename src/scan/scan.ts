@@ -19,7 +19,7 @@ export async function forEachCall(
 ): Promise<ReadSummary> {
   const readOptions = readOptionsOf(options, extras.needs);
   const classifier = new CallClassifier(options, onCall);
-  const { files, summary } = findLogs(input, options);
+  const { files, summary } = await findLogs(input, options);
   const shortcuts = await openShortcuts(files, input, options, extras);
 
   try {

@@ -1,3 +1,5 @@
+import picomatch from "picomatch";
+
 /**
  * Returns a function that tests a name against globs. A name is not a path, so `*` also matches `/`. A name always
  * matches itself.

@@ -38,3 +38,19 @@ export function areSameName(a: string, b: string): boolean {
   const normalised = (name: string): string => name.toLowerCase().replace(/[-_:. ]|s$/g, "");
   return normalised(a) === normalised(b);
 }
+
+/**
+ * Whether one word is probably a misspelling of the other, such as `eror` or `errors` for `error`. Another number, as
+ * in `http500` and `http200`, is not, and nor is an opposite, as in `invalid` and `valid`.
+ */
+export function isNearSpelling(a: string, b: string): boolean {
+  const [shorter = "", longer = ""] = [a.toLowerCase(), b.toLowerCase()].sort(
+    (one, other) => one.length - other.length,
+  );
+  if (shorter.replace(/\D/g, "") !== longer.replace(/\D/g, "")) return false;
+  if (longer.replace(/^(?:un|in|dis|non?|not)[_-]?/, "") === shorter && longer !== shorter) return false;
+  const hasOtherEnding = shorter.length >= 3 && longer.startsWith(shorter) && longer.length - shorter.length <= 3;
+  const isTransposed = distance(shorter, longer) === 2 && [...shorter].sort().join() === [...longer].sort().join();
+  const isSlip = longer.length >= 4 && distance(shorter, longer) <= (shorter.length >= 8 ? 2 : 1);
+  return a !== b && (hasOtherEnding || isTransposed || isSlip);
+}

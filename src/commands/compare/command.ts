@@ -9,13 +9,13 @@ import type { Report } from "../../report/types.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
 import { compareCsv } from "./csv.js";
-import { compareReports } from "./result.js";
+import { compareReports, withSameNames } from "./result.js";
 import { loadSide, splitLogs } from "./run.js";
 import { comparePage } from "./view.js";
 
 export async function compare(context: CommandContext, paths: string[]): Promise<ExitCode> {
   const { options } = context;
-  const [before, after] = await readSides(context, paths);
+  const [before, after] = withSameNames(...(await readSides(context, paths)));
   const named = [
     ["before", before],
     ["after", after],

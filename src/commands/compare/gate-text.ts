@@ -1,8 +1,8 @@
 import { points, pValue } from "../../render/figures.js";
-import { unreadLines } from "../../report/gate-text.js";
+import { doubtLines, unreadLines } from "../../report/gate-text.js";
 import { listSome, plural } from "../../text/words.js";
 import type { ComparedReports } from "./result.js";
-import type { Comparison } from "./types.js";
+import { type Comparison, failsGate } from "./types.js";
 
 // Puts the verdict of `compare --fail-on-regression` into words.
 
@@ -13,9 +13,11 @@ export function regressionLines(
 ): string[] {
   if (!gate) return [];
   const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
-  const worse = tools.filter(({ change }) => change === "worse");
+  const worse = tools.filter(failsGate);
   let why = `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
   if (gate.blind.length > 0) why = "a log was not read whole.";
+  if (gate.doubtful.length > 0)
+    why = `${listSome(gate.doubtful)} would be worse if the calls that are in doubt had failed.`;
   if (gate.oldBaseline && worse.length > 0)
     why = "an earlier release counted the baseline by other rules. Save a new baseline, and compare again.";
   const headline = {
@@ -27,12 +29,13 @@ export function regressionLines(
     headline,
     ...worse.map(({ tool, delta, adjustedP, died }) =>
       died
-        ? `  ${tool} is now dead: at most one in ten of its calls succeeded, retries included.`
+        ? `  ${tool} is dead: next to none of its calls succeed.`
         : `  ${tool} moved by ${points(delta ?? 0)} points (adjusted p ${pValue(adjustedP ?? 1)}).`,
     ),
     ...(gate.lapsed.length > 0
       ? [`  Judged before, but now absent or with too few calls: ${listSome(gate.lapsed, 20)}.`]
       : []),
+    ...doubtLines(after, gate.doubtful),
     ...unreadLines(before, "Before: "),
     ...unreadLines(after, "After: "),
   ];

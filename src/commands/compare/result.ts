@@ -4,14 +4,15 @@ import type { Counts } from "../../core/counts.js";
 import { optionsWithEffect } from "../../core/options/options.js";
 import type { CountingOptions } from "../../core/options/types.js";
 import { changeOf, fisher, holm, newcombe } from "../../core/stats.js";
+import { bareName, type ToolOnServer, toolNamer } from "../../core/tool-names.js";
 import { UserError } from "../../core/user-error.js";
-import { isPartlyUnread } from "../../report/gate.js";
-import { isDead, isJudged, type ToolTotal, totalsByTool } from "../../report/tool-totals.js";
+import { gateStatus, isPartlyUnread } from "../../report/gate.js";
+import { isDead, isJudged, type ToolTotal, totalsByTool, worstCaseTotals } from "../../report/tool-totals.js";
 import { REPORT_VERSION, type Report, type ReportedCause } from "../../report/types.js";
 import { globMatcher } from "../../text/glob.js";
 import { asText } from "../../text/json.js";
 import { alphabetical, flagName, hasWord } from "../../text/words.js";
-import { CHANGES, type Comparison, type ToolChange } from "./types.js";
+import { CHANGES, type Comparison, failsGate, type ToolChange } from "./types.js";
 
 export interface ComparedReports {
   before: Report;
@@ -26,33 +27,16 @@ export interface ComparisonOptions {
 
 export function compareReports(before: Report, after: Report, options: ComparisonOptions): Comparison {
   requireSameRule(before.rule, after.rule);
-  const [was, now] = [totalsByTool(before.tools), totalsByTool(after.tools)];
-  const selected = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
-  const names = [...new Set([...was.keys(), ...now.keys()])].filter(selected);
-  const hasSameRules = before.causeRules !== undefined && before.causeRules === after.causeRules;
-  const tools = names.map((tool) => ({
-    ...compareTool(tool, was.get(tool), now.get(tool), options.minSamples),
-    vanished: onlyIn(was.get(tool), now.get(tool), hasSameRules),
-    appeared: onlyIn(now.get(tool), was.get(tool), hasSameRules),
-  }));
-
-  const judged = tools.filter(({ p }) => p !== null);
-  const adjusted = holm(judged.map(({ p }) => p ?? 1));
-  for (const [index, tool] of judged.entries()) decide(tool, adjusted[index] ?? 1);
-
+  const [was, now] = withSameNames(before, after);
+  const tools = compareTotals(
+    totalsByTool(was.tools),
+    totalsByTool(now.tools),
+    hasSameCauseRules(before, after),
+    options,
+  );
   const rank = ({ change }: ToolChange): number => CHANGES.indexOf(change);
   const size = ({ before, after }: ToolChange): number => (before?.firstTries ?? 0) + (after?.firstTries ?? 0);
   tools.sort((a, b) => rank(a) - rank(b) || size(b) - size(a) || alphabetical(a.tool, b.tool));
-  const blind = (["before", "after"] as const).filter((side) => isPartlyUnread({ before, after }[side]));
-  const isJudgedIn = (side: typeof was, tool: string): boolean => {
-    const total = side.get(tool);
-    return total !== undefined && isJudged(total, options.minSamples);
-  };
-  const lapsed = names.filter((tool) => isJudgedIn(was, tool) && !isJudgedIn(now, tool));
-  const canPass = judged.length > 0 && blind.length === 0;
-  const oldBaseline = hasOlderCountingRules(before, after);
-  let status: "pass" | "fail" | "undecided" = canPass ? "pass" : "undecided";
-  if (tools.some(({ change }) => change === "worse")) status = oldBaseline ? "undecided" : "fail";
   const warnings = [
     ...before.warnings.map((warning) => `before: ${warning}`),
     ...after.warnings.map((warning) => `after: ${warning}`),
@@ -61,9 +45,74 @@ export function compareReports(before: Report, after: Report, options: Compariso
   return {
     version: REPORT_VERSION,
     tools,
-    gate: options.failOnRegression ? { status, blind, lapsed, oldBaseline } : null,
+    gate: options.failOnRegression ? regressionGate(tools, was, now, options) : null,
     warnings,
   };
+}
+
+type Totals = Map<string, ToolTotal>;
+
+function compareTotals(was: Totals, now: Totals, hasSameRules: boolean, options: ComparisonOptions): ToolChange[] {
+  const matches = options.tool.length > 0 ? globMatcher(options.tool) : () => true;
+  const names = [...new Map([...was, ...now])]
+    .filter(([tool, { server }]) => matches(tool) || matches(bareName({ tool, server })))
+    .map(([tool]) => tool);
+  const tools = names.map((tool) => ({
+    ...compareTool(tool, was.get(tool), now.get(tool), options.minSamples),
+    vanished: onlyIn(was.get(tool), now.get(tool), hasSameRules),
+    appeared: onlyIn(now.get(tool), was.get(tool), hasSameRules),
+  }));
+  const tested = tools.filter(({ p }) => p !== null);
+  const adjusted = holm(tested.map(({ p }) => p ?? 1));
+  for (const [index, tool] of tested.entries()) decide(tool, adjusted[index] ?? 1);
+  return tools;
+}
+
+function regressionGate(
+  tools: ToolChange[],
+  before: Report,
+  after: Report,
+  options: ComparisonOptions,
+): Comparison["gate"] {
+  const was = totalsByTool(before.tools);
+  const now = totalsByTool(after.tools);
+  const isJudgedIn = (side: Totals, tool: string): boolean => {
+    const total = side.get(tool);
+    return total !== undefined && isJudged(total, options.minSamples);
+  };
+  const lapsed = tools.filter(({ tool }) => isJudgedIn(was, tool) && !isJudgedIn(now, tool)).map(({ tool }) => tool);
+  const blind = (["before", "after"] as const).filter((side) => isPartlyUnread({ before, after }[side]));
+  const oldBaseline = hasOlderCountingRules(before, after);
+
+  const failed = tools.filter(failsGate).map(({ tool }) => tool);
+  const worstCases = worstCaseTotals(after);
+  const doubtful = compareTotals(was, new Map([...now, ...worstCases]), true, options)
+    .filter((change) => failsGate(change) && worstCases.has(change.tool) && !failed.includes(change.tool))
+    .map(({ tool }) => tool);
+
+  const canPass = tools.some(({ p }) => p !== null) && failed.length + blind.length + doubtful.length === 0;
+  return { status: gateStatus(failed.length > 0 && !oldBaseline, canPass), blind, lapsed, doubtful, oldBaseline };
+}
+
+/**
+ * If only one side has a second server with the same tool, only that side has put the servers in the names. We name
+ * both alike.
+ */
+export function withSameNames(before: Report, after: Report): [Report, Report] {
+  const bare = <Named extends ToolOnServer>(one: Named): Named => ({ ...one, tool: bareName(one) });
+  const nameOf = toolNamer([before, after].flatMap(({ tools, doubtful }) => [...tools, ...doubtful].map(bare)));
+  // An earlier release may have saved a name that is not in Unicode's NFC form.
+  const renamed = <Named extends ToolOnServer>(one: Named): Named => ({ ...one, tool: nameOf(bare(one)).normalize() });
+  const rename = (report: Report): Report => ({
+    ...report,
+    tools: report.tools.map(renamed),
+    doubtful: report.doubtful.map(renamed),
+  });
+  return [rename(before), rename(after)];
+}
+
+function hasSameCauseRules(before: Report, after: Report): boolean {
+  return before.causeRules !== undefined && before.causeRules === after.causeRules;
 }
 
 /**
@@ -97,9 +146,11 @@ function compareTool(
     vanished: [],
     appeared: [],
   };
-  if (!before || !after || !isJudged(before, minSamples) || !isJudged(after, minSamples)) return untested;
+  if (!before) return { ...untested, died: after !== undefined && isDead(after, minSamples) };
+  if (!after || !isJudged(before, minSamples)) return untested;
   const worked = before.firstTries > 0 && 2 * before.successes >= before.firstTries && !isDead(before, minSamples);
-  const died = worked && isDead(after, minSamples);
+  const died = worked && (isDead(after, minSamples) || hasCollapsed(after));
+  if (!isJudged(after, minSamples)) return died ? { ...untested, died, change: "worse" } : untested;
   if (before.firstTries === 0 || after.firstTries === 0)
     return { ...untested, died, change: died ? "worse" : "unclear" };
   const effect = Math.max(before.designEffect, after.designEffect);
@@ -112,6 +163,14 @@ function compareTool(
     change: died ? "worse" : "unclear",
     died,
   };
+}
+
+/**
+ * A tool that has stopped working may be called too seldom to be judged. Five failures and no success are enough,
+ * unless they come from one or two stuck conversations.
+ */
+function hasCollapsed({ firstTries, successes, conversations = Infinity }: ToolTotal): boolean {
+  return firstTries >= 5 && successes === 0 && conversations >= 3;
 }
 
 function decide(tool: ToolChange, adjustedP: number): void {

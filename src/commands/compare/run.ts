@@ -56,7 +56,8 @@ export async function splitLogs(input: LogInput, options: Options): Promise<[Rep
   const sideOf = sideChooser(options);
   const summary = await forEachCall(input, options, (call, role) => {
     const side = sideOf(call);
-    addToTally(side === "after" ? after : before, call, side || role === "repeat" ? role : "filtered", options);
+    // A call that is on neither side is left out of the later one, where the gate looks for doubtful calls.
+    addToTally(side === "before" ? before : after, call, side || role === "repeat" ? role : "filtered", options);
   });
   // The warnings about the files are true of both sides, but only the first side gives them.
   const { warnings } = toReport(after, emptyReadSummary(), options);

@@ -19,7 +19,10 @@ export interface ToolChange {
   p: number | null;
   adjustedP: number | null;
   change: Change;
-  /** The tool worked before, and now almost every call fails. That is `worse`, whatever p says. */
+  /**
+   * Almost every call of the tool now fails. If it worked before, that is `worse` whatever p says. A new tool stays
+   * `added`.
+   */
   died: boolean;
   /** The causes that only one side has, with the largest first. */
   vanished: { pattern: string; count: number }[];
@@ -36,8 +39,14 @@ export interface Comparison {
     blind: ("before" | "after")[];
     /** The tools that had enough calls to be judged before, but no longer do. */
     lapsed: string[];
+    /** The tools that would fail the gate if their doubtful calls in the later log were failed first tries. */
+    doubtful: string[];
     /** An earlier release counted the baseline, so a tool that looks worse may not be. */
     oldBaseline: boolean;
   } | null;
   warnings: string[];
+}
+
+export function failsGate({ change, died }: ToolChange): boolean {
+  return change === "worse" || died;
 }

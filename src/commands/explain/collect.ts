@@ -2,12 +2,12 @@
 
 import { argsOf, type Call, retryScope } from "../../core/call.js";
 import type { OnCall, Role } from "../../core/classifier.js";
-import { groupOf } from "../../core/labels.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { countedFailure, isFailure } from "../../core/outcome.js";
 import { appliedRule } from "../../core/retries.js";
 import { COMMAND_KEYS } from "../../core/shell-command.js";
+import { namesOfTool } from "../../core/tool-names.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
 import type { FailedCall } from "../../diagnose/failed-call.js";
 import { relevantChanges } from "../../fixes/argument-diff.js";
@@ -21,7 +21,7 @@ import {
   emptyCauseCounts,
   largestFirst,
 } from "../../report/cause-counts.js";
-import { addToTally, emptyTally, MAX_ROWS, rowKey } from "../../report/tally.js";
+import { addToTally, emptyTally, MAX_ROWS, rowIdOf, rowKey } from "../../report/tally.js";
 import type { FollowUp } from "../../report/types.js";
 import { copyString } from "../../text/excerpt.js";
 import { dig } from "../../text/json.js";
@@ -69,13 +69,21 @@ export class ExplainCollector {
   ) {
     // Under --programs, a call is named `Bash:git` only after it is read, so the reader must keep the arguments of
     // `Bash`.
-    this.needs = { args: [tool, tool.split(":")[0] ?? tool], findsRetries: true, labels: ["project"] };
+    this.needs = {
+      args: [tool, tool.split(":")[0] ?? tool, tool.replace(/^mcp__.+?__/, "")],
+      findsRetries: true,
+      labels: ["project"],
+    };
   }
 
   readonly add: OnCall = (call, role) => {
-    const isThisTool = call.tool === this.tool;
-    if (!this.names.has(call.tool) && (this.names.size < MAX_ROWS || isThisTool)) this.names.add(copyString(call.tool));
-    addToTally(this.tally, call, isThisTool || role === "repeat" ? role : "filtered", this.options);
+    const names = namesOfTool(call);
+    const isThisTool = names.includes(this.tool);
+    for (const name of isThisTool ? names : [call.tool]) {
+      if (!this.names.has(name) && (this.names.size < MAX_ROWS || isThisTool)) this.names.add(copyString(name));
+    }
+    if (isThisTool || role === "repeat") addToTally(this.tally, call, role, this.options);
+    else this.tally.excluded.filtered++;
     this.hasArgs ||= isThisTool && argsOf(call) !== undefined;
     if (call.attempt && role !== "repeat") this.retryFinder.advance(call, call.attempt === "retry");
     if (call.attempt && isThisTool) this.follow(call, role);
@@ -149,7 +157,7 @@ export class ExplainCollector {
   private begin(call: Call): OpenFailure | undefined {
     const { diagnosis } = call;
     if (!diagnosis || !countedFailure(call.result, this.options.lenient)) return undefined;
-    const row = this.tally.rows.get(rowKey(call.tool, groupOf(call, this.options.by)));
+    const row = this.tally.rows.get(rowKey(rowIdOf(call, this.options)));
     const entry = row?.causes.byKey.get(diagnosis.cause?.key ?? "");
     if (!entry) return undefined;
     const followUp = this.followUpOf(entry);

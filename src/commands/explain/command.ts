@@ -11,7 +11,8 @@ import { explainCsv } from "./csv.js";
 import { explainTool } from "./run.js";
 import { explainPage } from "./view.js";
 
-export async function explain(context: CommandContext, [tool = "", ...paths]: string[]): Promise<ExitCode> {
+export async function explain(context: CommandContext, [typed = "", ...paths]: string[]): Promise<ExitCode> {
+  const tool = typed.normalize();
   const { options, output } = context;
   // It is easy to forget the tool and type `explain calls.jsonl`. But a tool may also have the name of some file.
   const isFile = existsSync(tool);

@@ -2,12 +2,13 @@
 //
 // This command sits in the middle of a live connection. So it uses the process's own streams and signals, and it never
 // changes what passes through.
-import { type ChildProcessByStdio, spawn } from "node:child_process";
+import type { ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
+import { constants, homedir } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
+import crossSpawn from "cross-spawn";
 import { UserError } from "../../core/user-error.js";
 import type { Output } from "../shared/output.js";
 import { TrafficLog } from "./traffic-log.js";
@@ -29,13 +30,9 @@ export async function record([command = "", ...args]: string[], folder: string, 
     server.kill(signal);
   };
   for (const signal of PASSED_ON) process.on(signal, passOn);
-  const server: Server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
-  await once(server, "spawn").catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(
-      `cannot start ${command}: ${error.code === "ENOENT" ? "there is no such program" : error.message}.`,
-    );
-  });
-  const log = new TrafficLog(folder, (reason) => {
+  const server = await start(command, args);
+  // A client's settings are not a shell, so nothing has expanded `~`.
+  const log = new TrafficLog(folder.replace(/^~(?=$|[\\/])/, homedir), (reason) => {
     output.warn([`cannot write the log in ${folder} (${reason}). The server goes on unrecorded.`]).catch(() => {});
   });
 
@@ -44,6 +41,7 @@ export async function record([command = "", ...args]: string[], folder: string, 
   const [code, signal] = (await once(server, "exit")) as [number | null, NodeJS.Signals | null];
   const hasCrashed = !isStopped && !process.stdin.readableEnded;
   await waitForLastOutput(server.stdout);
+  log.flush();
   if (hasCrashed) log.failUnanswered(`The server ended (${signal ?? `exit code ${code}`}) before it answered.`);
 
   process.stdin.destroy();
@@ -54,6 +52,19 @@ export async function record([command = "", ...args]: string[], folder: string, 
   process.kill(process.pid, signal);
   // We get here only for the few signals that Node ignores, such as SIGPIPE.
   return 128 + constants.signals[signal];
+}
+
+/** MCP clients start a server with cross-spawn too. Unlike Node's own `spawn`, it finds `npx.cmd` on Windows. */
+async function start(command: string, args: string[]): Promise<Server> {
+  try {
+    const server = crossSpawn(command, args, { stdio: ["pipe", "pipe", "inherit"] }) as Server;
+    await once(server, "spawn");
+    return server;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const reason = code === "ENOENT" || code === "ENOTDIR" ? "there is no such program" : message;
+    throw new UserError(`cannot start ${command}: ${reason}.`);
+  }
 }
 
 function relay(from: Readable, to: Writable, onBytes: (bytes: Buffer) => void): void {

@@ -25,6 +25,10 @@ export function replayGateLines({ gate, tools, notInSchema }: Forecast, report: 
     ...notInSchema.flatMap(({ tool, succeeded }) =>
       succeeded ? [`  ${tool} worked, and is not in the schemas.`] : [],
     ),
+    ...gate.unchecked.map(
+      (tool) =>
+        `  Most calls of ${tool} could not be checked. Log their arguments in full, or leave the tool out with --tool.`,
+    ),
     ...unreadLines(report),
   ];
 }

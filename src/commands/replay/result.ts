@@ -2,8 +2,10 @@
 
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
+import { bareName } from "../../core/tool-names.js";
 import { UserError } from "../../core/user-error.js";
-import { isPartlyUnread } from "../../report/gate.js";
+import { gateStatus, isPartlyUnread } from "../../report/gate.js";
+import { isJudged, totalsByTool } from "../../report/tool-totals.js";
 import type { Report } from "../../report/types.js";
 import { globMatcher } from "../../text/glob.js";
 import { alphabetical } from "../../text/words.js";
@@ -40,10 +42,17 @@ export function forecastOf(replay: ReplayCollector, inLog: Set<string>, report: 
 
   const regressed = tools.some(breaks) || notInSchema.some(({ succeeded }) => succeeded);
   const blind = isPartlyUnread(report);
-  const isUnchecked = checkedIn(tools) === 0 || checkedIn(tools) < sum(tools.map(({ unchecked }) => unchecked));
-  let status: "pass" | "fail" | "undecided" = blind || isUnchecked ? "undecided" : "pass";
-  if (regressed) status = "fail";
-  const gate = options.failOnRegression ? ({ status, blind } as const) : null;
+  const totals = totalsByTool(report.tools.map((row) => ({ ...row, tool: bareName(row) })));
+  const isJudgedTool = (tool: string): boolean => {
+    const total = totals.get(tool);
+    return total !== undefined && isJudged(total, options.minSamples);
+  };
+  const unchecked = tools
+    .filter((one) => isJudgedTool(one.tool) && 2 * one.unchecked > one.firstTries)
+    .map(({ tool }) => tool);
+  const isMostlyChecked = checkedIn(tools) > 0 && checkedIn(tools) >= sum(tools.map((one) => one.unchecked));
+  const status = gateStatus(regressed, !blind && isMostlyChecked && unchecked.length === 0);
+  const gate = options.failOnRegression ? { status, blind, unchecked } : null;
   return { version: 1, tools, neverCalled, notInSchema, gate, warnings: report.warnings };
 }
 

@@ -35,7 +35,8 @@ export interface Forecast {
   tools: ToolForecast[];
   neverCalled: string[];
   notInSchema: { tool: string; calls: number; succeeded: boolean; invented: boolean }[];
-  gate: { status: "pass" | "fail" | "undecided"; blind: boolean } | null;
+  /** `unchecked` lists the tools of which fewer than half of the first tries could be checked. */
+  gate: { status: "pass" | "fail" | "undecided"; blind: boolean; unchecked: string[] } | null;
   warnings: string[];
 }
 

@@ -1,11 +1,13 @@
 // What each command is given, and the two steps that they all share: getting their input and printing their result.
 
+import { fstatSync } from "node:fs";
 import type { Options, OutputFormat } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
+import type { FileId } from "../../read/input/each-once.js";
 import { STDIN } from "../../read/input/paths.js";
 import { RENDERERS, type Views } from "../../render/renderers.js";
 import type { LogInput } from "../../scan/input.js";
-import { type Host, usesColour } from "./host.js";
+import { type Host, type Stream, usesColour } from "./host.js";
 import { withoutSecrets } from "./mask-result.js";
 import type { Output } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -32,11 +34,22 @@ export async function withInput<Result>(
   let wouldCacheHelp = false;
   const started = Date.now();
   const result = await withProgress(host.stderr, (progress) =>
-    work({ paths: fromStdin ? [STDIN] : paths, host, progress, onCacheable: () => (wouldCacheHelp = true) }),
+    work({
+      paths: fromStdin ? [STDIN] : paths,
+      host,
+      progress,
+      outputFile: fileBehind(host.stdout),
+      onCacheable: () => (wouldCacheHelp = true),
+    }),
   );
   if (host.stderr.isTTY && wouldCacheHelp && !options.cache && Date.now() - started > SLOW_MS)
     await output.warn(["with --cache, the next run reads only the files that have changed."]);
   return result;
+}
+
+function fileBehind({ fd }: Stream): FileId | undefined {
+  const stats = fd === undefined ? undefined : fstatSync(fd, { bigint: true });
+  return stats?.isFile() ? stats : undefined;
 }
 
 /**

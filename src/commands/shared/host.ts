@@ -1,7 +1,7 @@
 // The parts of `process` that a command uses, and the exit codes. Tests pass in their own streams.
 import type { Writable } from "node:stream";
 
-export type Stream = Writable & { isTTY?: boolean; columns?: number };
+export type Stream = Writable & { isTTY?: boolean; columns?: number; fd?: number };
 
 export interface Host {
   readonly stdin: AsyncIterable<Buffer> & { isTTY?: boolean };

@@ -39,6 +39,8 @@ interface OpenRequest {
   method: string;
   /** The call that the request makes, or whose task it asks about. */
   call: Call | undefined;
+  /** Another call with the same id was open at the same time, and has been answered. One client never does that. */
+  sharedIdWithCall?: boolean;
 }
 
 class TrafficReader implements FormatReader {
@@ -46,8 +48,8 @@ class TrafficReader implements FormatReader {
   /** The client and the server each number their own requests, so two open requests can have the same id. */
   private readonly outstanding = new Map<unknown, OpenRequest[]>();
   private readonly tasks = new Map<unknown, Call>();
-  /** The number of calls in each connection. A connection counts as a conversation. */
-  private readonly callsPerConnection: number[] = [0];
+  /** A connection counts as a conversation. */
+  private connection = { number: 0, calls: 0, firstCall: undefined as Call | undefined };
   /**
    * Calls for which the server asked for more input. If the client sends one again, the new call counts in its place.
    */
@@ -66,9 +68,10 @@ class TrafficReader implements FormatReader {
   }
 
   end(): void {
+    // A stateless server has a connection for each call, so the retry of such a call comes in another connection.
+    const { calls, firstCall } = this.connection;
+    if (calls === 1 && firstCall) firstCall.retryGroup = `\0stateless ${firstCall.labels?.server ?? ""}`;
     this.overlaps.end();
-    this.log.summary.connections += this.callsPerConnection.filter((size) => size > 0).length;
-    this.log.summary.singleCallConnections += this.callsPerConnection.filter((size) => size === 1).length;
   }
 
   private readRequest(message: Record<string, unknown>, method: string, line: number): void {
@@ -76,10 +79,10 @@ class TrafficReader implements FormatReader {
     if (OTHER_METHOD.test(method)) this.log.markUnderstood(message);
     // Since the MCP revision of 2026-07-28, a connection has no `initialize`. It may start with `server/discover`.
     if (method === "initialize" || (method === "server/discover" && this.outstanding.size === 0)) {
-      this.overlaps.end();
+      this.end();
       this.outstanding.clear();
       this.tasks.clear();
-      this.callsPerConnection.push(0);
+      this.connection = { number: this.connection.number + 1, calls: 0, firstCall: undefined };
     }
     if (method === "notifications/cancelled") this.cancel(dig(params, "requestId"), asText(dig(params, "reason")));
     if (method.startsWith("notifications/tasks")) this.readTask(params);
@@ -103,16 +106,16 @@ class TrafficReader implements FormatReader {
   }
 
   private readCall(message: Record<string, unknown>, line: number): Call | undefined {
-    const conversation = this.callsPerConnection.length - 1;
-    this.callsPerConnection[conversation] = (this.callsPerConnection[conversation] ?? 0) + 1;
     const call = this.log.create(message, {
       tool: dig(message, "params", "name"),
       args: dig(message, "params", "arguments") ?? {},
       line,
-      conversation: `${this.log.summary.file}#${conversation}`,
+      conversation: `${this.log.summary.file}#${this.connection.number}`,
       time: parseTime(message.ts ?? message.timestamp),
       labels: { server: this.server },
     });
+    this.connection.calls++;
+    this.connection.firstCall ??= call;
     const isResent = firstOf(message.params, "inputResponses", "requestState") !== undefined;
     const index = isResent ? this.awaitingInput.findLastIndex(({ tool }) => tool === call?.tool) : -1;
     for (const original of index < 0 ? [] : this.awaitingInput.splice(index, 1)) this.overlaps.drop(original);
@@ -126,7 +129,9 @@ class TrafficReader implements FormatReader {
     this.log.addToolSchemas(dig(result, "tools"));
     this.server = nameAt(dig(result, "serverInfo") ?? dig(result, "_meta", SERVER_INFO), "name") ?? this.server;
     const isForCall = error ? undefined : isToolResult(result) || firstOf(result, "task", "resultType") !== undefined;
-    const { method, call } = this.takeRequest(id, isForCall) ?? {};
+    const { method, call, sharedIdWithCall } = this.takeRequest(id, isForCall) ?? {};
+    if (sharedIdWithCall)
+      this.log.summary.damage ??= "two connections share it, so answers may be matched with the wrong calls";
     if (!method && isToolResult(result)) this.log.summary.orphans++;
     if (!call) return;
     call.labels = { server: this.server ?? call.labels?.server };
@@ -161,7 +166,11 @@ class TrafficReader implements FormatReader {
     if (waiting.length <= 1) this.outstanding.delete(id);
     const index = waiting.findLastIndex(({ call }) => (call !== undefined) === isForCall);
     // If none fits, the index is -1, which takes the last.
-    return waiting.splice(index, 1)[0];
+    const [request] = waiting.splice(index, 1);
+    if (request?.method === "tools/call" && request.call) {
+      for (const other of waiting) other.sharedIdWithCall = other.method === "tools/call" && other.call !== undefined;
+    }
+    return request;
   }
 }
 

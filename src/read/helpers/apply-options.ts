@@ -35,7 +35,8 @@ export function resultToKeep(call: Call, logged: CallResult, readOptions: ReadOp
   const { outcome, message, running } = result;
   if (message === undefined) return result;
   if (outcome === "ok" && !result.hidden && !call.command) {
-    return result.looksFailed || running ? { outcome, looksFailed: result.looksFailed, running } : OK;
+    const { looksFailed, hasError } = result;
+    return looksFailed || hasError || running ? { outcome, looksFailed, hasError, running } : OK;
   }
   const text = keepBothEnds(message);
   return text === message ? result : { ...result, message: text };

@@ -1,18 +1,26 @@
 // Turns the paths that the user gave into the list of files to read.
+
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { UserError } from "../../core/user-error.js";
+import { regex } from "../../text/regex.js";
 import { alphabetical } from "../../text/words.js";
 
 export const STDIN = "-";
+
+/** Matches what log rotation adds to a name, as in `calls.jsonl.1` or `calls.jsonl-2026-11-21`. */
+const ROTATED = /(?:[.-]\d[\d_.T-]*)?/;
 
 /**
  * The files that we read in a folder. We cannot read `.zst` or `.eval` files, but we pick them up so that we can say
  * so.
  */
-const LOG_NAME = /\.(jsonl|ndjson|json|traj|eval)(\.gz|\.zst)?$/i;
-/** We read such a file if the user names it, but not in a folder, where most of them are not logs. */
-const MAYBE_LOG_NAME = /\.(csv|tsv|log|txt)(\.gz)?$/i;
+const LOG_NAME = regex("i")`\.(?:jsonl|ndjson|json|traj|eval)${ROTATED}(?:\.gz|\.zst)?$`;
+/**
+ * We read such a file only if the user names it. In a folder it is often a copy of another, as `error.log` is of
+ * `combined.log`.
+ */
+const MAYBE_LOG_NAME = regex("i")`\.(?:csv|tsv|log|txt)${ROTATED}(?:\.gz)?$`;
 
 export interface LogFile {
   path: string;
@@ -28,8 +36,8 @@ export interface LogFile {
 
 export interface FoundFiles {
   files: LogFile[];
-  /** The CSV and text files of folders that hold no log. */
-  notSearched: string[];
+  /** The CSV and text files in the folders. They are not counted, but they may hold calls. */
+  others: LogFile[];
 }
 
 export function findFiles(paths: readonly string[]): FoundFiles {
@@ -40,7 +48,7 @@ export function findFiles(paths: readonly string[]): FoundFiles {
       throw toReadError(path, error);
     }
   });
-  return { files: found.flatMap(({ files }) => files), notSearched: found.flatMap(({ notSearched }) => notSearched) };
+  return { files: found.flatMap(({ files }) => files), others: found.flatMap(({ others }) => others) };
 }
 
 function filesAt(path: string): FoundFiles {
@@ -49,34 +57,33 @@ function filesAt(path: string): FoundFiles {
   const file = stats?.isFile()
     ? { path, realPath: realpathSync.native(path), size: stats.size, inFolder: false }
     : { path, realPath: path, size: undefined, inFolder: false };
-  return { files: [file], notSearched: [] };
+  return { files: [file], others: [] };
 }
 
 /**
- * We follow links, but visit each folder and file only once. So a loop of links ends, and a linked file is not counted
- * twice.
+ * We follow links, but visit each folder only once, so that a loop of links ends.
  */
 function searchFolder(root: string): FoundFiles {
   const seen = new Set([realpathSync.native(root)]);
   const files: LogFile[] = [];
-  const others: string[] = [];
+  const others: LogFile[] = [];
   const search = (folder: string): void => {
     for (const name of readdirSync(folder).sort(alphabetical)) {
       const path = join(folder, name);
       const stats = statUnlessDangling(path);
-      if (MAYBE_LOG_NAME.test(name)) others.push(path);
+
       // A broken link without an extension may have led to a folder of logs, so we report that too.
       if (!stats && (LOG_NAME.test(name) || !name.includes("."))) files.push(unreachable(path));
-      if (!stats?.isDirectory() && !(stats?.isFile() && LOG_NAME.test(name))) continue;
+      if (!stats?.isDirectory() && !(stats?.isFile() && (LOG_NAME.test(name) || MAYBE_LOG_NAME.test(name)))) continue;
       const realPath = realpathSync.native(path);
-      if (seen.has(realPath)) continue;
+      if (stats.isDirectory() && seen.has(realPath)) continue;
       seen.add(realPath);
       if (stats.isDirectory()) search(path);
-      else files.push({ path, realPath, size: stats.size, inFolder: true });
+      else (LOG_NAME.test(name) ? files : others).push({ path, realPath, size: stats.size, inFolder: true });
     }
   };
   search(root);
-  return { files: files.sort((a, b) => alphabetical(a.path, b.path)), notSearched: files.length > 0 ? [] : others };
+  return { files: files.sort((a, b) => alphabetical(a.path, b.path)), others };
 }
 
 function unreachable(path: string): LogFile {

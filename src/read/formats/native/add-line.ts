@@ -1,6 +1,7 @@
+import type { Labels } from "../../../core/call.js";
 import { type CallResult, OK } from "../../../core/outcome.js";
 import { shorten } from "../../../text/excerpt.js";
-import { asText, firstOf, hasAnyKey, isObject, toName } from "../../../text/json.js";
+import { asText, firstOf, hasAnyKey, isNonEmpty, isObject, toName } from "../../../text/json.js";
 import { maskSecrets } from "../../../text/secrets.js";
 import { isMeantAsTime } from "../../../text/time.js";
 import type { CallBuilder } from "../../call-builder.js";
@@ -42,7 +43,7 @@ export function addCheckedLine(
   result: CallResult = resultOf(checked),
 ): void {
   const { tool, args, conversation, turn, retry, ts: time } = checked;
-  const labels = log.labelsIn(record);
+  const labels = withServerLabels(log.labelsIn(record), record);
   const extraKeys = log.readOptions.keepsExtraKeys ? extraKeysOf(record) : undefined;
   const { file } = log.summary;
   const call = {
@@ -66,11 +67,25 @@ export function addCheckedLine(
   log.emit(call);
 }
 
+/**
+ * A line that was exported from MCP traffic always needs its server, because two servers may have a tool of the same
+ * name.
+ */
+function withServerLabels(
+  labels: Labels | undefined,
+  { agent, server }: { agent?: unknown; server?: unknown },
+): Labels | undefined {
+  return agent === "mcp" ? { ...labels, agent, server: toName(server) } : labels;
+}
+
 function resultOf(checked: NativeLine): CallResult {
   const { ok, args_ok, err, blame, hidden } = checked;
   if (ok && args_ok !== false && !err && !hidden) return OK;
   const result = outcomeOf(checked);
-  if (result.outcome === "ok") return hidden ? { ...result, hidden, blame } : result;
+  if (result.outcome === "ok")
+    return hidden
+      ? { ...result, hidden, blame }
+      : { ...result, hasError: isNonEmpty(err) && result.message?.trim() !== "" };
   return blame ? { ...result, blame } : result;
 }
 

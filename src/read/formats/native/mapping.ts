@@ -3,7 +3,8 @@
 import { BUILT_IN_LABELS, keyAndValue } from "../../../core/labels.js";
 import type { ReadOptions } from "../../../core/options/read-options.js";
 import { UserError } from "../../../core/user-error.js";
-import { asText, isNonEmpty, valueAt } from "../../../text/json.js";
+import { asText, isNonEmpty, leavesOf, valueAt } from "../../../text/json.js";
+import { isNearSpelling } from "../../../text/nearest.js";
 import { type CsvHeader, headersIn } from "../../input/csv.js";
 import type { FileSummary } from "../../summary.js";
 import { NATIVE_KEYS, namesOfKey } from "./keys.js";
@@ -40,23 +41,38 @@ export function mappingsOf({ map }: Pick<ReadOptions, "map">): Mapping[] {
 export function applyMappings(
   record: Record<string, unknown>,
   mappings: Mapping[],
-  found?: Pick<FileSummary, "mappedPaths" | "okValues">,
+  found?: MappingsFound,
 ): Record<string, unknown> {
   if (mappings.length === 0) return record;
   const line = { ...record };
   for (const { field, path, test } of mappings) {
     const value = valueAt(record, path);
-    if (value !== undefined) found?.mappedPaths.add(path);
-    if (found && field === "ok" && test?.value && isNonEmpty(value)) noteValue(found.okValues, value, test.value);
+    if (found) noteWhatWasFound(found, record, path, value, test?.value);
     for (const name of namesOfKey(field)) delete line[name];
     line[field] = test ? flagOf(value, test) : value;
   }
   return line;
 }
 
-function noteValue(seen: Set<string>, value: unknown, wanted: string): void {
+type MappingsFound = Pick<FileSummary, "mappedPaths" | "mappedValues" | "similarPaths">;
+
+const MAX_VALUES_NOTED = 50;
+
+function noteWhatWasFound(found: MappingsFound, record: object, path: string, value: unknown, wanted = ""): void {
+  if (value !== undefined) found.mappedPaths.add(path);
+  if (!found.mappedPaths.has(path)) {
+    for (const other of pathsAsDeepAs(path, record))
+      if (isNearSpelling(other, path)) found.similarPaths.add(`${path}==${other}`);
+  }
+  if (!wanted || !isNonEmpty(value)) return;
   const text = asText(value).toLowerCase();
-  if (seen.size < 2 || text === wanted.toLowerCase()) seen.add(text);
+  const isWorthNoting =
+    found.mappedValues.size < MAX_VALUES_NOTED || text === wanted.toLowerCase() || isNearSpelling(text, wanted);
+  if (isWorthNoting && text.length < 100) found.mappedValues.add(`${path}==${text}`);
+}
+
+function pathsAsDeepAs(path: string, record: object): string[] {
+  return leavesOf(record, path.split(".").length).map(([leaf]) => leaf);
 }
 
 /**

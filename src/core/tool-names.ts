@@ -1,0 +1,50 @@
+import type { Call } from "./call.js";
+
+// Two MCP servers may each have a tool called `search`. In one row, a healthy server would hide a dead one, so each
+// gets a row of its own. A name that only one server has stays as it is.
+
+export type ToolOnServer = { tool: string; server?: string | undefined };
+
+/** Returns a function that gives the name to show for a tool, given all the tools in the logs. */
+export function toolNamer(all: ToolOnServer[]): (one: ToolOnServer) => string {
+  const serversByTool = new Map<string, Set<string>>();
+  for (const { tool, server } of all) {
+    if (server !== undefined) serversByTool.set(tool, (serversByTool.get(tool) ?? new Set<string>()).add(server));
+  }
+  return ({ tool, server }) =>
+    server !== undefined && (serversByTool.get(tool)?.size ?? 0) > 1 ? nameWithServer(tool, server) : tool;
+}
+
+/** The tool's own name, without the server that we may have put in front of it. */
+export function bareName({ tool, server }: ToolOnServer): string {
+  const prefix = server === undefined ? "" : nameWithServer("", server);
+  return tool.startsWith(prefix) ? tool.slice(prefix.length) : tool;
+}
+
+/**
+ * The server of a call in MCP traffic, or of a line that was exported from it. In an agent's transcript, the tool's
+ * name already has it.
+ */
+export function serverInTraffic(call: Call): string | undefined {
+  return call.format === "mcp" || call.labels?.agent === "mcp" ? call.labels?.server : undefined;
+}
+
+/** If two servers have a tool of the same name, each is shown under a name like this. */
+export function nameWithServer(tool: string, server: string): string {
+  return `mcp__${server}__${tool}`;
+}
+
+/** The names by which an option may refer to the call's tool. */
+export function namesOfTool(call: Call): string[] {
+  const server = serverInTraffic(call);
+  return server === undefined ? [call.tool] : [call.tool, nameWithServer(call.tool, server)];
+}
+
+/** The server that the call's row is kept apart by. There is none if the user already groups or splits by server. */
+export function separateServerOf(
+  call: Call,
+  { by, split }: { by: string | undefined; split: string | undefined },
+): string | undefined {
+  const server = serverInTraffic(call);
+  return server === undefined || by === "server" || split?.startsWith("server=") ? undefined : server;
+}
