@@ -69,9 +69,14 @@ function resultOf(
   return unflaggedResult(text);
 }
 
-/** The result of a call that was made from inside one of pi's scripts. */
-function nestedResult({ status, error }: Record<string, unknown>): CallResult {
-  return resultByMarkers(PI_MARKERS, asText(error)) ?? resultByStatus(status, asText(error), unflaggedResult);
+/**
+ * The result of a call that was made from inside one of pi's scripts. The log has no text for one that succeeded, so
+ * `output` is our best guess at it.
+ */
+function nestedResult({ status, error }: Record<string, unknown>, output: string): CallResult {
+  return (
+    resultByMarkers(PI_MARKERS, asText(error)) ?? resultByStatus(status, asText(error), () => unflaggedResult(output))
+  );
 }
 
 class PiReader implements FormatReader {
@@ -147,14 +152,18 @@ class PiReader implements FormatReader {
     log.addResult(message, id, resultOf(message, log.processes));
     const nested =
       dig(message, "nestedCalls", "calls") ?? (message.toolName === "codemode" && dig(message, "details", "calls"));
-    for (const node of listAt(nested).filter(isObject)) {
+    const nodes = listAt(nested).filter(isObject);
+    // A script that makes one call usually returns that call's result.
+    const output =
+      nodes.length === 1 ? (/^Script completed\n.*\nOutput:\s*([\s\S]*)/.exec(textOf(message.content))?.[1] ?? "") : "";
+    for (const node of nodes) {
       const call = log.addCall(node, {
         ...context,
         id: toName(node.id),
         tool: node.name,
         args: node.arguments ?? node.args,
       });
-      log.setResult(call, nestedResult(node));
+      log.setResult(call, nestedResult(node, output));
     }
   }
 
