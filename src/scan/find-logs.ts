@@ -3,6 +3,7 @@ import { type ReadOptions, readOptionsOf } from "../core/options/read-options.js
 import type { Options } from "../core/options/table.js";
 import { formatOfDatabase, isAgentsOtherFile, localLogFolders } from "../read/formats/index.js";
 import { type Bytes, fileBytes, openBytes, uncompressed } from "../read/input/bytes.js";
+import { withConnectionsInTimeOrder } from "../read/input/connection-order.js";
 import { isFileWithId, withoutGzipCopies, withoutRepeatedPaths } from "../read/input/each-once.js";
 import { displayName, expandPattern, findFiles, type LogFile, toReadError } from "../read/input/paths.js";
 import { type CallSink, readLog } from "../read/read.js";
@@ -29,7 +30,7 @@ export async function findLogs(input: LogInput, options: Options): Promise<{ fil
   );
   // `> calls.jsonl` has emptied the file before we start. After `>>`, it may still hold calls.
   summary.ownOutput = found.find((file) => isOutput(file) && (file.size !== 0 || !file.inFolder))?.path;
-  const files = await withoutGzipCopies(found.filter((file) => !isOutput(file)));
+  const files = withConnectionsInTimeOrder(await withoutGzipCopies(found.filter((file) => !isOutput(file))));
 
   const counted = new Set(files.map(({ realPath }) => realPath));
   for (const other of withoutRepeatedPaths(named.others)) {

@@ -71,14 +71,16 @@ function secretsOf({ words, stdin }: SimpleCommand): string[] {
   const program = words[start]?.split(/[\\/]/).at(-1) ?? "";
   const named = words.flatMap((word, index) => namedValuesIn(word, words[index + 1]));
   const secrets = named.filter(({ name }) => isSecretName(name)).map(({ value }) => value);
-  if (TEXT_FILTER.test(program)) return secrets.filter((value) => canBeSecret(value) && !isPathOrUrl(value));
+  const isSudoPrompt = words[0] === "sudo" && words.slice(0, start).some((word) => /^-\w*S/.test(word));
+  if (TEXT_FILTER.test(program) && !isSudoPrompt)
+    return secrets.filter((value) => canBeSecret(value) && !isPathOrUrl(value));
 
   const operands = words
     .slice(start + 1)
     .filter((word) => /^[\w:.$-]+$/.test(word) && !word.startsWith("-") && !isPathOrUrl(word));
   const speaker = [program, ...operands.slice(0, 3)].findIndex(mentionsCredential);
   const givesUser = words.some((word) => /^-[uU]/.test(word)) && !OTHER_DASH_U.test(program);
-  const isSudoPrompt = words[0] === "sudo" && words.slice(0, start).some((word) => /^-\w*S/.test(word));
+
   const speaks = speaker >= 0 || givesUser || isSudoPrompt || named.some(({ name }) => mentionsCredential(name));
   if (!speaks) return [];
 

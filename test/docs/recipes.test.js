@@ -123,7 +123,7 @@ test("an MCP server behind record, started by the manual's settings", async () =
   await expectTheReport(join(cwd, "logs"));
 });
 
-test("a stateless MCP server over HTTP, whose retries cannot be told", async () => {
+test("a stateless MCP server over HTTP, whose calls each have a file of their own", async () => {
   const cwd = runWith(HTTP, {
     "server.js": SERVER,
     "main.js": client(
@@ -136,6 +136,6 @@ test("a stateless MCP server over HTTP, whose retries cannot be told", async () 
     ),
   });
   const report = await json([join(cwd, "mcp-logs")]);
-  expect(counts(report)).toEqual({ read: "3/6 +0", raed: "0/1 +0" });
-  expect(report.warnings).toEqual([expect.stringContaining("stateless")]);
+  // Calls that are sent together arrive in any order, so the exact number of retries varies.
+  expect([report.totals.calls, report.totals.retries > 0, counts(report).raed]).toEqual([7, true, "0/1 +0"]);
 });

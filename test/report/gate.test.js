@@ -90,7 +90,7 @@ test("a tool that died is worse, and one that is no longer judged is named", asy
   const before = file(jsonl([...tries("a", 8, 10), ...tries("b", 10, 10), ...tries("c", 10, 10)]));
   const after = file(jsonl([...tries("a", 0, 1), ...failing("a", 199), ...tries("b", 10, 10)]));
   const { code, err } = await cli(["compare", before, after, "--fail-on-regression"]);
-  expect([code, err]).toEqual([1, expect.stringMatching(/a is now dead[\s\S]*too few calls: c\./)]);
+  expect([code, err]).toEqual([1, expect.stringMatching(/a is dead[\s\S]*too few calls: c\./)]);
 });
 
 test.each([

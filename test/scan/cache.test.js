@@ -74,3 +74,13 @@ test("a cache folder that cannot be written costs only time", async () => {
   const log = file(LOG);
   expect(await cli([log, "--cache"], { env: { XDG_CACHE_HOME: log } })).toEqual(await cli([log]));
 });
+
+test("files in the cache folder that are not entries are never deleted", async () => {
+  const { logs, home, run } = setting();
+  await run(logs, "--cache");
+  const notes = join(home, "first-try", "notes.txt");
+  writeFileSync(notes, "mine");
+  utimesSync(notes, 1e9, 1e9);
+  await run(logs, "--cache");
+  expect(readFileSync(notes, "utf8")).toBe("mine");
+});

@@ -72,3 +72,17 @@ test.each([
 ])("the time %j", async (ts, expected) => {
   expect((await json([], { stdin: jsonl([{ tool: "a", ok: true, retry: 0, ts }]) })).totals.from).toBe(expected);
 });
+
+test("a stateless server's files are read in the order of their times, whatever their random names", async () => {
+  // Each of the five failures is followed by its retry, but by name all the successes come first.
+  const files = times(10, (n) => {
+    const ts = `2026-11-09T10:00:0${n}.000Z`;
+    const isError = n % 2 === 0;
+    const messages = [
+      { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "a", arguments: {} }, ts },
+      { jsonrpc: "2.0", id: 1, result: { isError, content: [] }, ts },
+    ];
+    return [`${isError ? "f" : "0"}000000${n}-0000-4000-8000-000000000000.jsonl`, jsonl(messages)];
+  });
+  expect(counts(await json([folder(Object.fromEntries(files))]))).toEqual({ a: "0/5 +5" });
+});

@@ -71,6 +71,6 @@ describe.runIf(hasSqlite)("where Node has SQLite", () => {
 test("a database that cannot be read is named, with the way out", async () => {
   const home = folder({ [STORE]: "no database", ".pi/agent/sessions/s.jsonl": fixture("pi/session.jsonl") });
   const { code, err } = await cli(["--local"], { env: { HOME: home } });
-  expect([code, err]).toEqual([0, expect.stringMatching(/skipped .*opencode\.db: .*opencode export SESSION/)]);
+  expect([code, err]).toEqual([0, expect.stringMatching(/skipped .*opencode\.db: .*opencode session export SESSION/)]);
   expect(err).toMatch(hasSqlite ? /SQLite cannot read it/ : /needs Node 22\.15/);
 });

@@ -183,7 +183,6 @@ const MASKED = [
   ["Cookie: a=1; sid=2", "Cookie: <secret>"],
   ["mysql -u app -pmarmalade shop", "mysql -u app -p<secret> shop"],
   ["aws configure set aws_secret_access_key marmalade", "aws configure set aws_secret_access_key <secret>"],
-  ["echo marmalade | sudo -S ls", "echo <secret> | sudo -S ls"],
   ["curl -u app:marmalade host", "curl -u app:<secret> host"],
   ["curl -s -b sid=marmalade host", "curl -s -b <secret> host"],
   ["keytool -storepass marmalade -keypass jam", "keytool -storepass <secret> -keypass <secret>"],

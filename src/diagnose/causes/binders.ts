@@ -25,7 +25,6 @@ export const BINDER_REWRITES: [RegExp, string][] = [
 
   // .NET
   [/(?<=converted to )(?:System\.Collections\.\S+|\S+\[\]\.)/, "array."],
-  [/^.*missing a value for the required parameter ('[^']+').*/s, "missing required parameter $1"],
   [
     /^.*JSON value could not be converted to (?:System\.)?(?:Nullable`1\[System\.)?([\w.]+?)\W* Path: (\S+).*/s,
     "$2: must be of type $1",
@@ -44,10 +43,8 @@ export const BINDER_REWRITES: [RegExp, string][] = [
     /Cannot deserialize (?:value|instance) of (?:type )?`(?:\w+\.)*(\w+)[^`]*` (?:from|out of) (?:START_)?(\w+).*/,
     "must be of type $1, got $2",
   ],
-  [/(?<=Unrecognized field "[\w$-]+") \(class .*/, ""],
-  [/Missing required creator property ('[^']+').*/, "missing required property $1"],
 ];
 
 /** Every message that the rewrites are for has one of these. */
 export const FROM_A_BINDER =
-  /validating (?:root|\/)|required parameter '|JSON (?:value|property|deserialization)|Cannot (?:deserialize|construct)|reference chain|creator property/;
+  /validating (?:root|\/)|JSON (?:value|property|deserialization)|Cannot (?:deserialize|construct)|reference chain/;

@@ -69,3 +69,22 @@ test("a command that cannot be started is exit 2, and leaves no log", () => {
   const { status, stderr } = spawnSync(process.execPath, [BIN, "record", "--to", to, "--", "./no-such-server"]);
   expect([status, `${stderr}`, readdirSync(to)]).toEqual([2, expect.stringContaining("no-such-server"), []]);
 });
+
+test("~ means the home folder, and a new folder keeps its logs out of git", () => {
+  const [home, cwd] = [folder(), folder()];
+  spawnSync(process.execPath, words("~/logs", ECHO), { input: CALL, cwd, env: { HOME: home, USERPROFILE: home } });
+  expect([readdirSync(cwd), readFileSync(join(home, "logs/.gitignore"), "utf8")]).toEqual([[], "*\n"]);
+});
+
+test("a stray print does not cost the answer that follows it", async () => {
+  const to = folder();
+  const answer = '{"jsonrpc":"2.0","id":1,"result":{"content":[]}}';
+  const script = `process.stdin.once("data", () => console.log('[1/3] loading {\\n${answer}'))`;
+  spawnSync(process.execPath, words(to, script), { input: CALL });
+  expect(counts(await json([to]))).toEqual({ t: "1/1 +0" });
+});
+
+test("a program under a path that is not a folder is named, without a stack trace", () => {
+  const { status, stderr } = spawnSync(process.execPath, [BIN, "record", "--to", folder(), "--", join(file(""), "x")]);
+  expect([status, `${stderr}`]).toEqual([2, expect.stringMatching(/^first-try: cannot start .*no such program\.\n$/)]);
+});

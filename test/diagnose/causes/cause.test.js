@@ -73,8 +73,8 @@ test("the edition of the rules rises when a sample's cause changes", () => {
   const digest = createHash("sha256").update(CASES.map(({ kind, message }) => causeOf(kind, message).key).join("\n"));
   expect([CAUSE_RULES, digest.digest("hex").slice(0, 8)]).toMatchInlineSnapshot(`
     [
-      1,
-      "c3a2bf12",
+      2,
+      "81c523d8",
     ]
   `);
 });

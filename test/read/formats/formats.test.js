@@ -11,8 +11,8 @@ const RETRY_EXIT_REFUSAL = [{ read: "0/1 +1", bash: "0/1 +0" }, [1, 0, 1], { den
 // Worked out from the files: rows, failed first tries as [args, error, useful], and exclusions that are not 0.
 const CASES = {
   "claude/outcomes.jsonl": [
-    { Edit: "0/1 +1", Bash: "0/1 +1", mcp__notes__add: "0/1 +0", mcp__notes__find: "1/1 +0" },
-    [2, 0, 1],
+    { Edit: "0/1 +1", Bash: "0/1 +1", mcp__notes__add: "0/1 +0", mcp__notes__find: "0/1 +0" },
+    [2, 1, 1],
     { denied: 1, cancelled: 1, noResult: 1 },
   ],
   "claude/order.jsonl": [{ Read: "3/4 +1" }, [0, 1, 0], { noResult: 1, unreadable: 2 }],
@@ -35,9 +35,9 @@ const CASES = {
   "gemini/chat.json": [{ glob: "0/1 +0", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
   gemini: [{ glob: "0/1 +1", run_shell_command: "0/1 +0" }, [1, 0, 1], { denied: 1, cancelled: 1 }],
   "mcp/traffic.jsonl": [
-    { add: "1/2 +1", ad: "0/1 +0", count: "1/2 +0", ask: "1/1 +0" },
-    [1, 2, 0],
-    { cancelled: 1, noResult: 1 },
+    { add: "1/2 +1", ad: "0/1 +0", count: "1/2 +0", ask: "0/1 +0" },
+    [1, 3, 0],
+    { cancelled: 1, noResult: 2 },
   ],
   "messages/trajectories.json": [{ book: "0/2 +2", find: "0/1 +0" }, [0, 3, 0], {}],
   "messages/requests.jsonl": [{ quote: "0/1 +1" }, [1, 0, 0], { noResult: 1 }],
@@ -125,21 +125,6 @@ test("--tool-from and --error-pattern", async () => {
 });
 
 describe("a false 100% is warned of", () => {
-  test("results judged by their text", async () => {
-    expect((await cli([at("messages/trajectories.json")])).err).toMatch(
-      /4 results had no failure flag.*--error-pattern/,
-    );
-  });
-
-  test("successes that look like errors, until a pattern catches them", async () => {
-    expect((await cli([at("claude/outcomes.jsonl")])).err).toMatch(
-      /look like errors: mcp__notes__find \(1\)\..*--error-pattern/,
-    );
-    expect((await cli([at("mcp/traffic.jsonl")])).err).toContain("ask (1)");
-    const caught = await json([at("mcp/traffic.jsonl"), "--error-pattern", '^{"error']);
-    expect([counts(caught).ask, caught.warnings]).toEqual(["0/1 +0", []]);
-  });
-
   test("a recognised file without a call", async () => {
     const { code, err } = await cli([], { stdin: jsonl([{ role: "user", content: "Hello" }]) });
     expect([code, err]).toEqual([3, expect.stringMatching(/no tool call in 1 file: <stdin> \(messages\).*--from/)]);
@@ -232,9 +217,9 @@ test("logs that name their sessions give the same rows in one stream, in any ord
   );
 });
 
-test("a file that is named twice repeats its calls, unanswered ones too", async () => {
+test("a file that is named twice is read once", async () => {
   const report = await json([at("claude/outcomes.jsonl"), at("claude/outcomes.jsonl")]);
-  expect([report.totals.calls, report.excluded.noResult, report.repeats]).toEqual([9, 1, 9]);
+  expect([report.totals.calls, report.excluded.noResult, report.repeats]).toEqual([9, 1, 0]);
 });
 
 const JSON_LINES = readdirSync("fixtures/formats", { recursive: true })

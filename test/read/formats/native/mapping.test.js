@@ -104,7 +104,7 @@ test("a CSV row is placed at its first line, and a lost quote is counted", async
 });
 
 test("a folder without logs names its CSV files", async () => {
-  expect(await cli([folder({ "calls.csv": "tool,ok\n" })])).toMatchObject({
+  expect(await cli([folder({ "calls.csv": "tool,ok\na,true\n" })])).toMatchObject({
     code: 3,
     err: expect.stringContaining("calls.csv"),
   });
@@ -113,15 +113,17 @@ test("a folder without logs names its CSV files", async () => {
 test("a path that no record has is named, also where its absence means success", async () => {
   const stdin = jsonl([{ name: "a", retry: 0, failure: "boom" }]);
   const run = (ok) => cli(["--map", "tool=name", "--map", ok], { stdin });
-  expect(await run("ok=failrue==")).toMatchObject({ code: 0, err: expect.stringContaining('"failrue"') });
+  expect(await run("ok=problem==")).toMatchObject({ code: 0, err: expect.stringContaining('"problem"') });
+  expect(await run("ok=failrue==")).toMatchObject({ code: 2, err: expect.stringContaining('Did you mean "failure"?') });
   expect(await run("ok=failrue!=")).toMatchObject({ code: 2, err: expect.stringContaining('"failrue"') });
 });
 
 test("a value for ok that no record has is named, unless all records have one value", async () => {
   const stderr = async (ok, ...statuses) =>
     (await cli(["--map", ok], { stdin: jsonl(statuses.map((status) => ({ tool: "a", retry: 0, status }))) })).err;
-  expect(await stderr("ok=status!=eror", "done", "error")).toContain(
-    '"status" has several values, and is never "eror"',
+  expect(await stderr("ok=status!=eror", "done", "error")).toContain('Did you mean "error"?');
+  expect(await stderr("ok=status!=broken", "done", "error")).toContain(
+    '"status" has several values, and is never "broken"',
   );
   expect(await stderr("ok=status!=Error", "done", "cached", "ERROR")).toBe("");
   expect(await stderr("ok=status!=error", "done", "done")).toBe("");

@@ -160,7 +160,7 @@ test("a folder is read in path order, through link loops, passing over what is n
   const root = folder({
     "b/2.ndjson": GOOD,
     "a.JSONL.gz": gzipSync(GOOD),
-    "notes.txt": GOOD,
+    "notes.txt": "Nothing here is a call.",
     "package.json": "{}",
     "report.json": readFileSync("fixtures/reports/version-1.json"),
   });
@@ -173,10 +173,10 @@ test("a folder is read in path order, through link loops, passing over what is n
   expect(report.warnings).toEqual([expect.stringMatching(/dangling.jsonl: it cannot be opened/)]);
 });
 
-test("a file given twice is read twice, and the report says so", async () => {
+test("a file given twice is read once", async () => {
   const path = file(GOOD);
   const report = await json([path, path]);
-  expect([counts(report), report.warnings]).toEqual([{ a: "2/2 +0" }, [expect.stringContaining("more than once")]]);
+  expect([counts(report), report.warnings]).toEqual([{ a: "1/1 +0" }, []]);
 });
 
 test("a file that may not be read is named", () => {
