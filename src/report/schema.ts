@@ -28,7 +28,10 @@ const issue = z.object({
 const fix = z.object({ text: z.string(), count, conversations: count.nullable() });
 
 const cause = z.object({
-  id: z.string().optional().describe("Equal for one cause in two reports that have the same `causeRules`."),
+  id: z
+    .string()
+    .optional()
+    .describe("Equal for one cause in two reports that have the same `causeRules` and `countingRules`."),
   pattern: z.string(),
   mostly: z
     .object({ masked: z.string(), count })

@@ -17,7 +17,7 @@ export const COUNTING_RULES = 2;
 
 export interface Report {
   version: typeof REPORT_VERSION;
-  /** The edition of the rules that grouped the causes. Cause ids can be compared only within one edition. */
+  /** The edition of the rules that grouped the causes. Cause ids can be compared only if this and the next agree. */
   causeRules?: number | undefined;
   /** The edition of the rules that decided each call's outcome. Rates can be compared only within one edition. */
   countingRules?: number | undefined;

@@ -112,7 +112,11 @@ export function withSameNames(before: Report, after: Report): [Report, Report] {
 }
 
 function hasSameCauseRules(before: Report, after: Report): boolean {
-  return before.causeRules !== undefined && before.causeRules === after.causeRules;
+  return (
+    before.causeRules !== undefined &&
+    before.causeRules === after.causeRules &&
+    before.countingRules === after.countingRules
+  );
 }
 
 /**

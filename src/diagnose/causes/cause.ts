@@ -13,10 +13,10 @@ import { PLACEHOLDER, replaceNumbersAndPaths } from "./placeholders.js";
 import { unwrap } from "./unwrap.js";
 
 /**
- * Increase this whenever a change gives some message a different cause. `compare` then knows not to report the
- * difference as a new cause.
+ * A release that gives some message a different cause must increase this or `COUNTING_RULES`. `compare` then knows not
+ * to report the difference as a new cause.
  */
-export const CAUSE_RULES = 2;
+export const CAUSE_RULES = 1;
 
 type CauseText = Pick<Cause, "kind" | "pattern" | "issues">;
 

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CAUSE_RULES, causeOf } from "../../../src/diagnose/causes/cause.ts";
 import { analyze } from "../../../src/index.ts";
+import { COUNTING_RULES } from "../../../src/report/types.ts";
 import { CASES } from "./cases.js";
 import "../../support.js";
 
@@ -69,10 +70,11 @@ test("any text gives a short pattern, and blank text gives no cause", () => {
   );
 });
 
-test("the edition of the rules rises when a sample's cause changes", () => {
+test("an edition of the rules rises when a sample's cause changes", () => {
   const digest = createHash("sha256").update(CASES.map(({ kind, message }) => causeOf(kind, message).key).join("\n"));
-  expect([CAUSE_RULES, digest.digest("hex").slice(0, 8)]).toMatchInlineSnapshot(`
+  expect([CAUSE_RULES, COUNTING_RULES, digest.digest("hex").slice(0, 8)]).toMatchInlineSnapshot(`
     [
+      1,
       2,
       "81c523d8",
     ]
