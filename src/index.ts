@@ -6,6 +6,8 @@ import { findMistakes } from "./commands/mistakes/run.js";
 import type { MistakeList } from "./commands/mistakes/types.js";
 import type { Forecast } from "./commands/replay/types.js";
 import { withoutSecrets } from "./commands/shared/mask-result.js";
+import { findSuggestions } from "./commands/suggest/run.js";
+import type { SuggestionList } from "./commands/suggest/types.js";
 import { analyzeLogs } from "./commands/table/run.js";
 import { parseLibraryOptions } from "./core/options/options.js";
 import type { AnalyzeOptions, GateOptions } from "./core/options/types.js";
@@ -16,7 +18,7 @@ import type { Gate, Report } from "./report/types.js";
 import type { LogInput } from "./scan/input.js";
 import { toJsonValue } from "./text/json-value.js";
 
-export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report };
+export type { AnalyzeOptions, Comparison, Forecast, Gate, GateOptions, MistakeList, Report, SuggestionList };
 
 /** One call, as a line of a native log holds it. Other keys are labels. */
 export interface NativeRecord {
@@ -42,7 +44,8 @@ export type Input = string | readonly string[] | Iterable<unknown> | AsyncIterab
 export type CompareOptions = Pick<AnalyzeOptions, "minSamples" | "tool"> & { failOnRegression?: boolean };
 export type MistakesOptions = AnalyzeOptions & { at?: AnalyzeOptions["since"] };
 /** `schema` is a path, or the list of tools itself. */
-export type ReplayOptions = AnalyzeOptions & { schema?: string | object; failOnRegression?: boolean };
+export type SuggestOptions = AnalyzeOptions & { schema?: string | object };
+export type ReplayOptions = SuggestOptions & { failOnRegression?: boolean };
 
 /** A result always has a gate if the caller asked for one. */
 type Gated<Result extends { gate: unknown }> = Result & { gate: NonNullable<Result["gate"]> };
@@ -86,6 +89,13 @@ export function gate(report: Report, options: GateOptions): Gate | null {
 export async function mistakes(input: Input, options: MistakesOptions = {}): Promise<MistakeList> {
   const checked = parseLibraryOptions(options, ["at"]);
   return withoutSecrets((await findMistakes(toLogInput(input), checked)).list, checked.examples === 0);
+}
+
+/** What `first-try suggest --json` prints. */
+export async function suggest(input: Input, { schema, ...options }: SuggestOptions = {}): Promise<SuggestionList> {
+  const [path, list] = typeof schema === "object" ? [undefined, schema] : [schema, undefined];
+  const checked = parseLibraryOptions({ ...options, schema: path }, ["schema"]);
+  return withoutSecrets((await findSuggestions(toLogInput(input), checked, list)).list, checked.examples === 0);
 }
 
 /** What `first-try replay --json` prints. */

@@ -33,16 +33,27 @@ export function sessionOf(call: Call): string | undefined {
   return call.parent ?? call.labels?.[PARENT_LABEL] ?? call.conversation;
 }
 
-/** Matches `~/.warp/worktrees/shop/fix-login`, and captures `shop`. */
-const WARP_WORKTREE = /[\\/]\.warp[\\/]worktrees[\\/]([^\\/]+)/;
-/** Matches the middle of `shop/.worktrees/fix-login` and of `shop/.claude/worktrees/fix-login`. */
-const WORKTREES_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)(?:[\\/]|$)/;
+/**
+ * The places where git worktrees are kept. Each pattern captures the name of the repository, and the first match
+ * wins.
+ */
+const WORKTREES = [
+  // shop/.worktrees/fix-login and shop/.claude/worktrees/fix-login
+  /([^/]+)\/(?:\.worktrees|\.claude\/worktrees)(?:\/|$)/,
+  // shop.worktrees/fix-login and shop-worktrees/fix-login
+  /([^/]+)[.-]worktrees\/./,
+  // .codex/worktrees/7f3a/shop
+  /\.codex\/worktrees\/[^/]+\/([^/]+)/,
+  // worktrees/shop/fix-login
+  /(?:^|\/)worktrees\/([^/]+)\/./,
+];
 
 /** A project is named after the last folder of its path. A git worktree counts as part of its repository. */
 export function projectOf(directory: string | undefined): string | undefined {
   if (directory === undefined) return undefined;
-  const [repository = ""] = directory.split(WORKTREES_FOLDER);
-  return WARP_WORKTREE.exec(directory)?.[1] ?? repository.split(/[\\/]/).findLast(Boolean);
+  const path = directory.replace(/[\\/]+/g, "/");
+  const repositories = path.includes("worktrees") ? WORKTREES.map((pattern) => pattern.exec(path)?.[1]) : [];
+  return repositories.find(Boolean) ?? path.split("/").findLast(Boolean);
 }
 
 /** The MCP server that a tool's name shows, as in `mcp__SERVER__tool`. */

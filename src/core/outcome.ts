@@ -40,6 +40,8 @@ export interface CallResult {
   readonly lacksExit?: boolean;
   /** The command exited with 0 and printed nothing. */
   readonly isSilent?: boolean | undefined;
+  /** The command exited with 0, but printed the error of an earlier failure again. So it has not fixed that failure. */
+  readonly repeatsError?: boolean | undefined;
   /** The id of the command's process, if that was still running. A later record may give its exit code. */
   readonly running?: string | undefined;
   /** The text reads like rejected arguments. If the tool turns out to be a shell, it is only a program's output. */

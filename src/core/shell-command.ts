@@ -15,3 +15,6 @@ export interface ShellCommand {
   /** The call named the folder to run in, so a `cd` in an earlier call had no effect on it. */
   namesDirectory?: boolean;
 }
+
+/** Matches the line of a patch that adds or moves a file, such as `*** Add File: src/a.ts`. */
+export const ADDED_BY_PATCH = /^\*\*\* (?:Add File|Move to): (.{1,300})/gm;

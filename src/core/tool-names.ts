@@ -48,3 +48,20 @@ export function separateServerOf(
   const server = serverInTraffic(call);
   return server === undefined || by === "server" || split?.startsWith("server=") ? undefined : server;
 }
+
+const MAX_NAME = 200;
+
+type NameSet = { has(name: string): boolean };
+
+/**
+ * Finds the listed tool that a call's name stands for, because clients call a server's tool `x` as `mcp__SERVER__x` or
+ * `SERVER_x`. `inLog` holds the names in the log itself. If `search` is one of them, then `bulk_search` is a different
+ * tool.
+ */
+export function listedName(tool: string, listed: NameSet, inLog?: NameSet): string {
+  if (listed.has(tool)) return tool;
+  if (tool.startsWith("mcp__")) return tool.replace(/^mcp__.+?__/, "");
+  const endings = Array.from(tool.slice(0, MAX_NAME).matchAll(/(?<=.)_/g), ({ index }) => tool.slice(index + 1));
+  const name = endings.find((ending) => listed.has(ending));
+  return name === undefined || inLog?.has(name) ? tool : name;
+}

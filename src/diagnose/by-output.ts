@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Call } from "../core/call.js";
 import type { Step } from "../core/diagnosis.js";
 import { cutAtWord } from "../text/excerpt.js";
+import { withWhatItIntroduces } from "./causes/error-line.js";
 import { inStep, type MatchedLine, type Rule, type RuleMatch, type RuleResult } from "./rule.js";
 import { blameByCode, byExitCode, readExit } from "./rules/exit-code.js";
 import { RULES } from "./rules/index.js";
@@ -71,7 +72,8 @@ function findOutputPattern(output: string, call: Call, lastCd: string | undefine
       };
       const result = (rule.readLine ?? readLine)(matched);
       if (!result || (isHidden && isExpectedError(rule, result))) continue;
-      return { rule, line: matched.line, nextLine: matched.nextLine, subject: matched.subject, ...result };
+      const line = withWhatItIntroduces(matched.line, matched.following);
+      return { rule, line, nextLine: matched.nextLine, subject: matched.subject, ...result };
     }
   }
   return undefined;
@@ -103,7 +105,10 @@ function isExpectedError(rule: Rule, { blame, step }: RuleResult): boolean {
   return blame === "expected" && rule.blame !== "expected" && step !== undefined && isExcused(step);
 }
 
-function linesAt(output: string, at: number): Pick<MatchedLine, "line" | "nextLine" | "near" | "linesAfter"> {
+function linesAt(
+  output: string,
+  at: number,
+): Pick<MatchedLine, "line" | "nextLine" | "near" | "linesAfter"> & { following: string } {
   const start = at === 0 ? 0 : output.lastIndexOf("\n", at - 1) + 1;
   const before = output
     .slice(0, start)
@@ -115,5 +120,6 @@ function linesAt(output: string, at: number): Pick<MatchedLine, "line" | "nextLi
     nextLine: cutAtWord(after[0] ?? "", MAX_LINE),
     near: [...before, line, ...after.slice(0, LINES_NEAR)].map((one) => cutAtWord(one, MAX_LINE)).join("\n"),
     linesAfter: after.length,
+    following: cutAtWord(after.find((one) => one.trim()) ?? "", MAX_LINE),
   };
 }

@@ -26,6 +26,8 @@ export interface FailedCall {
   time: number | undefined;
   place: LogPosition;
   failed: Action;
+  /** The agent itself turned the command down, so the message is not from any of its programs. */
+  neverRan: boolean;
   /** The failed step stands for the whole command line. */
   isWholeLine: boolean;
   retry?: SuccessfulRetry;

@@ -48,6 +48,11 @@ export function toFailedCall(call: Call, diagnosis: Diagnosis, number: number): 
     time: call.time,
     place: { file: call.file, line: call.line },
     failed,
+    neverRan:
+      call.command !== undefined &&
+      call.result.outcome === "error" &&
+      line === undefined &&
+      diagnosis.blame !== "environment",
     isWholeLine,
   };
 }
@@ -109,7 +114,7 @@ function argumentsToKeep(args: Record<string, unknown>, call: Call): [string, un
 export function findingKeyOf(failure: FailedCall): FindingKey {
   const { pattern, patternKey, failed } = failure;
   const rule = ruleWithId(failure.ruleId);
-  const owner = failed.step?.base ?? serverOf(failed.tool) ?? "";
+  const owner = failure.neverRan ? "" : (failed.step?.base ?? serverOf(failed.tool) ?? "");
   const given = rule.findingKey?.(failure);
   return {
     pattern,

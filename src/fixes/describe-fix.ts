@@ -12,6 +12,7 @@ import { editDifference, editsBetween, reusableEditOf } from "./command-diff.js"
 import { actionOf } from "./describe-failure.js";
 import { formatAction, wordInFocus } from "./format-call.js";
 import type { RetryMatch } from "./match-retry.js";
+import { cutToDifferences } from "./where-they-differ.js";
 
 /** With more differences than this, the later call is new work, and we cannot tell which of them helped. */
 const MAX_DIFFERENCES = 3;
@@ -43,10 +44,18 @@ export function retryOf(failure: FailedCall, match: RetryMatch, worked: Call, be
   const unquoted = (words: string[]): string[] => words.map((word) => word.replace(/["']/g, ""));
   const keysThatWere = (change: string): string[] =>
     changes.filter((one) => one.change === change).map(({ key }) => key);
+  const [before, after] = cutToDifferences(failed, action);
+  const [failedText, workedText] = [
+    formatAction(before, focus),
+    formatAction(after, focus, action.tool !== failed.tool),
+  ];
+  // A value that was too long to keep cannot be shown, so we can only say that it changed.
+  const note =
+    aside || (failedText === workedText ? differences.map(({ withoutValues }) => withoutValues).join(", ") : "");
   return {
     action,
-    failed: formatAction(failed, focus),
-    worked: formatAction(action, focus, action.tool !== failed.tool) + (aside && `  (${aside})`),
+    failed: failedText,
+    worked: note ? `${workedText}  (${note})` : workedText,
     fixes: earlier.length > 0 ? earlier.flatMap((one) => fixesOf([one])) : fixesOf(differences),
     reusableEdit: differences.length === 1 && edits[0] ? reusableEditOf(edits[0]) : undefined,
     removed: [...unquoted(removed), ...keysThatWere("removed")],

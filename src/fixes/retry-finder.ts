@@ -68,5 +68,5 @@ function keepsWaiting(pending: PendingFailure, later: Call, isRetry: boolean): b
 /** A command that ran properly has worked, even if its answer is a failing test. */
 function hasWorked(later: Call, step: Step | undefined, failed: Call): boolean {
   if (later.diagnosis && failed.diagnosis?.blame === "expected") return false;
-  return step ? stepsThatWorked(later).includes(step) : !later.diagnosis;
+  return step ? stepsThatWorked(later).includes(step) : !later.diagnosis && !later.result.repeatsError;
 }

@@ -173,3 +173,8 @@ export function unreadIn({ files, passedOver }: ReadSummary): (UnreadType & { fi
 export function damagedIn({ files, passedOver }: ReadSummary): FileSummary[] {
   return [...files, ...passedOver].filter(({ damage }) => damage !== undefined);
 }
+
+/** The tools whose schemas the logs list. */
+export function listedToolsIn({ files }: ReadSummary): Set<string> {
+  return new Set(files.flatMap(({ listedTools }) => [...listedTools]));
+}

@@ -4,6 +4,7 @@ import { isFailure, OK } from "../core/outcome.js";
 import type { ShellCommand } from "../core/shell-command.js";
 import { repeatedValuesIn } from "../diagnose/causes/repeated-values.js";
 import { diagnose } from "../diagnose/diagnose.js";
+import { RecentErrors } from "../diagnose/repeated-errors.js";
 import { cdTarget } from "../diagnose/shell/set-up.js";
 import { mainStep, stepsOf } from "../diagnose/shell/steps.js";
 import { trimArgs } from "../read/helpers/apply-options.js";
@@ -19,6 +20,7 @@ import { maskSecrets } from "../text/secrets.js";
 export function diagnoseEachCall(readOptions: ReadOptions, next: (call: Call) => void): (call: Call) => void {
   const lastCdByConversation = new Map<string, string>();
 
+  const recentErrors = readOptions.findsRetries ? new RecentErrors() : undefined;
   return (call) => {
     const { result, command } = call;
     if (needsDiagnosis(call, readOptions)) {
@@ -33,7 +35,8 @@ export function diagnoseEachCall(readOptions: ReadOptions, next: (call: Call) =>
     if (diagnosis || result.outcome !== "ok" || readOptions.hidesValues) trimArgs(call, readOptions);
 
     if (command) {
-      if (result.outcome === "ok") call.result = withoutOutput(call);
+      if (diagnosis) recentErrors?.add(call, diagnosis);
+      if (result.outcome === "ok") call.result = withoutOutput(call, recentErrors);
       const hasWorked = result.outcome === "ok" && !diagnosis;
       const directory = readOptions.findsRetries && hasWorked ? leadingCdTarget(command) : undefined;
       if (directory) lastCdByConversation.set(copyString(conversationKey(call)), copyString(directory));
@@ -54,13 +57,14 @@ function needsDiagnosis(call: Call, readOptions: ReadOptions): boolean {
 }
 
 /** Drops a successful command's output. If the output shows a hidden failure, that line is kept. */
-function withoutOutput({ result, diagnosis }: Call): Call["result"] {
+function withoutOutput(call: Call, recentErrors: RecentErrors | undefined): Call["result"] {
+  const { result, diagnosis } = call;
   const { looksFailed, hasError, running, message } = result;
   if (diagnosis) return { ...result, hidden: true, message: result.hidden ? message : diagnosis.message };
   const isSilent = !message?.trim();
-  return looksFailed || hasError || running || isSilent
-    ? { outcome: "ok", looksFailed, hasError, running, isSilent }
-    : OK;
+  const repeatsError = recentErrors?.isRepeatedBy(call);
+  const isPlain = !(looksFailed || hasError || running || isSilent || repeatsError);
+  return isPlain ? OK : { outcome: "ok", looksFailed, hasError, running, isSilent, repeatsError };
 }
 
 /**

@@ -39,3 +39,10 @@ export function keepBothEnds(text: string): string {
   if (text.length <= 2 * KEPT_AT_EACH_END + GAP.length) return text;
   return copyString(cutAtWord(text, KEPT_AT_EACH_END) + GAP + text.slice(-KEPT_AT_EACH_END).replace(PARTIAL_START, ""));
 }
+
+/** The number of characters with which both texts start. */
+export function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

@@ -41,3 +41,8 @@ export function hasWord(text: string, word: string): boolean {
   }
   return false;
 }
+
+/** Marks a word as code, as Markdown does. */
+export function code(word: string): string {
+  return `\`${word}\``;
+}

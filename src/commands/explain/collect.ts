@@ -1,11 +1,10 @@
 // Follows each failed first try of one tool through its retries, for `explain`.
 
-import { argsOf, type Call, retryScope } from "../../core/call.js";
+import { argsOf, type Call } from "../../core/call.js";
 import type { OnCall, Role } from "../../core/classifier.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { countedFailure, isFailure } from "../../core/outcome.js";
-import { appliedRule } from "../../core/retries.js";
 import { COMMAND_KEYS } from "../../core/shell-command.js";
 import { namesOfTool } from "../../core/tool-names.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
@@ -13,6 +12,7 @@ import type { FailedCall } from "../../diagnose/failed-call.js";
 import { relevantChanges } from "../../fixes/argument-diff.js";
 import { actionOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { FixCounts } from "../../fixes/fix-counts.js";
+import { OpenFailures } from "../../fixes/open-failures.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import {
   type CauseCount,
@@ -57,8 +57,7 @@ export class ExplainCollector {
   hasArgs = false;
   /** This is a WeakMap so that when the tally evicts a rare cause, its follow-up is freed too. */
   private readonly followUps = new WeakMap<CauseCount, CauseFollowUp>();
-  /** The failures that no retry has answered yet. See `remember` for the key. */
-  private readonly unanswered = new Map<number | string, OpenFailure>();
+  private readonly unanswered: OpenFailures<OpenFailure>;
   /** A forked session repeats a failure and then retries it, so we must be able to find the failure from its copy. */
   private readonly byIdentity = new Map<string | undefined, OpenFailure | undefined>();
   private readonly retryFinder = new RetryFinder();
@@ -67,6 +66,7 @@ export class ExplainCollector {
     private readonly tool: string,
     private readonly options: Options,
   ) {
+    this.unanswered = new OpenFailures(options.retries);
     // Under --programs, a call is named `Bash:git` only after it is read, so the reader must keep the arguments of
     // `Bash`.
     this.needs = {
@@ -109,7 +109,7 @@ export class ExplainCollector {
   }
 
   private follow(call: Call, role: Role): void {
-    let open = this.takeFailureAnsweredBy(call);
+    let open = this.unanswered.takeAnsweredBy(call);
     if (role === "repeat") open = this.byIdentity.get(call.identity?.key);
     else if (role === "first") open = this.begin(call);
     // The next shell command is seldom a retry of the last one, so for commands we go by the retry finder alone.
@@ -117,24 +117,9 @@ export class ExplainCollector {
       this.countRetry(open, call, !countedFailure(call.result, this.options.lenient));
 
     if (open && !open.isRecovered && (role === "first" || role === "repeat")) this.lookForFix(open, call);
-    if (isFailure(call.result.outcome)) this.remember(call, open);
-  }
-
-  /**
-   * The default retry rule tells us which failure a retry answers. Under the other rules, it answers the call just
-   * before it.
-   */
-  private remember(call: Call, open: OpenFailure | undefined): void {
-    const isLinked = appliedRule(this.options.retries, call.format) === "after-failure";
-    if (open) this.unanswered.set(isLinked ? (call.failureId ?? 0) : retryScope(call), open);
+    if (!isFailure(call.result.outcome)) return;
+    if (open) this.unanswered.add(call, open);
     if (call.identity) this.byIdentity.set(call.identity.key, open);
-  }
-
-  private takeFailureAnsweredBy(call: Call): OpenFailure | undefined {
-    const key = call.retryOf ?? retryScope(call);
-    const open = this.unanswered.get(key);
-    this.unanswered.delete(key);
-    return call.attempt === "retry" ? open : undefined;
   }
 
   private lookForFix(open: OpenFailure, failed: Call): void {

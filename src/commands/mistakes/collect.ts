@@ -10,6 +10,7 @@ import type { Options } from "../../core/options/table.js";
 import { zeroBlames } from "../../core/outcome.js";
 import type { FailedCall, FindingKey } from "../../diagnose/failed-call.js";
 import { ruleWithId } from "../../diagnose/rules/index.js";
+import { doubtfulSubcommand, respeltCommand } from "../../diagnose/rules/respelt-command.js";
 import { findingKeyOf, toFailedCall } from "../../fixes/describe-failure.js";
 import { RetryFinder } from "../../fixes/retry-finder.js";
 import { countInSession } from "../../fixes/session-counts.js";
@@ -59,10 +60,14 @@ export class MistakesCollector {
       this.retryFinder.advance(call, role !== "first");
       this.successes.add(call, this.seen);
     }
+    if (!diagnosis || (role === "denied" && diagnosis.blame === "expected")) return;
     // A git hook that refuses a commit is doing its job, so its blame is `expected`. It is still worth listing.
-    const isListed =
-      diagnosis && (diagnosis.blame !== "expected" || (role !== "denied" && ruleWithId(diagnosis.rule).isRefusal));
-    if (isListed) this.addFailure(call, diagnosis);
+    if (diagnosis.blame !== "expected" || ruleWithId(diagnosis.rule).isRefusal) {
+      this.addFailure(call, diagnosis);
+      return;
+    }
+    const subject = doubtfulSubcommand(diagnosis);
+    if (subject) this.addFailure(call, { ...diagnosis, rule: respeltCommand.id, subject });
   };
 
   private noteConversation(call: Call): void {

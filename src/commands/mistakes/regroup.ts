@@ -1,12 +1,15 @@
 // Merges findings that we can only tell to be the same once the whole log has been read.
 
 import { groupFailures } from "../../diagnose/advice/evidence.js";
+import { isCuredByRespelling, respeltCommand } from "../../diagnose/rules/respelt-command.js";
 import { recurs, sessionCount } from "../../fixes/session-counts.js";
 import type { MistakesCollector } from "./collect.js";
 import { type Finding, mergeFindings, routineOf } from "./finding.js";
+import { joinedByFolder } from "./wrong-folders.js";
 
-export function regrouped({ byKey, routines }: MistakesCollector, maxExamples: number): Finding[] {
-  const all = [...byKey.values()];
+export function regrouped({ byKey, routines, successes }: MistakesCollector, maxExamples: number): Finding[] {
+  const listed = [...byKey.values()].filter(({ rule, kept }) => rule !== respeltCommand || isCuredByRespelling(kept));
+  const all = joinedByFolder(listed, successes, maxExamples);
   const aboutFiles = all.filter(({ findingKey }) => findingKey.routine);
   const others = all.filter(({ findingKey }) => !findingKey.routine);
   return [...joinedByEdit(others, maxExamples), ...withRoutines(aboutFiles, routines, maxExamples)];

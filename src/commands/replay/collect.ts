@@ -8,6 +8,7 @@ import type { Role } from "../../core/classifier.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { countedFailure, type Failure } from "../../core/outcome.js";
+import { listedName } from "../../core/tool-names.js";
 import { copyString, shorten } from "../../text/excerpt.js";
 import { asText, limitDepth } from "../../text/json.js";
 import { maskValue } from "../../text/secrets.js";
@@ -42,7 +43,6 @@ export type NewSchemas = Map<string, CompiledSchema | string>;
 /** Beyond this many different values or keys for one tool, we stop keeping them. The counts of calls stay right. */
 export const MAX_KEPT_PER_TOOL = 1000;
 const MAX_VALUE = 100;
-const MAX_NAME = 200;
 
 export class ReplayCollector {
   readonly needs: FieldsNeeded = { args: "all", schemas: true };
@@ -90,21 +90,6 @@ function groupOutcome(attempt: Attempt, failure: Failure | undefined): Violation
   if (attempt === "retry") return "retry";
   if (!failure) return "success";
   return failure === "args" ? "args" : "other";
-}
-
-type NameSet = { has(name: string): boolean };
-
-/**
- * Finds the listed tool that a call's name stands for, because clients call a server's tool `x` as `mcp__SERVER__x` or
- * `SERVER_x`. `inLog` holds the names in the log itself. If `search` is one of them, then `bulk_search` is a different
- * tool.
- */
-export function listedName(tool: string, listed: NameSet, inLog?: NameSet): string {
-  if (listed.has(tool)) return tool;
-  if (tool.startsWith("mcp__")) return tool.replace(/^mcp__.+?__/, "");
-  const endings = Array.from(tool.slice(0, MAX_NAME).matchAll(/(?<=.)_/g), ({ index }) => tool.slice(index + 1));
-  const name = endings.find((ending) => listed.has(ending));
-  return name === undefined || inLog?.has(name) ? tool : name;
 }
 
 function addToGroup(

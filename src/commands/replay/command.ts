@@ -2,25 +2,22 @@
 
 import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
-import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
 import type { LogInput } from "../../scan/input.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, printResult, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { readSchemaFile } from "../shared/schema-file.js";
 import { replayCsv } from "./csv.js";
 import { replayLogs } from "./run.js";
-import { readSchemaFile } from "./schema-file.js";
 import { checkedIn } from "./types.js";
 import { replayPage } from "./view.js";
 
 export async function replay(context: CommandContext, paths: string[]): Promise<ExitCode> {
   const { options, output } = context;
-  const found = await withInput(context, paths, (input) => {
-    if (options.schema === STDIN && input.paths.includes(STDIN))
-      throw new UserError("the log and the schemas cannot both come from stdin.");
-    return replayLogs(input, options).catch((error) => suggestSchemaFlag(error, input, options));
-  });
+  const found = await withInput(context, paths, (input) =>
+    replayLogs(input, options).catch((error) => suggestSchemaFlag(error, input, options)),
+  );
   await printResult(context, found, ({ forecast, report }) => ({
     json: forecast,
     csv: () => replayCsv(forecast.tools.slice(0, options.top)),

@@ -2,14 +2,14 @@
 
 import { sum } from "../../core/counts.js";
 import type { Options } from "../../core/options/table.js";
-import { bareName } from "../../core/tool-names.js";
+import { bareName, listedName } from "../../core/tool-names.js";
 import { UserError } from "../../core/user-error.js";
 import { gateStatus, isPartlyUnread } from "../../report/gate.js";
 import { isJudged, totalsByTool } from "../../report/tool-totals.js";
 import type { Report } from "../../report/types.js";
 import { globMatcher } from "../../text/glob.js";
 import { alphabetical } from "../../text/words.js";
-import { listedName, type ReplayCollector, type ToolReplayCounts, type ViolationGroup } from "./collect.js";
+import type { ReplayCollector, ToolReplayCounts, ViolationGroup } from "./collect.js";
 import { firstOfEachField, type Violation } from "./schema/violations.js";
 import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 
@@ -85,7 +85,7 @@ function toolForecast(tool: string, replayed: ToolReplayCounts, showsValues: boo
     broken,
     predicted: successes + fixed - broken,
     unchecked,
-    rejected: groupBy(enforced, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues)),
+    rejected: byViolation(enforced, ({ pattern }) => pattern).map((group) => rejectionOf(group, showsValues)),
     undeclared: commonestFirst(replayed.undeclared),
     dropped: commonestFirst(replayed.dropped),
     brokenRetries: brokenAmong("retry"),
@@ -125,7 +125,7 @@ function rejectionOf(
   const wouldFix = (some: EnforcedGroup[]): number =>
     kind === "json" ? 0 : countOf(some.filter(({ fixable, newViolations }) => fixable && newViolations.length === 1));
   const commonest = (keyOf: (violation: Violation) => string | undefined): CallsWithViolation[] =>
-    groupBy(calls, (one) => (one.pattern === pattern ? keyOf(one) : undefined)).slice(0, VALUES_KEPT);
+    byViolation(calls, (one) => (one.pattern === pattern ? keyOf(one) : undefined)).slice(0, VALUES_KEPT);
   const counts = (group: CallsWithViolation): { count: number; wouldFix: number } => ({
     count: countOf(group.calls),
     wouldFix: wouldFix(group.calls),
@@ -146,7 +146,10 @@ function rejectionOf(
 }
 
 /** Groups the calls by the violation that they share, with the largest group first. */
-function groupBy(enforced: EnforcedGroup[], keyOf: (violation: Violation) => string | undefined): CallsWithViolation[] {
+function byViolation(
+  enforced: EnforcedGroup[],
+  keyOf: (violation: Violation) => string | undefined,
+): CallsWithViolation[] {
   const groups = new Map<string, CallsWithViolation>();
   for (const calls of enforced) {
     for (const violation of calls.newViolations) {

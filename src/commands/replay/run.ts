@@ -3,18 +3,19 @@
 import type { OnCall } from "../../core/classifier.js";
 import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
+import { listedToolsIn } from "../../read/summary.js";
 import { toReport } from "../../report/report.js";
 import { addToTally, emptyTally } from "../../report/tally.js";
 import type { Report } from "../../report/types.js";
 import type { LogInput } from "../../scan/input.js";
 import { forEachCall } from "../../scan/scan.js";
-import { ReplayCollector } from "./collect.js";
+import { givenSchemas } from "../shared/schema-file.js";
+import { type NewSchemas, ReplayCollector } from "./collect.js";
 import { forecastOf } from "./result.js";
-import { readSchemaFile, type SchemaFile, schemasIn } from "./schema-file.js";
+import { compileSchema, whyNotCompiled } from "./schema/schema.js";
 import type { Forecast } from "./types.js";
 import { replayWarnings } from "./warnings.js";
 
-/** A caller of the library that already has the list of tools passes it as `list`, in place of `--schema`. */
 export async function replayLogs(
   input: LogInput,
   options: Options,
@@ -25,18 +26,16 @@ export async function replayLogs(
       "replay checks each call under its logged name, so it takes neither --programs nor --tool-from.",
     );
   }
-  let file: SchemaFile | undefined;
-  if (list !== undefined) file = schemasIn([list], "schema");
-  else if (options.schema !== undefined) file = await readSchemaFile(options.schema, input);
+  const file = await givenSchemas(input, options.schema, list);
 
   const tally = emptyTally();
-  const replay = new ReplayCollector(file?.schemas, options);
+  const replay = new ReplayCollector(file && compileAll(file.schemas), options);
   const onCall: OnCall = (call, role) => {
     addToTally(tally, call, role, options);
     replay.add(call, role);
   };
   const summary = await forEachCall(input, options, onCall, { needs: replay.needs });
-  const inLog = new Set(summary.files.flatMap(({ listedTools }) => [...listedTools]));
+  const inLog = listedToolsIn(summary);
   if (!file && inLog.size === 0) {
     throw new UserError(
       "the log lists no schemas, so there is nothing to check its calls against.",
@@ -47,4 +46,16 @@ export async function replayLogs(
   const forecast = forecastOf(replay, inLog, report, options);
   forecast.warnings = [...forecast.warnings, ...replayWarnings(forecast, replay, file?.isPartial ?? false)];
   return { forecast, report };
+}
+
+function compileAll(listed: Map<string, unknown>): NewSchemas {
+  const schemas: NewSchemas = new Map();
+  for (const [tool, schema] of listed) {
+    try {
+      schemas.set(tool, compileSchema(schema));
+    } catch (error) {
+      schemas.set(tool, whyNotCompiled(error));
+    }
+  }
+  return schemas;
 }

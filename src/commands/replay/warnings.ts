@@ -1,8 +1,9 @@
 // Warns of anything that makes a forecast less certain than it looks.
 
 import { serverOf } from "../../core/labels.js";
+import { listedName } from "../../core/tool-names.js";
 import { formatCount, listSome } from "../../text/words.js";
-import { listedName, MAX_KEPT_PER_TOOL, type ReplayCollector, type ToolReplayCounts } from "./collect.js";
+import { MAX_KEPT_PER_TOOL, type ReplayCollector, type ToolReplayCounts } from "./collect.js";
 import type { Forecast } from "./types.js";
 
 export function replayWarnings(

@@ -67,6 +67,8 @@ export function readOptionsOf(options: Options, needs?: FieldsNeeded): ReadOptio
 
 /** When only short arguments are kept, a long one is replaced by this prefix and a hash of its value. */
 export const LONG_VALUE = "\0long ";
+/** The same, for a long text that holds JSON. */
+export const LONG_JSON = `${LONG_VALUE}json `;
 
 /** The labels that `--by`, `--where` and `--split` name. */
 export function namedLabels({ by, where, split }: Options): string[] {

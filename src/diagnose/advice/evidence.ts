@@ -1,7 +1,8 @@
 // The helpers from which rules build their advice. Users paste advice into their agent's instructions without checking
 // it, so each helper returns nothing when in doubt.
 
-import { alphabetical, joinWords } from "../../text/words.js";
+import { groupBy } from "../../core/groups.js";
+import { alphabetical, code, joinWords } from "../../text/words.js";
 import type { FailedCall, SuccessfulRetry } from "../failed-call.js";
 
 /**
@@ -46,12 +47,13 @@ function isQuotable(word: string | undefined): boolean {
 export function sentence(text: TemplateStringsArray, ...quoted: (string | string[] | undefined)[]): Advice | undefined {
   const lists = quoted.map((words) => [words].flat());
   if (!lists.every((words) => words.length > 0 && words.every(isQuotable))) return undefined;
-  const spans = lists.map((words) => joinWords(words.map(asCode), "or"));
+  const spans = lists.map((words) =>
+    joinWords(
+      words.map((word) => code(word ?? "")),
+      "or",
+    ),
+  );
   return { text: String.raw({ raw: text }, ...spans), quotes: quoted.length > 0 };
-}
-
-function asCode(word: string | undefined): string {
-  return `\`${word}\``;
 }
 
 export function sessionsIn(failures: FailedCall[]): number {
@@ -63,15 +65,11 @@ export type FailureGroup = { value: string; failures: FailedCall[] };
 
 /** Groups the failures by the value that `valueIn` gives, with the group that spans the most sessions first. */
 export function groupFailures(failures: FailedCall[], valueIn: ValueOfFailure): FailureGroup[] {
-  const found = new Map<string, FailedCall[]>();
-  for (const failure of failures) {
-    for (const value of new Set([valueIn(failure) ?? []].flat())) {
-      const some = found.get(value) ?? [];
-      found.set(value, some);
-      some.push(failure);
-    }
-  }
-  const groups = Array.from(found, ([value, some]) => ({ value, failures: some, sessions: sessionsIn(some) }));
+  const groups = groupBy(failures, valueIn).map(({ key, items }) => ({
+    value: key,
+    failures: items,
+    sessions: sessionsIn(items),
+  }));
   return groups.sort((a, b) => b.sessions - a.sessions);
 }
 
@@ -108,9 +106,27 @@ export function ifMostlyFails(
 ): Advice | undefined {
   const failed = sessionsIn(failures);
   // If it worked only before the first failure, it may have been removed since, so those successes are ignored.
-  const since = failed >= MIN_SESSIONS ? Math.min(...failures.map(({ time }) => time ?? -Infinity)) : -Infinity;
+  const since = failed >= MIN_SESSIONS ? firstFailureTime(failures) : -Infinity;
   const sessions = failed + sessionsThatWorked(key, since);
   return advice && 100 * failed >= percent * sessions ? { ...advice, tested: { failed, sessions } } : undefined;
+}
+
+export function firstFailureTime(failures: FailedCall[]): number {
+  return Math.min(...failures.map(({ time }) => time ?? -Infinity));
+}
+
+/**
+ * Like `ifMostlyFails`, for advice that says "there is no X". If X has worked since it last failed, it is there now.
+ */
+export function ifStillAbsent(
+  evidence: AdviceEvidence,
+  key: string,
+  advice: Advice | undefined,
+  percent?: number,
+): Advice | undefined {
+  const lastFailure = Math.max(...evidence.failures.map(({ time }) => time ?? -Infinity));
+  const hasAppeared = lastFailure > -Infinity && evidence.sessionsThatWorked(key, lastFailure + 1) > 0;
+  return hasAppeared ? undefined : ifMostlyFails(evidence, key, advice, percent);
 }
 
 /**

@@ -24,7 +24,9 @@ import { partsOf, programsOnPath, SUCCESS_KEY } from "./what-worked.js";
  */
 function ownerOf({ value: flag, failures }: FailureGroup): FailureGroup | undefined {
   return recurringGroup(failures, ({ failed: { step }, text }) =>
-    step && isGiven(flag, step) && !isFromInnerProgram(step, text, flag) ? ownersOf(step) : undefined,
+    step && isGiven(flag, step) && isWholeWord(flag, step) && !isFromInnerProgram(step, text, flag)
+      ? ownersOf(step)
+      : undefined,
   );
 }
 
@@ -35,6 +37,11 @@ function ownerOf({ value: flag, failures }: FailureGroup): FailureGroup | undefi
 function isGiven(flag: string, { typed, words, start, program }: Step): boolean {
   const name = Math.max(words.indexOf(program.split(" ").at(-1) ?? "", start), start);
   return typed.slice(name + 1).some((word) => word.startsWith("-") && spelledIn(word, flag) !== undefined);
+}
+
+/** An error about `-n` may come from `-name`. We forbid only what the model really typed. */
+function isWholeWord(flag: string, { words }: Step): boolean {
+  return words.some((word) => word === flag || word.startsWith(`${flag}=`));
 }
 
 /** "Do not pass X to Y." `flagsOf` gives the flag that a failure may be due to. */

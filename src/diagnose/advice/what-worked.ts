@@ -4,10 +4,11 @@
 import { argsOf, type Call } from "../../core/call.js";
 import type { Step } from "../../core/diagnosis.js";
 import { isObject, jsonTypeOf } from "../../text/json.js";
-import { type CallLocation, resolveInProject, targetOf } from "../shell/paths.js";
+import { type CallLocation, foldersAbove, isInProject, resolveInProject, targetOf } from "../shell/paths.js";
 import { argumentsOf, ownersOf, printsOthersText, TAKES_A_PATTERN } from "../shell/programs.js";
 import { cdTarget } from "../shell/set-up.js";
 import { stepsOf } from "../shell/steps.js";
+import { pathsMadeByCommand, pathsMadeByTool } from "./made-paths.js";
 
 /**
  * Each thing that can work has a key, such as `word grep -r`. A call records keys, and a rule asks about the same keys.
@@ -22,7 +23,10 @@ export const SUCCESS_KEY = {
   directory: (program: string, directory: string) => `in ${program} ${directory}`,
   /** A tool worked, but the log does not have its arguments. */
   unlogged: (tool: string) => `unlogged ${tool}`,
+  /** A file or folder that was used, or that holds something which was. */
   path: (path: string) => `path ${path}`,
+  /** A file or folder that a call created. */
+  made: (path: string) => `made ${path}`,
   /** A tool worked when it was given this path and no other argument, such as a line limit. */
   whole: (tool: string, path: string) => `whole ${tool} ${path}`,
 };
@@ -33,14 +37,18 @@ const MAX_WORDS = 40;
 export type CommandThatRan = Pick<Call, "command" | "diagnosis" | "result"> & CallLocation;
 
 export function successKeysOfCommand(call: CommandThatRan): string[] {
-  return stepsThatWorked(call).flatMap((step) => keysOfStep(step, call));
+  const steps = stepsThatWorked(call);
+  return [
+    ...steps.flatMap((step) => keysOfStep(step, call)),
+    ...withFolders(pathsMadeByCommand(call, steps)).map(SUCCESS_KEY.made),
+  ];
 }
 
 /**
  * The steps of a command that we know ran properly. A check that failed has still run, so its program and flags work.
  */
 export function stepsThatWorked({ command, diagnosis, result }: CommandThatRan): Step[] {
-  if (!command || result.running || (diagnosis && diagnosis.blame !== "expected")) return [];
+  if (!command || result.running || result.repeatsError || (diagnosis && diagnosis.blame !== "expected")) return [];
   // The steps after a check that failed may not have run.
   const all = stepsOf(command);
   const steps = diagnosis ? all.slice(0, all.findIndex(({ program }) => program === diagnosis.step?.program) + 1) : all;
@@ -62,13 +70,15 @@ export function successKeysOfTool(call: Call): string[] {
     if (typeof value === "string" && /^[\w:-]{1,60}$/.test(value)) keys.push(SUCCESS_KEY.word(tool, value));
   }
   const target = targetOf(call);
-  if (target) keys.push(SUCCESS_KEY.path(target));
+  if (target) keys.push(...withFolders([target]).map(SUCCESS_KEY.path));
+  keys.push(...withFolders(pathsMadeByTool(call)).map(SUCCESS_KEY.made));
   if (target && entries.length === 1) keys.push(SUCCESS_KEY.whole(tool, target));
   return keys;
 }
 
 function keysOfStep(step: Step, call: CommandThatRan): string[] {
-  const keys = pathsIn(step).map((path) => SUCCESS_KEY.path(resolveInProject(path, call, step.directory)));
+  const paths = pathsIn(step).map((path) => resolveInProject(path, call, step.directory));
+  const keys = withFolders(paths).map(SUCCESS_KEY.path);
   if (step.kind === "setUp") return keys;
   const words = step.words.slice(step.start + 1, MAX_WORDS).flatMap(partsOf);
   for (const owner of new Set([...ownersOf(step), step.base])) {
@@ -80,6 +90,10 @@ function keysOfStep(step: Step, call: CommandThatRan): string[] {
     keys.push(SUCCESS_KEY.directory(step.program, resolveInProject(".", call, step.directory)));
   }
   return keys;
+}
+
+function withFolders(paths: string[]): string[] {
+  return paths.flatMap((path) => (isInProject(path) ? [...foldersAbove(path), path] : path));
 }
 
 /** Splits a word into its parts. `--only=a,b` gives `--only`, `a` and `b`, and `-rn` gives `-rn`, `-r` and `-n`. */

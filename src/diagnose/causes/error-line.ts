@@ -72,11 +72,15 @@ export function errorLine(message: string, isOutput: boolean): { text: string; i
   });
   const index = testsFailed ? lines.findIndex((line) => CLEAR_ERROR.test(line)) : chooseLine(lines, isCommand);
   const line = lines[index];
-  if (line !== undefined)
-    return { text: toSentence(INTRODUCTION.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line) };
+  if (line !== undefined) return { text: toSentence(withWhatItIntroduces(line, lines[index + 1])) };
   if (testsFailed) return { text: "tests ran and failed", isReport: true };
   const code = isCommand ? EXIT.exec(message)?.[1] : undefined;
   return { text: code ? `exit code ${code}, with no error message` : toSentence(tidy(all[0] ?? "")) };
+}
+
+/** A line such as `Error:` says nothing without the one that follows it. */
+export function withWhatItIntroduces(line: string, next = ""): string {
+  return INTRODUCTION.test(line) ? `${line} ${next.trim()}`.trim() : line;
 }
 
 function chooseLine(lines: string[], isCommand: boolean): number {
@@ -88,7 +92,7 @@ function chooseLine(lines: string[], isCommand: boolean): number {
   }
   // In a command's output, the last sentence is the likeliest reason. This skips the lines of a listing, which are not
   // sentences.
-  return isCommand ? lines.findLastIndex((line) => SENTENCE.test(line) || /^\S+: \S/.test(line)) : 0;
+  return isCommand ? lines.findLastIndex((line) => SENTENCE.test(line) || /^\S+(?: '…'| <url>)?: \S/.test(line)) : 0;
 }
 
 function tidy(line: string): string {

@@ -61,6 +61,7 @@ export const network = machineFault(
  */
 const SERVICE = linePatternAnyCase`
   timed out|(?:i/o|handshake) timeout|ETIMEDOUT|connection (?:to .{1,80} was )?(?:refused|reset|closed)|ECONNRE
+  |: (?:unexpected )?EOF$(?<=(?:https?://|tcp ).*)|socket hang up|(?:hung up|closed connection) (?:unexpectedly|without response)|empty reply from server
   |(?:failed|could not|couldn't|cannot|can't|unable) (?:to )?(?:connect|reach)|address already in use|port is already|EADDRINUSE
   |permission denied|access (?:is )?denied|EACCES|rate limit|(?:HTTP|status|returned error)\W{1,8}(?:401|403|429|5\d\d)
   |unauthori[sz]ed|authentication (?:failed|required)|(?:not|be) (?:logged|signed) in|\b(?:please|run)\W+(?:\w+ ){0,2}log ?in\b

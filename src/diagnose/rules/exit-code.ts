@@ -35,7 +35,20 @@ export function readExit(exit: number, output: string, command: ShellCommand): R
   if (STOPPED.has(exit)) return { step, blame: "environment", line: `timed out or was stopped (exit code ${exit})` };
   // A check that prints nothing, although it was not told to be quiet, has not given an answer.
   if (step?.kind === "check" && isSilent && !QUIETED.test(`${command.line}`)) return { step, blame: "unknown" };
-  return { step, blame: blameByCode(exit) ?? blameByKind(step, exit, isSilent) };
+  const blame = blameByCode(exit) ?? blameByKind(step, exit, isSilent);
+  return { step, blame: blame === "unknown" && isAnswer(step, output) ? "expected" : blame };
+}
+
+/** Matches a finding with its line and column, such as `docs/a.md:7:81 …`, or a count such as `Summary: 2 issues`. */
+const CHECK_REPORT = /^\S+\.\w+:\d+:\d+\b|\b[1-9]\d* (?:issue|problem|violation|finding|offense)s?\b/m;
+
+/**
+ * The failure is the answer if an unknown checker printed its report, or if the author silenced a step that might
+ * fail, as in `cat .nvmrc 2>/dev/null`.
+ */
+function isAnswer(step: Step | undefined, output: string): boolean {
+  if (!step) return false;
+  return step.failureHandled || CHECK_REPORT.test(output) || (/lint/.test(step.program) && /\.\w+:\d/.test(output));
 }
 
 function blameByKind(step: Step | undefined, exit: number, isSilent: boolean): Blame {

@@ -24,6 +24,7 @@ import { missingTarget } from "./missing-target.js";
 import { nothingToCheck } from "./nothing-to-check.js";
 import { blocked, declined } from "./refusals.js";
 import { rejectedArguments } from "./rejected-arguments.js";
+import { respeltCommand } from "./respelt-command.js";
 import { scriptError } from "./script-error.js";
 import { serverFault } from "./server-fault.js";
 import { chainInPowerShell, escapedQuote, hereDocument, shellSyntax } from "./shell-syntax.js";
@@ -108,4 +109,4 @@ export function ruleWithId(id: string): Rule {
   return RULES_BY_ID.get(id) ?? unexplained;
 }
 
-const RULES_BY_ID = new Map([...RULES, byExitCode].map((rule) => [rule.id, rule]));
+const RULES_BY_ID = new Map([...RULES, byExitCode, respeltCommand].map((rule) => [rule.id, rule]));

@@ -1,12 +1,19 @@
 // A file or folder does not exist.
 
 import { aboutFile, projectPathOf } from "../advice/about-file.js";
-import { type Advice, agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
+import {
+  type Advice,
+  agreedByRetries,
+  firstFailureTime,
+  ifStillAbsent,
+  recurringGroup,
+  sentence,
+} from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import type { FailedCall } from "../failed-call.js";
 import type { Rule } from "../rule.js";
 import { NO_PATH_IN_MESSAGE, NO_PATH_IN_OUTPUT, pathOfLine, TWO_PATHS } from "../shell/missing-path-line.js";
-import { isSameFile, pathIn, resolveInProject } from "../shell/paths.js";
+import { isInProject, isSameFile, pathIn, resolveInProject } from "../shell/paths.js";
 
 /** Finds a path in a message: either a word in quotes, or a bare word such as `src/a.ts` or `.env`. */
 const PATH_IN_TEXT = /['"`]([^'"`\s]+)['"`]|(?<![^\s])([\w.~/-]*[\w~][./][\w./-]*\w|\.\w[\w./-]*\w)/;
@@ -54,11 +61,14 @@ export const missingPath: Rule = {
       wasSplit(failure) ? undefined : projectPathOf(failure),
     )?.value;
     if (path === undefined) return undefined;
-    const right = agreedByRetries(evidence.failures, ({ action }) =>
-      action.path && isSameFile(path, action.path) ? action.path : undefined,
-    );
+    const right = agreedByRetries(evidence.failures, ({ action }, { text }) => {
+      // If a file inside the path was missing, the retry has found that same file in the other folder.
+      const isFolder = text.includes(`${path}/`) && action.path !== undefined && isInProject(action.path);
+      return action.path && (isFolder || isSameFile(path, action.path)) ? action.path : undefined;
+    });
+    if (evidence.sessionsThatWorked(SUCCESS_KEY.made(path), firstFailureTime(evidence.failures)) > 0) return undefined;
     const advice = right ? adviseRightPath(path, right) : adviseNoPath(path);
-    return ifMostlyFails(evidence, SUCCESS_KEY.path(path), advice, PERCENT_FOR_A_PATH);
+    return ifStillAbsent(evidence, SUCCESS_KEY.path(path), advice, PERCENT_FOR_A_PATH);
   },
 };
 

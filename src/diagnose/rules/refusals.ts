@@ -52,14 +52,20 @@ const HOOK = /^.{0,80}?\bhook\b[^:\n]{0,30}: ?(?:\[(?:[^\]]*[\\/ ])?([^\]]*)\]: 
 /** A hook may end by quoting the command that it refused. */
 const QUOTED_COMMAND = /[.\s]*\b(?:Command|followed by): [\s\S]*|<\/?tool_use_error>/g;
 
+/** Matches `Blocked: …`, `Refusing to run it` and `This command is not allowed`. */
+const REFUSING = /^Blocked\b|\b[Rr]efus(?:ing|ed|es) to\b|\b(?:is|was|are) (?:blocked|not allowed)\b/;
+
 /** All refusals with the same message from a hook are one finding, whatever the command. */
 export const blocked: Rule = {
   id: "blocked",
   blame: "mistake",
   isForDeniedCalls: true,
   isRefusal: true,
-  messagePattern: /^Blocked\b/,
+  messagePattern: REFUSING,
   readCall(call, message) {
+    // A program that ran may use the same words about something else.
+    const neverRan = call.result.outcome === "denied" || (call.command && call.result.outcome === "error");
+    if (!neverRan && !/^\W*(?:\w+>)?Blocked\b/.test(message)) return undefined;
     const [reason = ""] = message
       .replace(QUOTED_COMMAND, "")
       .replace(HOOK, (_, script) => (script ? `${script}: ` : ""))

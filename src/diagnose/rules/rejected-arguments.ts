@@ -1,8 +1,18 @@
 // A validator rejected a tool's arguments.
 
+import { flattenArguments, pathsForField } from "../../core/argument-paths.js";
 import type { Issue } from "../../core/diagnosis.js";
+import { isObject } from "../../text/json.js";
 import { changesBetween, isRenaming } from "../../text/json-diff.js";
-import { type Advice, type AdviceEvidence, agreedByRetries, ifMostlyFails, sentence } from "../advice/evidence.js";
+import {
+  type Advice,
+  type AdviceEvidence,
+  agreedByRetries,
+  ifMostlyFails,
+  MIN_SESSIONS,
+  sentence,
+  sessionsIn,
+} from "../advice/evidence.js";
 import { SUCCESS_KEY } from "../advice/what-worked.js";
 import { sharedIssues } from "../causes/issues.js";
 import type { FailedCall, SuccessfulRetry } from "../failed-call.js";
@@ -30,9 +40,21 @@ export const rejectedArguments: Rule = {
         sentence`${tool} has no argument ${wrong}; it is ${right}.`,
       );
     const [issue, ...others] = failures.map((failure) => failure.issues).reduce(sharedIssues);
-    return issue?.field && others.length === 0 ? aboutArgument(evidence, tool, issue.field, issue) : undefined;
+    if (!issue?.field || others.length > 0) return undefined;
+    const agreeing = failures.filter((failure) => callAgrees(failure, issue));
+    return sessionsIn(agreeing) >= MIN_SESSIONS
+      ? aboutArgument({ ...evidence, failures: agreeing }, tool, issue.field, issue)
+      : undefined;
   },
 };
+
+/**
+ * A complaint about a key that the call never held is the server's own bug. To forbid a key, we must have seen it.
+ */
+function callAgrees({ failed: { args } }: FailedCall, { field, problem }: Issue): boolean {
+  if (!isObject(args)) return problem !== "unknown";
+  return pathsForField(flattenArguments(args).values.keys(), field ?? "").length > 0;
+}
 
 /** If the retry only gave one value a different key, returns the old and the new key, on two lines. */
 function renaming({ removed, added, action }: SuccessfulRetry, { failed }: FailedCall): string | undefined {

@@ -6,7 +6,7 @@ import {
   type Advice,
   type AdviceEvidence,
   agreedByRetries,
-  ifMostlyFails,
+  ifStillAbsent,
   recurringGroup,
   sentence,
 } from "../advice/evidence.js";
@@ -54,7 +54,7 @@ function noSuchCommand(evidence: AdviceEvidence): Advice | undefined {
     : sentence`There is no ${found.value}.`;
   return (
     launched ??
-    ifMostlyFails({ ...evidence, failures: found.failures }, SUCCESS_KEY.word(failed.step.base, subject), advice)
+    ifStillAbsent({ ...evidence, failures: found.failures }, SUCCESS_KEY.word(failed.step.base, subject), advice)
   );
 }
 

@@ -149,3 +149,10 @@ export function isSameFile(missing: string, found: string): boolean {
   const isSameEnding = one.ext === other.ext || (one.ext.length > 2 && distance(one.ext, other.ext) === 1);
   return isSameEnding && areSameName(one.name, other.name);
 }
+
+/** Returns `src` and `src/app` for `src/app/main.ts`. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.indexOf("/", 1); end >= 0; end = path.indexOf("/", end + 1)) folders.push(path.slice(0, end));
+  return folders;
+}

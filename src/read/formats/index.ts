@@ -2,6 +2,7 @@
 
 import { homedir } from "node:os";
 import { basename } from "node:path";
+import type { Call } from "../../core/call.js";
 import type { ReadOptions } from "../../core/options/read-options.js";
 import { UserError } from "../../core/user-error.js";
 import type { LogFormat } from "../format.js";
@@ -60,4 +61,10 @@ export function formatOfDatabase(path: string): LogFormat | undefined {
 
 export function isAgentsOtherFile(path: string): boolean {
   return FORMATS.some(({ otherFiles }) => otherFiles?.test(path));
+}
+
+/** Whether the call's tool is part of a coding agent. A line that `export` wrote names that agent in a label. */
+export function isBuiltInCall({ isBuiltIn, tool, labels }: Call): boolean {
+  if (isBuiltIn !== undefined || labels?.agent === undefined) return isBuiltIn ?? false;
+  return FORMATS.find(({ name }) => name === labels.agent)?.isBuiltIn?.(tool, labels.server) ?? false;
 }

@@ -1,8 +1,11 @@
 // Applies the run's options to each call and result, whatever format they came from.
+
+import { jsonInText } from "../../core/argument-paths.js";
 import { argsOf, type Call } from "../../core/call.js";
 import { serverOf } from "../../core/labels.js";
-import { LONG_VALUE, type ReadOptions } from "../../core/options/read-options.js";
+import { LONG_JSON, LONG_VALUE, type ReadOptions } from "../../core/options/read-options.js";
 import { type CallResult, isFailure, OK } from "../../core/outcome.js";
+import { ADDED_BY_PATCH } from "../../core/shell-command.js";
 import { keepBothEnds } from "../../text/excerpt.js";
 import { hashOf } from "../../text/hash.js";
 import { dig, isObject } from "../../text/json.js";
@@ -11,8 +14,12 @@ import { failedAs, failedWith } from "./results.js";
 import { applyTextRule } from "./text-rule.js";
 import { layersOf } from "./wrapping.js";
 
-/** We never show a longer value than this. Cutting it could leave part of a secret, so a hash replaces all of it. */
-const MAX_VALUE = 300;
+/**
+ * A hash replaces a longer value, because cutting it could leave part of a secret. A coding agent's own tools carry
+ * whole files, so we keep less of their values.
+ */
+const MAX_VALUE = 2000;
+const MAX_BUILT_IN_VALUE = 300;
 const MAX_DEPTH = 8;
 
 /** Applies `--tool-from` and the `server` label to a new call, and finds its shell command if it has one. */
@@ -72,15 +79,25 @@ export function trimArgsEarly(call: Call, readOptions: ReadOptions): void {
 /** Drops the arguments that this run does not need, because they make up much of a log. */
 export function trimArgs(call: Call, { args, findsRetries }: ReadOptions): void {
   if (call.args === undefined || args === "all" || args.includes(call.tool)) return;
-  call.args = findsRetries ? withShortValues(argsOf(call), MAX_DEPTH) : undefined;
+  const maxLength = call.isBuiltIn || call.command ? MAX_BUILT_IN_VALUE : MAX_VALUE;
+  call.args = findsRetries ? withShortValues(argsOf(call), maxLength, MAX_DEPTH) : undefined;
 }
 
-function withShortValues(value: unknown, depth: number): unknown {
-  if (typeof value === "string") return value.length > MAX_VALUE ? `${LONG_VALUE}${hashOf(value)}` : value;
+function withShortValues(value: unknown, maxLength: number, depth: number): unknown {
+  if (typeof value === "string" && value.length > maxLength) return standInFor(value, maxLength);
   if (typeof value !== "object" || value === null) return value;
   if (depth === 0) return LONG_VALUE;
-  if (!isObject(value)) return Object.values(value).map((item) => withShortValues(item, depth - 1));
+  if (!isObject(value)) return Object.values(value).map((item) => withShortValues(item, maxLength, depth - 1));
   const copy: Record<string, unknown> = {};
-  for (const key in value) if (key !== "__proto__") copy[key] = withShortValues(value[key], depth - 1);
+  for (const key in value) if (key !== "__proto__") copy[key] = withShortValues(value[key], maxLength, depth - 1);
   return copy;
+}
+
+/**
+ * Keeps the little that we need to know of a long text: whether it is JSON, and which files it adds if it is a patch.
+ */
+function standInFor(text: string, maxLength: number): string {
+  if (maxLength === MAX_VALUE && jsonInText(text)) return `${LONG_JSON}${hashOf(text)}`;
+  const addedFiles = text.startsWith("*** Begin Patch") ? text.match(ADDED_BY_PATCH) : null;
+  return [`${LONG_VALUE}${hashOf(text)}`, ...(addedFiles ?? [])].join("\n");
 }

@@ -3,12 +3,12 @@
 import { argsOf, type Call } from "../../../core/call.js";
 import type { Issue } from "../../../core/diagnosis.js";
 import { isFailure } from "../../../core/outcome.js";
+import { keysIn } from "../../../core/schema-keys.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { secretsInArguments } from "../../../text/argument-secrets.js";
 import { limitDepth } from "../../../text/json.js";
 import { maskValue } from "../../../text/secrets.js";
 import { hasWord } from "../../../text/words.js";
-import { keysIn } from "./keys.js";
 import type { CompiledSchema } from "./schema.js";
 import { type Violation, violationsIn } from "./violations.js";
 
@@ -62,8 +62,8 @@ export function checkCall(
     enforced.filter((one) => !isInCutValue(one)),
     args,
   );
-  const { lacking, undeclared } = keysIn(args, schema);
-  const declaredBefore = old && !hasFailed ? keysIn(args, old).declared : new Set();
+  const { lacking, undeclared } = keysIn(args, schema.json);
+  const declaredBefore = old && !hasFailed ? keysIn(args, old.json).declared : new Set();
   const dropped = [...lacking].filter((key) => declaredBefore.has(key));
   if (enforced.length > 0 && newViolations.length === 0 && dropped.length === 0) return undefined;
 

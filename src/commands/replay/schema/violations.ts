@@ -1,6 +1,7 @@
 // Lists what is wrong with a call's arguments according to a schema.
 
 import type { ErrorObject } from "ajv";
+import { childPath } from "../../../core/argument-paths.js";
 import { PROBLEM_NAMES } from "../../../diagnose/causes/issues.js";
 import { shorten } from "../../../text/excerpt.js";
 import { asText, firstOf, jsonTypeOf, listAt } from "../../../text/json.js";
@@ -97,10 +98,6 @@ function violationOf(error: ErrorObject, { keys }: CompiledSchema): Violation {
     pattern: describe(problemOf(error)),
     value: data,
   };
-}
-
-export function childPath(parent: string, key: string): string {
-  return parent ? `${parent}.${key}` : key;
 }
 
 function problemOf(error: ErrorObject): string {

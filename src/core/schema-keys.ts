@@ -1,8 +1,7 @@
 // Finds which of the keys in a call's arguments a schema declares. Most servers silently drop the others.
 
-import { dig, isObject, listAt } from "../../../text/json.js";
-import type { CompiledSchema } from "./schema.js";
-import { childPath } from "./violations.js";
+import { dig, isObject, listAt } from "../text/json.js";
+import { childPath } from "./argument-paths.js";
 
 const MAX_DEPTH = 20;
 
@@ -20,7 +19,7 @@ export interface ArgumentKeys {
   undeclared: Set<string>;
 }
 
-export function keysIn(args: unknown, { json: root }: CompiledSchema): ArgumentKeys {
+export function keysIn(args: unknown, root: unknown): ArgumentKeys {
   const found: ArgumentKeys = { declared: new Set(), lacking: new Set(), undeclared: new Set() };
 
   /** Returns a schema together with all those that it refers to or combines. */

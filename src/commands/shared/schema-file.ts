@@ -1,22 +1,33 @@
-// Reads the file that `--schema` names, and compiles each tool's schema.
+// Reads the file that `--schema` names.
 
 import { UserError } from "../../core/user-error.js";
 import { toolsIn } from "../../read/helpers/tool-list.js";
 import { lineBlocks, openBytes, uncompressed } from "../../read/input/bytes.js";
 import type { ParsedItem } from "../../read/input/parsed-item.js";
-import { displayName, toReadError } from "../../read/input/paths.js";
+import { displayName, STDIN, toReadError } from "../../read/input/paths.js";
 import { RecordSplitter } from "../../read/input/records.js";
 import type { LogInput } from "../../scan/input.js";
 import { dig } from "../../text/json.js";
-import type { NewSchemas } from "./collect.js";
-import { compileSchema, whyNotCompiled } from "./schema/schema.js";
 
 const EXPECTED = 'It should hold an MCP tools/list result, or an OpenAI or Anthropic "tools" list.';
 
 export interface SchemaFile {
-  schemas: NewSchemas;
+  /** Each tool's JSON Schema, by the tool's name. */
+  schemas: Map<string, unknown>;
   /** The file ends with a page of `tools/list` which says that there are more pages. */
   isPartial: boolean;
+}
+
+/** A caller of the library that already has the list of tools passes it as `list`, in place of a path. */
+export async function givenSchemas(
+  input: LogInput,
+  path: string | undefined,
+  list: unknown,
+): Promise<SchemaFile | undefined> {
+  if (list !== undefined) return schemasIn([list], "schema");
+  if (path === STDIN && input.paths.includes(STDIN))
+    throw new UserError("the log and the schemas cannot both come from stdin.");
+  return path === undefined ? undefined : readSchemaFile(path, input);
 }
 
 export async function readSchemaFile(path: string, { host }: LogInput): Promise<SchemaFile> {
@@ -31,15 +42,8 @@ export async function readSchemaFile(path: string, { host }: LogInput): Promise<
 }
 
 /** `records` are the JSON values in a file, or the list that was given to the library. */
-export function schemasIn(records: unknown[], name: string): SchemaFile {
-  const schemas: NewSchemas = new Map();
-  for (const [tool, listed] of toolsIn(records)) {
-    try {
-      schemas.set(tool, compileSchema(listed));
-    } catch (error) {
-      schemas.set(tool, whyNotCompiled(error));
-    }
-  }
+function schemasIn(records: unknown[], name: string): SchemaFile {
+  const schemas = new Map(toolsIn(records));
   if (schemas.size === 0) throw new UserError(`${name} lists no tool.`, EXPECTED);
   const last = records.at(-1);
   return { schemas, isPartial: Boolean(dig(last, "nextCursor") ?? dig(last, "result", "nextCursor")) };
