@@ -2,17 +2,48 @@
 
 import type { CommandName } from "../core/options/table.js";
 import { NATIVE_EXAMPLE } from "../read/formats/native/native.js";
+import { RECORD, SUBCOMMANDS } from "./subcommands.js";
 
-export const DESCRIPTION = `Which tools does the model get wrong at the first try, why, and did a fix help?
+const PURPOSE = "Shows which tools an AI agent gets wrong at the first try, and what to change.";
+
+export const DESCRIPTION = `${PURPOSE}
 
 A PATH is a file, a folder or - for stdin. Message histories, MCP traffic, traces and coding agents' transcripts are read as they are. Or log one line for each call:
-${NATIVE_EXAMPLE.replace('"args_ok":false,', "")}`;
+  ${NATIVE_EXAMPLE.replace('"args_ok":false,', "")}`;
+
+/** What `first-try` prints when it is run alone. */
+export const INTRODUCTION = `${PURPOSE}
+
+Usage: first-try [COMMAND] [OPTIONS] [PATH...]
+
+  first-try calls.jsonl   rank the tools in a log, or in a folder of logs
+  first-try --local       do the same for the coding agents on this machine
+
+Commands:
+${[...SUBCOMMANDS, RECORD].map(({ name, description }) => `  ${name.padEnd(10)}${description}`).join("\n")}
+`;
+
+export const SHORT_HELP = `${INTRODUCTION}
+Common options:
+  --tool GLOB       count only these tools
+  --since TIME      count from a date, or an age such as 14d
+  --by KEY          give each tool a row for each week, model or project
+  --min-rate RATE   exit with 1 if a tool is below this rate, such as 80
+  --format FORMAT   print json, csv, markdown or html
+  --top N           show only the first N
+  --examples 0      show no message or argument from the log
+  --verbose         also show the details and the method
+
+Exit codes: 0 done, 1 a gate failed, 2 an error, 3 not enough data.
+
+For every option: first-try --help --verbose, or first-try COMMAND --help
+`;
 
 const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
   table: [
     ["calls.jsonl", "rank the tools"],
     ["mistakes --local", "what to tell your agents"],
-    ["explain edit_file calls.jsonl", "why it fails, what fixed it"],
+    ["suggest calls.jsonl", "what to change in a tool"],
     ["compare old.jsonl new.jsonl", "did the fix help?"],
     ["calls.jsonl --min-rate 80 --confident", "gate CI"],
   ],
@@ -20,10 +51,14 @@ const EXAMPLES: Record<CommandName, [command: string, purpose: string][]> = {
     ["explain edit_file calls.jsonl", "causes, examples and fixes"],
     ["explain Bash --local --examples 0", "without raw messages"],
   ],
+  suggest: [
+    ["suggest mcp-logs", "what to change"],
+    ["suggest mcp-logs --format markdown", "as a list of tasks"],
+  ],
   mistakes: [
     ["mistakes --local --cache", "what to tell your agents"],
     ["mistakes --local --where project=shop", "in one project"],
-    ["mistakes --local --format markdown", "to paste into AGENTS.md"],
+    ["mistakes --local --advice", "only the rules, to paste"],
     ["mistakes --local --at 2026-11-23", "did a new instruction help?"],
   ],
   replay: [
@@ -62,5 +97,5 @@ export function closingHelp(name: CommandName): string {
 Examples:
 ${EXAMPLES[name].map(([command, purpose]) => `  first-try ${command.padEnd(width)}  ${purpose}`).join("\n")}
 
-Exit codes:${name === "mistakes" || name === "export" ? UNGATED_CODES : GATED_CODES}`;
+Exit codes:${["suggest", "mistakes", "export"].includes(name) ? UNGATED_CODES : GATED_CODES}`;
 }

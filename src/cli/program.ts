@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import type { CommandContext } from "../commands/shared/context.js";
@@ -7,9 +8,11 @@ import { table } from "../commands/table/command.js";
 import { parseOptions } from "../core/options/options.js";
 import type { CommandName } from "../core/options/table.js";
 import { UserError } from "../core/user-error.js";
+import { isNearSpelling } from "../text/nearest.js";
+import { joinWords } from "../text/words.js";
 import { addFlags, carriedFlags, refuseMisplaced } from "./flags.js";
-import { closingHelp, DESCRIPTION, RECORD_HELP } from "./help.js";
-import { SUBCOMMANDS } from "./subcommands.js";
+import { closingHelp, DESCRIPTION, INTRODUCTION, RECORD_HELP, SHORT_HELP } from "./help.js";
+import { RECORD, SUBCOMMANDS } from "./subcommands.js";
 
 // Parses the command line, and runs the command that it names.
 
@@ -27,7 +30,7 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     refuseMisplaced(command, name);
     const chosen = optionsOf(command);
     output.hidesAddresses = chosen.options.examples === 0;
-    return { host, output, ...chosen };
+    return { host, output, ...chosen, carriedFlags: carriedFlags(command), hints: [] };
   };
 
   const program = new Command("first-try")
@@ -46,13 +49,17 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
     })
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .hook("preSubcommand", handOver);
+  if (argv.includes("--verbose")) program.addHelpText("after", closingHelp("table"));
+  else program.helpInformation = () => SHORT_HELP;
+
   addFlags(program, "table")
-    .addHelpText("after", closingHelp("table"))
     .version(version(), "-V, --version", "print the version")
     .argument("[PATH...]")
     .action(async (paths: string[]) => {
-      if (argv.length === 0 && host.stdin.isTTY) program.help();
-      code = await table(contextOf(program, "table"), paths, carriedFlags(program));
+      if (argv.length === 0 && host.stdin.isTTY)
+        return output.print(`${INTRODUCTION}\nFor the options: first-try --help\n`);
+      refuseMisspeltCommand(paths);
+      code = await table(contextOf(program, "table"), paths);
     });
 
   for (const { name, description, usage, takesTool, load } of SUBCOMMANDS) {
@@ -69,8 +76,8 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
 
   // `record` shares no option with the others, and passes everything after its own to the server.
   program
-    .command("record")
-    .description("run a stdio MCP server, and save its traffic")
+    .command(RECORD.name)
+    .description(RECORD.description)
     .usage("[--to FOLDER] -- COMMAND...")
     .option("--to <folder>", "where to write the log", "mcp-logs")
     .argument("<COMMAND...>")
@@ -83,6 +90,15 @@ export async function run(argv: string[], host: Host, output: Output, usage: Usa
 
   await program.parseAsync(argv, { from: "user" });
   return code;
+}
+
+/** A first word that is neither a command nor a file is often a misspelt command. */
+function refuseMisspeltCommand([word]: string[]): void {
+  if (word === undefined || !/^[a-z][\w-]*$/i.test(word) || existsSync(word)) return;
+  const names = [...SUBCOMMANDS, RECORD].map(({ name }) => name);
+  const meant = names.find((name) => isNearSpelling(word, name) || word.startsWith(name));
+  const hint = meant ? `Did you mean "${meant}"?` : `The commands are ${joinWords(names, "and")}.`;
+  throw new UserError(`there is no command or file named "${word}". ${hint}`);
 }
 
 /** Options that are typed before a command's name belong to that command. Commander would silently drop them. */

@@ -17,23 +17,28 @@ interface Subcommand {
 export const SUBCOMMANDS: Subcommand[] = [
   {
     name: "explain",
-    description: "one TOOL's causes, examples and fixes",
+    description: "show why one tool fails, with examples",
     takesTool: true,
     load: async () => (await import("../commands/explain/command.js")).explain,
   },
   {
+    name: "suggest",
+    description: "find which argument trips the model, and what to change",
+    load: async () => (await import("../commands/suggest/command.js")).suggest,
+  },
+  {
     name: "mistakes",
-    description: "what keeps going wrong, with evidence and advice",
+    description: "find what a coding agent keeps getting wrong, with rules for it",
     load: async () => (await import("../commands/mistakes/command.js")).mistakes,
   },
   {
     name: "replay",
-    description: "would a schema change help? Check logged calls against it",
+    description: "check the logged calls against a new schema",
     load: async () => (await import("../commands/replay/command.js")).replay,
   },
   {
     name: "compare",
-    description: "BEFORE and AFTER: did a change help?",
+    description: "tell whether a change helped, from logs before and after it",
     usage: [
       "[options] BEFORE AFTER",
       "       first-try compare --at TIME [options] [PATH...]",
@@ -43,7 +48,9 @@ export const SUBCOMMANDS: Subcommand[] = [
   },
   {
     name: "export",
-    description: "any log as native lines",
+    description: "convert any log to one JSON line for each call",
     load: async () => (await import("../commands/export/command.js")).exportLines,
   },
 ];
+
+export const RECORD = { name: "record", description: "run an MCP server, and save its calls as a log" };

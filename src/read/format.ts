@@ -9,6 +9,8 @@ import type { FastLineParser, RecordPosition } from "./input/parsed-item.js";
 
 export interface LogFormat {
   name: string;
+  /** For the transcripts of a coding agent, the name that its users know it by. */
+  agentName?: string;
   /** The format's tools that run a command line. Other tools are taken for shells only if their name suggests it. */
   shells?: ShellTools;
   /**

@@ -1,5 +1,8 @@
 // Formats rates and other numbers for display.
+
+import type { LogPosition } from "../core/call.js";
 import type { Counts, Interval } from "../core/counts.js";
+import { MONTHS } from "../text/time.js";
 
 /** Rounds to one decimal, but never shows 100.0 or 0.0 for a rate that is not exactly that. */
 function tenths(rate: number): string {
@@ -31,4 +34,35 @@ export function exactPercent(rate: number): string {
 
 export function pValue(p: number): string {
   return p < 0.001 ? "<.001" : p.toFixed(3).replace(/^0/, "");
+}
+
+/** A count with its rate, such as `12/38  31.6%`. The rate has a fixed width, so that a column of these lines up. */
+export function fractionAndPercent(counts: Counts): string {
+  const rate = counts.firstTries > 0 ? percent(counts.successes / counts.firstTries) : "-";
+  return `${fraction(counts)} ${rate.padStart("100.0%".length)}`;
+}
+
+/** An interval in whole percents, such as `19-47%`. */
+export function likelyRange([low, high]: Interval): string {
+  return `${Math.min(Math.round(low * 100), 99)}-${Math.max(Math.round(high * 100), 1)}%`;
+}
+
+/** A period such as `9-22 Nov 2026` or `28 Dec 2026 to 3 Jan 2027`. */
+export function periodText(from: string, to: string): string {
+  const [first, last] = [from, to].map((time) => {
+    const date = new Date(time);
+    return [date.getDate(), MONTHS[date.getMonth()], date.getFullYear()];
+  }) as [unknown[], unknown[]];
+  if (first[2] !== last[2]) return `${first.join(" ")} to ${last.join(" ")}`;
+  if (first[1] !== last[1]) return `${first[0]} ${first[1]} to ${last.join(" ")}`;
+  return first[0] === last[0] ? last.join(" ") : `${first[0]}-${last.join(" ")}`;
+}
+
+/** JSON tells the kinds of placeholder in a pattern apart. A person needs to know only that a part varies. */
+export function withEllipses(pattern: string): string {
+  return pattern.replace(/<(?:n|id|name|path|url)>/g, "…");
+}
+
+export function placeText({ file, line }: LogPosition): string {
+  return `${file}:${line}`;
 }

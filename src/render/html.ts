@@ -1,118 +1,128 @@
-// Draws a page as one HTML file, with no scripts and no outside requests.
-
-import { htmlText as text } from "./escape.js";
+import { htmlText } from "./escape.js";
+import type { Messages } from "./messages.js";
 import {
-  type Block,
-  type Cell,
   type Column,
-  condensed,
+  type Item,
   type Page,
-  type PageRow,
-  type RowNote,
-  type Section,
+  type Part,
+  type Row,
+  splitAtCode,
+  type Table,
+  type Trends,
 } from "./page.js";
 import { STYLE } from "./style.js";
 import { rateMark, trendLine } from "./svg.js";
 
-export function html(page: Page): string {
+// Draws a page as one HTML file, with no scripts and no outside requests.
+
+export function html(page: Page, { warnings, verdict }: Messages): string {
+  const alerts = [...verdict, ...warnings].map((alert) => `<li>${htmlText(alert)}</li>`);
+  const next = (page.next ?? []).map(
+    ({ label, command }) => `<p class="dim">${htmlText(label)}: <code>${htmlText(command)}</code></p>`,
+  );
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${text(page.title)}</title>
+<title>${htmlText(page.title)}</title>
 <style>${STYLE}</style>
 </head>
 <body>
-<h1>${text(page.title)}</h1>
-${list([...(page.verdict ?? []), ...page.alerts], "alerts")}
-${trends(page)}
-${table(page)}
-${page.blocks.map(block).join("\n")}
-${findings(page)}
-${list([...page.footnotes, ...legend(page)], "dim")}
+<h1>${htmlText(page.title)}</h1>
+${alerts.length > 0 ? `<ul class="alerts">${alerts.join("")}</ul>` : ""}
+${[...page.parts.map(partHtml), ...next].filter(Boolean).join("\n")}
 </body>
 </html>
 `;
 }
 
-function list(items: string[], kind: string): string {
-  return items.length === 0 ? "" : `<ul class="${kind}">${items.map((item) => `<li>${text(item)}</li>`).join("")}</ul>`;
+function partHtml(part: Part): string {
+  switch (part.kind) {
+    case "paragraph":
+      return part.sentences.length > 0
+        ? `<p class="${part.tone ?? "text"}">${part.sentences.map(sentence).join(" ")}</p>`
+        : "";
+    case "table":
+      return tableHtml(part) + legend(part);
+    case "list":
+      return part.items.length > 0
+        ? `${part.title ? `<h2>${sentence(part.title)}</h2>` : ""}${part.items.map(itemHtml).join("\n")}`
+        : "";
+    case "trends":
+      return trendsHtml(part);
+  }
 }
 
-function legend({ sections }: Page): string[] {
-  const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
-  const before = marks.some((mark) => mark.before) ? " The upper, hollow dot is before; the lower is after." : "";
-  const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
-  return marks.length > 0 ? [`A dot is a rate, from 0 to 100%, and its band is the 95% CI.${before}${threshold}`] : [];
+function sentence(text: string): string {
+  return splitAtCode(text)
+    .map((part, index) => (index % 2 === 0 ? htmlText(part) : `<code>${htmlText(part)}</code>`))
+    .join("");
 }
 
-function table({ columns, sections }: Page): string {
-  if (columns.length === 0) return "";
-  const titles = columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${text(title)}</th>`);
+function tableHtml({ columns, sections }: Table): string {
+  const titles = columns.map(({ title, kind }) => `<th scope="col" class="${kind}">${htmlText(title)}</th>`);
   const head = `<thead><tr>${titles.join("")}</tr></thead>`;
-  const section = ({ title, rows, fold }: Section): string => {
-    const across = (kind: string, content: string): string =>
-      `<tbody class="${kind}"><tr><th colspan="${columns.length}">${content}</th></tr></tbody>`;
-    const drawn = (some: PageRow[]): string => some.map((one) => row(one, columns)).join("\n");
-    const folded =
-      fold && `<details><summary>${text(fold.text)}</summary><table>${head}${drawn(fold.rows)}</table></details>`;
-    return [title && across("section", text(title)), drawn(rows), folded && across("fold", folded)]
-      .filter(Boolean)
-      .join("\n");
-  };
-  return `<table>\n${head}\n${condensed(sections).map(section).join("\n")}\n</table>`;
+  const across = (kind: string, content: string): string =>
+    `<tbody class="${kind}"><tr><th colspan="${columns.length}">${content}</th></tr></tbody>`;
+  const rowsHtml = (rows: Row[]): string => rows.map((row) => rowHtml(row, columns)).join("\n");
+  const bodies = sections.flatMap(({ title, rows, folded }) => [
+    title ? across("section", htmlText(title)) : "",
+    rowsHtml(rows),
+    folded
+      ? across(
+          "fold",
+          `<details><summary>${htmlText(folded.sentence)}</summary><table>${head}${rowsHtml(folded.rows)}</table></details>`,
+        )
+      : "",
+  ]);
+  return `<table>\n${head}\n${bodies.filter(Boolean).join("\n")}\n</table>`;
 }
 
-function findings({ findings: all, next = [] }: Page): string {
-  if (!all?.items.length) return "";
-  const items = all.items.map(({ heading, count, where, example, facts, advice }) => {
-    const seen = [count, ...where, ...(example ? [example] : [])].join(" · ");
-    const lines = facts.map(
-      ({ label, text: fact, aside = "", isCode }) =>
-        `<p><b>${text(label)}</b> ${isCode ? `<code>${text(fact)}</code>` : text(fact)} ${text(aside)}</p>`,
-    );
-    return `<li class="block"><h3>${text(heading)}</h3><p class="dim">${text(seen)}</p>${lines.join("")}${advice ? `<p>→ ${text(advice).replace(/`([^`]+)`/g, "<code>$1</code>")}</p>` : ""}</li>`;
+function rowHtml({ cells, details = [] }: Row, columns: Column[]): string {
+  const cellsHtml = cells.map(({ text, tone, mark }, index) => {
+    if (index === 0) return `<th scope="row">${htmlText(text)}</th>`;
+    const { title = "", kind = "" } = columns[index] ?? {};
+    // On a narrow screen, the style sheet shows the column's title above each cell.
+    const titled = title && text ? ` data-title="${htmlText(title)}"` : "";
+    return `<td class="${[kind, tone].join(" ").trim()}"${titled}>${mark ? rateMark(mark) : htmlText(text)}</td>`;
   });
-  const command = next.length > 0 ? `<p class="dim">The whole list: <code>${text(next.at(-1) ?? "")}</code></p>` : "";
-  return `${all.title ? `<h2>${text(all.title)}</h2>` : ""}<ol>${items.join("\n")}</ol>${command}`;
+  const folding = `<details><summary>Details</summary>${details.map(itemHtml).join("")}</details>`;
+  const below = details.length > 0 ? `<tr class="details"><td colspan="${columns.length}">${folding}</td></tr>` : "";
+  return `<tbody><tr>${cellsHtml.join("")}</tr>${below}</tbody>`;
 }
 
-function row({ cells, notes, details = [] }: PageRow, columns: Column[]): string {
-  const notesHtml = notes.map(rowNote).join("") || (details.length > 0 ? '<span class="dim">causes</span>' : "");
-  const folding =
-    details.length > 0 ? `<details><summary>${notesHtml}</summary>${details.map(block).join("")}</details>` : notesHtml;
-  const below = notesHtml && `<tr class="remarks"><td colspan="${columns.length}">${folding}</td></tr>`;
-  return `<tbody><tr>${cells.map((one, index) => cell(one, index, columns[index])).join("")}</tr>${below}</tbody>`;
+function legend({ sections }: Table): string {
+  const marks = sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells.flatMap(({ mark }) => mark ?? [])));
+  const before = marks.some((mark) => mark.before)
+    ? " The upper, hollow dot is before, and the lower one is after."
+    : "";
+  const threshold = marks.some((mark) => mark.threshold !== undefined) ? " The dashed line is the threshold." : "";
+  return marks.length > 0
+    ? `\n<p class="dim caption">A dot is a rate, from 0 to 100%. Its band shows where the true rate is likely to be.${before}${threshold}</p>`
+    : "";
 }
 
-function cell({ text: content, tone, mark }: Cell, index: number, column: Column | undefined): string {
-  if (index === 0) return `<th scope="row">${text(content)}</th>`;
-  const title = column?.title ? ` data-title="${text(column.title)}"` : "";
-  return `<td class="${[column?.kind, tone].join(" ").trim()}"${title}>${mark ? rateMark(mark) : text(content)}</td>`;
-}
-
-function rowNote({ label, tone, text: content, lead }: RowNote): string {
-  return `<span class="remark"><b class="${tone}">${text(label)}</b> ${text(content)}${lead ? `<span class="lead">→ ${text(lead)}</span>` : ""}</span>`;
-}
-
-function block({ heading, aside, facts, examples }: Block): string {
+function itemHtml({ count, heading, aside, facts = [], notes = [], advice = [] }: Item): string {
+  const title = `<h3>${count ? `<span class="count">${htmlText(count)}</span> ` : ""}${sentence(heading)}</h3>`;
   const terms = facts.map(
-    ({ label, lines }) => `<dt>${text(label)}</dt>${lines.map((line) => `<dd>${text(line)}</dd>`).join("")}`,
+    ({ label, text, isQuoted }) =>
+      `<dt>${htmlText(label)}</dt><dd>${isQuoted ? `<code>${htmlText(text)}</code>` : sentence(text)}</dd>`,
   );
-  const quoted = examples.map(({ place, quotes }) => {
-    return `<p class="example">${text(place)}${quotes.map((quote) => `<code>${text(quote)}</code>`).join("")}</p>`;
-  });
-  const body = `${terms.length > 0 ? `<dl>${terms.join("")}</dl>` : ""}${quoted.join("")}`;
-  return `<div class="block"><h3>${text(heading)}</h3>${aside && `<p class="dim">${text(aside)}</p>`}${body}</div>`;
+  const parts = [
+    `<header>${title}${aside ? `<span class="dim">${htmlText(aside)}</span>` : ""}</header>`,
+    terms.length > 0 ? `<dl>${terms.join("")}</dl>` : "",
+    ...notes.map((note) => `<p>${sentence(note)}</p>`),
+    ...advice.map((one) => `<p class="advice">→ ${sentence(one)}</p>`),
+  ];
+  return `<div class="item">${parts.join("")}</div>`;
 }
 
-function trends({ trends: all }: Page): string {
-  if (!all) return "";
-  const period = `<div class="period"><span>${all.from}</span><span>${all.to}</span></div>`;
-  const figures = all.lines.map(
-    (line) => `<figure><figcaption>${text(line.tool)}</figcaption>${trendLine(line)}${period}</figure>`,
+function trendsHtml({ from, to, lines }: Trends): string {
+  const period = `<div class="period"><span>${from}</span><span>${to}</span></div>`;
+  const figures = lines.map(
+    (line) => `<figure><figcaption>${htmlText(line.tool)}</figcaption>${trendLine(line)}${period}</figure>`,
   );
   return `<div class="trends">${figures.join("\n")}</div>\n<p class="dim caption">A hollow point has too few first tries to be ranked.</p>`;
 }

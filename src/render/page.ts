@@ -1,16 +1,79 @@
-// A Page holds what a command has to say, without deciding how it looks. The terminal, plain, Markdown and HTML
-// renderers all draw one. Its text is raw, and each renderer escapes it for its own medium.
 import type { Interval } from "../core/counts.js";
+import { sharedStart } from "../text/excerpt.js";
+
+// A Page holds what a command has to say, without deciding how it looks. The terminal, Markdown and HTML renderers
+// all draw one.
+//
+// Its text is raw, and each renderer escapes it for its own medium. In a sentence or a heading, words between
+// backticks are shown as code.
+
+export interface Page {
+  /** A document has a title. A terminal does not show it. */
+  title: string;
+  parts: Part[];
+  /** Commands that the reader could run next. */
+  next?: NextStep[];
+  /** Markdown opens with these lists, so that they can be pasted as they are. */
+  ruleLists?: RuleList[];
+}
+
+export type Part = Paragraph | Table | List | Trends;
+
+/** Each sentence starts on a new line. */
+export interface Paragraph {
+  kind: "paragraph";
+  sentences: string[];
+  tone?: Tone | undefined;
+}
+
+export interface Table {
+  kind: "table";
+  columns: Column[];
+  sections: Section[];
+}
+
+export interface List {
+  kind: "list";
+  title?: string | undefined;
+  items: Item[];
+  /** Only a `compact` list has no empty line between its items. Markdown gives `tasks` check boxes.
+   */
+  style: "numbered" | "spaced" | "compact" | "tasks";
+}
+
+/** Lines of rates over time. Only the HTML page can draw them. */
+export interface Trends {
+  kind: "trends";
+  from: string;
+  to: string;
+  lines: Trend[];
+}
 
 export type Tone = "good" | "warn" | "bad" | "dim";
 
 export interface Column {
   title: string;
-  /**
-   * A name may be shortened to fit, but a figure never is. A mark is a small drawing of a rate, which plain text leaves
-   * out.
-   */
-  kind: "name" | "figure" | "mark";
+  /** A name or a text may be shortened to fit, but a figure never is. A mark is a small drawing of a rate. */
+  kind: "name" | "figure" | "mark" | "text";
+}
+
+export interface Section {
+  title?: string | undefined;
+  rows: Row[];
+  /** Where space is short, one sentence stands in for these further rows. */
+  folded?: { rows: Row[]; sentence: string } | undefined;
+}
+
+export interface Row {
+  cells: Cell[];
+  /** The HTML page shows these when the row is clicked. */
+  details?: Item[];
+}
+
+export interface Cell {
+  text: string;
+  tone?: Tone | undefined;
+  mark?: RateMark | undefined;
 }
 
 export interface Estimate {
@@ -24,57 +87,39 @@ export interface RateMark extends Estimate {
   before?: Estimate;
 }
 
-export interface Cell {
-  text: string;
-  tone?: Tone | undefined;
-  mark?: RateMark | undefined;
+/** One cause, finding or suggestion. */
+export interface Item {
+  /** This stands before the heading, as `21×` does. */
+  count?: string;
+  heading: string;
+  /** This stands at the right edge, as `14 sessions` or `calls.jsonl:2` does. It is never cut. */
+  aside?: string | undefined;
+  facts?: Fact[];
+  notes?: string[];
+  /** What to do about it. */
+  advice?: string[];
 }
 
-/** The words beside a row's figures. */
-export interface RowNote {
+/** A labelled line, such as `failed  cargo test --lib`. */
+export interface Fact {
   label: string;
-  tone: Tone;
   text: string;
-  lead?: string | null;
-  /** A minor note, such as a cause that was seen only once, is left out where space is short. */
-  minor?: boolean;
+  /** The text is a call or a message from the log, and not a sentence of ours. It is cut to fit on one line. */
+  isQuoted?: boolean;
+  /** The text is a place in a log. It is neither cut nor wrapped, so that it can be opened. */
+  isWhole?: boolean;
+  /** If the text must be cut, the character at this index stays in view. */
+  focus?: number;
 }
 
-/** One cause: a heading, with labelled facts and examples under it. */
-export interface Block {
-  heading: string;
-  aside: string;
-  facts: { label: string; lines: string[] }[];
-  examples: { place: string; quotes: string[] }[];
+export interface NextStep {
+  label: string;
+  command: string;
 }
 
-/** One finding of `mistakes`. */
-export interface FindingView {
-  heading: string;
-  count: string;
-  where: string[];
-  /** As `file:line`. */
-  example: string | undefined;
-  /** `isCode` marks a text that is a call, or a part of one. */
-  facts: { label: string; text: string; aside?: string; isCode?: boolean }[];
-  /** This is safe to write as Markdown. Anything that it quotes from a log is in a code span and has no backtick. */
-  advice: string | null;
-}
-
-export interface PageRow {
-  cells: Cell[];
-  notes: RowNote[];
-  /** A short mark such as `n<10`. It replaces the section's title in the formats that have no sections. */
-  flag?: string | undefined;
-  /** The row's causes, for a format that can hide them until they are clicked. */
-  details?: Block[];
-}
-
-export interface Section {
-  title?: string | undefined;
-  rows: PageRow[];
-  /** Where space is short, the one line of `text` replaces these rows. */
-  fold?: { rows: PageRow[]; text: string } | undefined;
+export interface RuleList {
+  project: string | null;
+  sentences: string[];
 }
 
 export interface Trend {
@@ -84,82 +129,49 @@ export interface Trend {
   points: (Estimate & { at: number; label: string; ranked: boolean })[];
 }
 
-export interface Page {
-  title: string;
-  columns: Column[];
-  noteTitle: string;
-  sections: Section[];
-  blocks: Block[];
-  trends?: { from: string; to: string; lines: Trend[] } | undefined;
-  /** Footnotes never name a tool, so that `grep TOOL` finds only that tool's row. */
-  footnotes: string[];
-  /** `brief` findings come at the end of a table. They follow its footnotes, and do not say where each was seen. */
-  findings?: { title?: string; brief?: boolean; items: FindingView[] };
-  /** The advice alone, for a page that will be pasted. */
-  adviceLists?: { project: string | null; sentences: string[] }[];
-  /** Commands to run next. A pipe does not get them, because they may name a tool. */
-  next?: string[];
-  /**
-   * The warnings, and a gate's verdict with its reasons. They go to stderr, and also into a page that will be shared.
-   */
-  alerts: string[];
-  verdict?: string[];
+/** A sentence that does not apply may be given as `false`, and is left out. */
+export function paragraph(sentences: (string | false | undefined)[], tone?: Tone): Paragraph {
+  return { kind: "paragraph", sentences: sentences.flatMap((sentence) => sentence || []), tone };
+}
+
+/** Shows a call that failed above the one that worked, with the place where they differ in view. */
+export function pairFacts(
+  failed: Pick<Fact, "label" | "text">,
+  worked: Pick<Fact, "label" | "text"> | undefined,
+): Fact[] {
+  if (!worked) return [{ ...failed, isQuoted: true }];
+  const focus = sharedStart(failed.text, worked.text);
+  return [failed, worked].map((fact) => ({ ...fact, isQuoted: true, focus }));
 }
 
 /**
- * Puts all the rows in one list, for plain text and Markdown. The marks are left out, and the flag and notes become a
- * last cell.
+ * Like `pairFacts`, for two calls as `formatAction` writes them. If only a note in brackets tells them apart, we show
+ * just that note.
  */
-export function flatten(page: Page): { columns: Column[]; rows: Cell[][] } {
-  const written = (_: unknown, index: number): boolean => page.columns[index]?.kind !== "mark";
-  const rows = page.sections
-    .flatMap((section) => section.rows)
-    .map(({ cells, flag, notes }) => {
-      const said = notes.map(({ label, text, lead }) => `${label}: ${text}${lead ? ` -> ${lead}` : ""}`).join("; ");
-      return [...cells.filter(written), { text: [flag, said].filter(Boolean).join("  ") }];
-    });
-  const columns: Column[] = [...page.columns.filter(written), { title: page.noteTitle, kind: "name" }];
-  return { columns, rows };
-}
-
-export function pageWithoutTable(title: string): Page {
-  return { title, columns: [], noteTitle: "", sections: [], blocks: [], footnotes: [], alerts: [] };
-}
-
-/**
- * Shortens the sections for a person to read. Folded rows and minor notes are dropped, and each lead is given only
- * once.
- */
-export function condensed(sections: Section[]): Section[] {
-  const advised = new Set<string>();
-  const condense = (note: RowNote): RowNote => {
-    const advice = note.lead?.replace(/ of .*/, "") ?? "";
-    const isNew = !advised.has(advice);
-    advised.add(advice);
-    return isNew ? note : { ...note, lead: null };
-  };
-  return sections.map((section) => {
-    const folded = new Set(section.fold?.rows);
-    const rows = section.rows.filter((row) => !folded.has(row));
-    return {
-      ...section,
-      rows: rows.map((row) => ({ ...row, notes: row.notes.filter(({ minor }) => !minor).map(condense) })),
-    };
+export function retryFacts(
+  failed: Pick<Fact, "label" | "text">,
+  worked: Pick<Fact, "label" | "text"> | undefined,
+): Fact[] {
+  const withoutBraces = <Some extends { text: string }>(fact: Some): Some => ({
+    ...fact,
+    text: fact.text.replace(/^\{(.+)\}(?=$| {2}\()/, "$1"),
   });
+  if (!worked?.text.startsWith(`${failed.text}  (`))
+    return pairFacts(withoutBraces(failed), worked && withoutBraces(worked));
+  const note = worked.text.slice(failed.text.length + "  (".length, -1);
+  return [withoutBraces(failed), { ...worked, text: `the same call, ${note}` }].map((fact) => ({
+    ...fact,
+    isQuoted: true,
+  }));
 }
 
-export function bareBlock(heading: string, aside: string): Block {
-  return { heading, aside, facts: [], examples: [] };
+/** Splits a sentence into plain text at the even indexes, and code at the odd ones. */
+export function splitAtCode(sentence: string): string[] {
+  return sentence.split(/`([^`]+)`/);
 }
-
-/** The width of a fact's label in a Block. */
-export const BLOCK_LABEL_WIDTH = 16;
 
 /** Joins groups of lines, with an empty line between the groups. */
-export function paragraphs(groups: string[][]): string {
+export function joinBlocks(groups: string[][]): string {
   const texts = groups.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`);
   return texts.join("\n");
 }
-
-/** The width of a fact's label in a FindingView. */
-export const FINDING_LABEL_WIDTH = 8;

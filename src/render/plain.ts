@@ -1,15 +1,20 @@
 import type { Paint } from "./colour.js";
 import { printable } from "./escape.js";
-import { type Cell, flatten, type Page, paragraphs } from "./page.js";
-import { blockLines, findingLines } from "./plain-details.js";
+import { type Cell, type Column, joinBlocks } from "./page.js";
 
-// Draws a page for a pipe: one header, and then one whole line for each row, which starts with the tool's name.
+// Draws the main table for a pipe: one header, and then one whole line for each row, which starts with the tool's name.
 
 /** A name that is longer than this is still written in full, but it does not widen its column for the other rows. */
 const MAX_PADDING = 48;
 
-export async function plainText(page: Page, paint: Paint): Promise<string> {
-  const { columns, rows } = flatten(page);
+export interface PlainTable {
+  columns: Column[];
+  rows: Cell[][];
+  /** Footnotes never name a tool, so that `grep TOOL` finds only that tool's row. */
+  footnotes: string[];
+}
+
+export async function plainText({ columns, rows, footnotes }: PlainTable, paint: Paint): Promise<string> {
   const lines = [columns.map(({ title }): Cell => ({ text: title })), ...rows].map((cells) =>
     cells.map(({ text, tone }) => ({ text: printable(text), tone })),
   );
@@ -26,12 +31,7 @@ export async function plainText(page: Page, paint: Paint): Promise<string> {
   };
   const table = lines.map((cells) => cells.map(padCell).join("  ").trimEnd());
 
-  return paragraphs([
-    rows.length > 0 ? table : [],
-    ...page.blocks.map(blockLines),
-    ...(page.findings?.items.map(findingLines) ?? []),
-    page.footnotes.map(printable),
-  ]);
+  return joinBlocks([rows.length > 0 ? table : [], footnotes.map(printable)]);
 }
 
 /** Loading string-width's Unicode tables takes as long as the rest of a small run, and ASCII does not need them. */

@@ -11,29 +11,30 @@ body { margin: 0 auto; padding: 1.5rem 1rem 3rem; max-width: 62rem; background: 
   font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere }
 h1 { font-size: 1.4rem; margin: 0 0 1rem }
 h2 { font-size: 1.1rem; margin: 1.8rem 0 .4rem }
-ol { margin: 0 0 .6rem; padding-left: 1.6rem }
+
 .fold > tr > th { font-weight: 400 } .fold > tr > th > details > summary { color: var(--dim) }
 .caption { margin: .6rem 0 1.4rem; font-size: .84rem }
-h3, code, figcaption, tbody th[scope=row] { font: 600 .92rem/1.45 ui-monospace, monospace }
-h3 { margin: 0 }
-code { font-weight: 400; font-size: .84rem; color: var(--dim) }
+figcaption, tbody th[scope=row] { font: 600 .92rem/1.45 ui-monospace, monospace }
+h3 { margin: 0; font-size: 1rem }
+code { font: .88em/1.45 ui-monospace, monospace }
 .good { color: var(--good) } .warn { color: var(--warn) } .bad { color: var(--bad) } .dim { color: var(--dim) }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .45rem .6rem; text-align: left }
 thead th { font-size: .8rem; color: var(--dim) }
 tbody { border-top: 1px solid var(--rule) }
 .figure { text-align: right; white-space: nowrap }
-td.mark { width: 24%; padding-inline: 1rem }
+td.mark { width: 18%; padding-inline: 1rem }
 .section th { padding-top: 1.6rem; font-weight: 600; color: var(--dim) }
-.remarks > td { padding: 0 .6rem .6rem 1.4rem; font-size: .9rem }
-p { margin: 0 }
+tbody th[scope=row] { min-width: 9rem }
+td.text { font-size: .9rem }
+.details > td { padding: 0 .6rem .5rem; font-size: .9rem } .details summary { color: var(--dim); font-size: .8rem }
+p { margin: .8rem 0 }
 summary { cursor: pointer }
-.remark + .remark, .lead { display: block; margin-left: 1.05em }
-.lead { color: var(--dim) }
-.block { margin: .6rem 0; padding: .7rem .9rem; border-radius: 6px; background: var(--panel) }
-dl { display: grid; grid-template-columns: 8rem 1fr; gap: .15rem .5rem; margin: .5rem 0 0 }
-dt { color: var(--dim) } dd { grid-column: 2; margin: 0 }
-.example { margin-top: .5rem; font-size: .84rem } .example code { display: block; margin-left: 1rem }
+.item { margin: .6rem 0; padding: .7rem .9rem; border-radius: 6px; background: var(--panel) }
+.item header { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem }
+.item p { margin: .4rem 0 0 } .count { color: var(--dim) } .advice { font-weight: 600 }
+dl { display: grid; grid-template-columns: 5rem 1fr; gap: .15rem .5rem; margin: .4rem 0 0 }
+dt { color: var(--dim) } dd { margin: 0 }
 ul { margin: 1.2rem 0 0; padding: 0; list-style: none }
 .alerts { margin: 0 0 1.2rem; padding: .6rem .9rem; border-left: 3px solid var(--warn); background: var(--panel) }
 svg { display: block; overflow: visible; stroke: currentColor; fill: currentColor }
@@ -53,8 +54,8 @@ svg text { stroke: none; fill: var(--dim); font-size: 11px; text-anchor: end; do
   thead { display: none }
   table, tbody { display: block }
   tr { display: flex; flex-wrap: wrap; gap: .1rem 1rem; padding: .4rem 0 }
-  th, td, .remarks > td { padding: 0 }
-  tbody th, td.mark, .remarks > td { width: 100% }
+  th, td, .details > td { padding: 0 }
+  tbody th, td.mark, td.text, .details > td { width: 100% }
   td.mark { order: 1; padding: .2rem .3rem }
   .figure { text-align: left }
   td[data-title]::before { content: attr(data-title); display: block; font-size: .72rem; color: var(--dim) }

@@ -1,7 +1,7 @@
 // The drawings on the HTML page. Positions are percentages, so a drawing stretches to fit its box without distorting
 // its dots.
 import { htmlText } from "./escape.js";
-import { exactPercent, percent, range } from "./figures.js";
+import { exactPercent, likelyRange, percent } from "./figures.js";
 import type { Estimate, RateMark, Trend } from "./page.js";
 
 const at = (share: number): string => `${(share * 100).toFixed(2)}%`;
@@ -15,7 +15,7 @@ function dot(kind: string, x: number, y: number, label: string): string {
 }
 
 function describe({ rate, interval }: Estimate): string {
-  return `${percent(rate)}, 95% CI ${range(interval)}`;
+  return `${percent(rate)}, likely ${likelyRange(interval)}`;
 }
 
 /**

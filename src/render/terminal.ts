@@ -1,186 +1,119 @@
-// Draws a page for a person at a terminal.
-
-import Table from "cli-table3";
-import truncate from "cli-truncate";
-import stringWidth from "string-width";
-import wrapAnsi from "wrap-ansi";
-import { serverOf } from "../core/labels.js";
-import { shorten } from "../text/excerpt.js";
 import type { Paint } from "./colour.js";
 import { printable } from "./escape.js";
-import { type ColumnLayout, fitColumns, GAP } from "./fit.js";
-import {
-  BLOCK_LABEL_WIDTH,
-  type Block,
-  type Cell,
-  condensed,
-  FINDING_LABEL_WIDTH,
-  type FindingView,
-  type Page,
-  paragraphs,
-  type RowNote,
-  type Section,
-  type Tone,
-} from "./page.js";
+import { GAP } from "./fit.js";
+import { type Fact, type Item, joinBlocks, type List, type Page, type Part, type Tone } from "./page.js";
+import { tableLines } from "./terminal-table.js";
+import { cutAround, widthOf, wrap, wrapTo } from "./wrap.js";
 
-const INDENT = " ".repeat(GAP);
-const NOTE_LABEL_WIDTH = 10;
-const QUOTED_LINES = 2;
-const MIN_TEXT = 10;
-const MAX_WRAPPED = 4000;
-/** cli-table3 takes time that grows with the square of the number of rows, so we give it a few at a time. */
-const ROWS_PER_TABLE = 25;
+// Draws a page as text. A terminal gives its width, and long lines are wrapped or cut to it. A pipe gets them
+// whole.
 
-const BORDERS =
-  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
-const CHARS = { ...Object.fromEntries(BORDERS.split(" ").map((name) => [name, ""])), middle: INDENT };
-
-interface Layout extends ColumnLayout {
+export interface TextScreen {
+  /** This is Infinity for a pipe. */
   width: number;
   paint: Paint;
 }
 
-export function terminal(page: Page, width: number, paint: Paint): string {
-  const sections = condensed(page.sections);
-  const rows = sections.flatMap((section) => section.rows);
-  const layout = { ...fitColumns(page.columns, rows, width), width, paint };
-  const [first, ...others] = sections.map((section) => sectionLines(section, layout));
-  const { title = "", brief = false, items = [] } = page.findings ?? {};
-  const findings = items.map((finding, index) =>
-    findingLines(finding, `${index + 1}`.padEnd(`${items.length}`.length + GAP), brief, layout),
+const FACT_TONES: Record<string, Tone> = { failed: "bad", sent: "bad", worse: "bad", worked: "good", better: "good" };
+const MIN_LABEL_WIDTH = 6;
+const HEADING_LINES = 3;
+/** On a very wide terminal, the eye would lose its way to something at the right edge. */
+const MAX_ASIDE_EDGE = 100;
+
+export function terminal({ parts }: Page, screen: TextScreen): string {
+  return joinBlocks(parts.map((part, index) => partLines(part, screen, index === 0)));
+}
+
+/** We leave a long command for the terminal to wrap, so that it can be copied whole. */
+export function nextSteps({ next = [] }: Page, paint: Paint): string {
+  const labelWidth = Math.max(...next.map(({ label }) => label.length + 1));
+  const lines = next.map(
+    ({ label, command }) => `${paint(`${label}:`.padEnd(labelWidth), "bold")} ${printable(command)}\n`,
   );
-  return paragraphs([
-    first ? [...header(page, layout), ...first] : [],
-    ...others,
-    ...page.blocks.map((block) => blockLines(block, layout)),
-    ...(brief ? [] : findings),
-    page.footnotes.flatMap((note) => wrap(note, width)),
-    brief && findings.length > 0 ? [paint(title, "bold"), ...findings.flat()] : [],
-    // We leave commands for the terminal to wrap, so that they can be copied whole.
-    (page.next ?? []).map((command, index) => `${paint(index ? "  or:" : "Next:", "bold")} ${printable(command)}`),
-  ]);
+  return lines.length > 0 ? `\n${lines.join("")}` : "";
 }
 
-/** One line for each row of texts, lined up in the layout's columns. */
-function aligned(rows: string[][], { columns }: Layout): string[] {
-  return Array.from({ length: Math.ceil(rows.length / ROWS_PER_TABLE) }, (_, page) => {
-    const table = new Table({
-      chars: CHARS,
-      style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-      colWidths: columns.map(({ width }) => width),
-      colAligns: columns.map(({ kind }) => (kind === "figure" ? "right" : "left")),
-    });
-    table.push(...rows.slice(page * ROWS_PER_TABLE, (page + 1) * ROWS_PER_TABLE));
-    return table.toString().split("\n");
-  }).flat();
+function partLines(part: Part, screen: TextScreen, isFirst: boolean): string[] {
+  const { width, paint } = screen;
+  switch (part.kind) {
+    case "paragraph":
+      return part.sentences.flatMap((sentence, index) =>
+        wrap(sentence, width).map((line) => paint(line, isFirst && index === 0 ? "bold" : part.tone)),
+      );
+    case "table":
+      return tableLines(part, screen);
+    case "list":
+      return listLines(part, screen);
+    case "trends":
+      return [];
+  }
 }
 
-function header(page: Page, layout: Layout): string[] {
-  const { columns, noteWidth, width, paint } = layout;
-  const [titles = ""] = aligned([columns.map(({ title, width }) => cut(printable(title), width, "end"))], layout);
-  return [paint(noteWidth ? titles + INDENT + page.noteTitle : titles, "bold"), paint("─".repeat(width), "dim")];
-}
-
-function sectionLines({ title, rows, fold }: Section, layout: Layout): string[] {
-  const { columns, noteWidth, width, paint } = layout;
-  const texts = rows.map(({ cells }) => columns.map((column) => cellText(cells[column.index], column.width, paint)));
-  const lines = aligned(texts, layout).flatMap((line, index) => {
-    const remarks = (rows[index]?.notes ?? []).flatMap((note) => noteLines(note, noteWidth || width - GAP, paint));
-    const [first, ...rest] = remarks;
-    if (!noteWidth || first === undefined) return [line.trimEnd(), ...remarks.map((text) => INDENT + text)];
-    return [line + INDENT + first, ...rest.map((text) => " ".repeat(width - noteWidth) + text)];
+function listLines({ title, items, style }: List, screen: TextScreen): string[] {
+  if (items.length === 0) return [];
+  const markers = items.map(({ count }, index) => (style === "numbered" ? `${index + 1}.` : (count ?? "")));
+  const markerWidth = Math.max(...markers.map(({ length }) => length));
+  const isSpaced = style === "numbered" || style === "spaced";
+  const lines = items.flatMap((item, index) => {
+    const marker = markers[index]?.padStart(markerWidth) ?? "";
+    const start = isSpaced ? marker && `${marker} ` : marker ? `  ${marker}  ` : "  ";
+    const gap = (isSpaced && title) || (style !== "compact" && index > 0) ? [""] : [];
+    return [...gap, ...itemLines(item, start, isSpaced, screen)];
   });
-  const aside = (text = ""): string[] => (text ? wrap(text, width).map((line) => paint(line, "dim")) : []);
-  return [...aside(title), ...lines, ...aside(fold?.text)];
+  return [...(title ? wrap(title, screen.width).map((line) => screen.paint(line, "bold")) : []), ...lines];
 }
 
-function cellText(cell: Cell | undefined, width: number, paint: Paint): string {
-  const text = printable(cell?.text ?? "");
-  // The tools of one MCP server differ only at the end of their names.
-  if (!cell?.mark) return paint(cut(text, width, serverOf(text) ? "start" : "middle"), cell?.tone);
-  const { rate } = cell.mark;
-  // A bar is full or empty only when the rate is.
-  const filled = rate > 0 && rate < 1 ? Math.min(Math.max(Math.round(rate * width), 1), width - 1) : rate * width;
-  return paint("█".repeat(filled), cell.tone) + paint("░".repeat(width - filled), "dim");
-}
-
-function noteLines({ label, tone, text, lead }: RowNote, width: number, paint: Paint): string[] {
-  const room = Math.max(width - NOTE_LABEL_WIDTH, MIN_TEXT);
-  const margin = " ".repeat(NOTE_LABEL_WIDTH);
-  // A finding with a lead is worth a second line.
-  const [first = "", ...rest] = clamp(text, room, lead ? 2 : 1).map((line) =>
-    paint(line, tone === "dim" ? tone : undefined),
+/** `start` is what stands before the heading. Everything else is indented to match it. */
+function itemLines(
+  { heading, aside, facts = [], notes = [], advice = [] }: Item,
+  start: string,
+  isBold: boolean,
+  screen: TextScreen,
+): string[] {
+  const { width, paint } = screen;
+  const margin = " ".repeat(start.length);
+  const indent = start.trim() === "" ? `${margin}  ` : margin;
+  const headingLines = wrapTo(HEADING_LINES, heading, width - start.length).map(
+    (line, index) => (index === 0 ? start : margin) + line,
   );
-  const leads = lead ? wrap(lead, room - 2).map((line, index) => paint(`${index ? " " : "→"} ${line}`, "dim")) : [];
-  return [paint(label.padEnd(NOTE_LABEL_WIDTH), tone) + first, ...[...rest, ...leads].map((line) => margin + line)];
-}
-
-function blockLines({ heading, aside, facts, examples }: Block, { width, paint }: Layout): string[] {
-  const room = width - GAP - BLOCK_LABEL_WIDTH;
-  const quote = (text: string): string[] =>
-    clamp(text, width - 2 * GAP, QUOTED_LINES).map((line) => INDENT + paint(line, "dim"));
-  const body = [
-    ...(aside ? wrap(aside, width - GAP) : []),
-    ...facts.flatMap(({ label, lines }) =>
-      lines
-        .flatMap((line) => wrap(line, room))
-        .map((line, index) => (index ? "" : label).padEnd(BLOCK_LABEL_WIDTH) + line),
+  const arrow = `${indent.slice(2)}→ `;
+  return [
+    ...withAside(headingLines, aside, indent, screen, isBold),
+    ...factLines(facts, { ...screen, width: width - indent.length }).map((line) => indent + line),
+    ...notes.flatMap((note) => wrap(note, width - indent.length)).map((line) => indent + line),
+    ...advice.flatMap((sentence) =>
+      wrap(sentence, width - indent.length).map((line, index) => (index === 0 ? paint(arrow, "good") : indent) + line),
     ),
-    ...examples.flatMap(({ place, quotes }) => [...wrap(place, width - GAP), ...quotes.flatMap(quote)]),
   ];
-  return [...wrap(heading, width).map((line) => paint(line, "bold")), ...body.map((line) => INDENT + line)];
 }
 
-const FACT_TONES: Record<string, Tone> = { failed: "bad", worse: "bad", worked: "good", better: "good" };
-
-/** Under a table there is room for one line: the advice, or else the fix. */
-function briefly({ facts, advice }: FindingView): FindingView["facts"] {
-  return advice ? [] : facts.filter(({ label }) => label === "fix");
+/** Puts the aside at the end of the heading's last line if there is room, and on a line of its own if not. */
+function withAside(
+  lines: string[],
+  aside: string | undefined,
+  indent: string,
+  { width, paint }: TextScreen,
+  isBold: boolean,
+): string[] {
+  const painted = lines.map((line) => paint(line, isBold ? "bold" : undefined));
+  if (aside === undefined) return painted;
+  const used = widthOf(lines.at(-1) ?? "") + widthOf(aside);
+  const text = paint(printable(aside), "dim");
+  const edge = Math.min(width, MAX_ASIDE_EDGE);
+  if (used + GAP > width) return [...painted, indent.padEnd(edge - widthOf(aside)) + text];
+  const padding = width === Infinity ? GAP : Math.max(edge - used, GAP);
+  return [...painted.slice(0, -1), painted.at(-1) + " ".repeat(padding) + text];
 }
 
-function findingLines(finding: FindingView, rank: string, brief: boolean, { width, paint }: Layout): string[] {
-  const { heading, count, where, example, facts, advice } = finding;
-  const room = Math.max(width - rank.length, MIN_TEXT);
-  const gap = room - stringWidth(printable(heading)) - count.length;
-  const context = [...(gap < GAP ? [count] : []), ...(brief ? [] : where)].join(" · ");
-  const place = brief || !example ? [] : [printable(example)];
-  // A place is never cut or wrapped, so that it can be opened.
-  const details =
-    stringWidth(`${context} · ${place}`) <= room
-      ? [[printable(context), ...place].filter(Boolean).join(" · ")]
-      : [...wrap(context, room), ...place];
-  const lines = [
-    ...(gap < GAP
-      ? clamp(heading, room, brief ? 1 : 2).map((line) => paint(line, "bold"))
-      : [paint(printable(heading), "bold") + " ".repeat(gap) + count]),
-    ...details.filter(Boolean).map((line) => paint(line, "dim")),
-    ...(brief ? briefly(finding) : facts).flatMap(({ label, text, aside }) =>
-      clamp(aside ? `${text}  ${aside}` : text, room - FINDING_LABEL_WIDTH, brief ? 1 : 2).map(
-        (line, index) => paint((index ? "" : label).padEnd(FINDING_LABEL_WIDTH), FACT_TONES[label] ?? "dim") + line,
-      ),
-    ),
-    ...(advice ? wrap(advice, room - 2).map((line, index) => `${index ? " " : "→"} ${line}`) : []),
-  ];
-  return lines.map((line, index) => (index ? " ".repeat(rank.length) : rank) + line);
-}
-
-function wrap(text: string, width: number): string[] {
-  return wrapAnsi(printable(shorten(text, MAX_WRAPPED)), Math.max(width, MIN_TEXT), { hard: true }).split("\n");
-}
-
-function clamp(text: string, width: number, most: number): string[] {
-  const lines = most === 1 ? [printable(text)] : wrap(text, width);
-  const last = cut(lines.slice(most - 1).join(" "), Math.max(width, MIN_TEXT), "end");
-  return [...lines.slice(0, most - 1), last].filter(Boolean);
-}
-
-/**
- * cli-truncate can return a text that is too wide if the cut falls inside a wide character, so we measure and retry.
- */
-function cut(text: string, width: number, position: "start" | "middle" | "end"): string {
-  // Measuring a very long text again and again is slow, and only its ends can show.
-  const ends = text.length > 8 * width ? text.slice(0, 4 * width) + text.slice(-4 * width) : text;
-  let fitted = ends;
-  for (let room = width; stringWidth(fitted) > width; room--) fitted = truncate(ends, room, { position });
-  return fitted;
+function factLines(facts: Fact[], { width, paint }: TextScreen): string[] {
+  const labelWidth = Math.max(MIN_LABEL_WIDTH, ...facts.map(({ label }) => label.length)) + GAP;
+  const room = width - labelWidth;
+  // The two calls of a pair are cut alike, so that they still line up.
+  const isAnyTooLong = facts.some(({ text, focus }) => focus !== undefined && widthOf(text) > room);
+  return facts.flatMap(({ label, text, isQuoted, isWhole, focus = 0 }) => {
+    const lines = isQuoted ? [cutAround(text, isAnyTooLong ? focus : 0, room)] : wrap(text, isWhole ? Infinity : room);
+    return lines.map(
+      (line, index) => paint((index === 0 ? label : "").padEnd(labelWidth), FACT_TONES[label] ?? "dim") + line,
+    );
+  });
 }

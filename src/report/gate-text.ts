@@ -1,7 +1,7 @@
 // Puts the verdict of `--min-rate` into words.
 
 import { sum } from "../core/counts.js";
-import { exactPercent, fraction, percent, range } from "../render/figures.js";
+import { exactPercent, fraction, likelyRange, percent } from "../render/figures.js";
 import { formatCount, listSome, plural, shellQuote } from "../text/words.js";
 import { lostTooMany, notRead } from "./gate.js";
 import { failedCalls } from "./tool-totals.js";
@@ -15,7 +15,7 @@ function shortfall(check: GateCheck, { tools }: Report): string {
     return `${tool} is dead: ${formatCount(sum(rows.map(failedCalls)))} of its ${plural(calls, "call")} failed, retries included (first tries: ${fraction(check)}; threshold ${exactPercent(threshold)})`;
   }
   const margin = (threshold - rate) * 100;
-  const noise = interval[1] >= threshold ? `, within noise (95% interval ${range(interval)})` : "";
+  const noise = interval[1] >= threshold ? `, which could be chance (likely ${likelyRange(interval)})` : "";
   const by = margin < 0.05 ? "under 0.1" : margin.toFixed(1);
   return `${tool} is at ${percent(rate)} (${fraction(check)}), ${by} points below ${exactPercent(threshold)}${noise}`;
 }
@@ -31,7 +31,7 @@ export function unreadLines(report: Report, side = ""): string[] {
     lostTooMany(report) &&
       `${plural(notRead(report), "record")} could not be read, beside ${plural(totals.calls, "call")}. Over 5% could hide a failing tool.`,
     withoutOk > 0 &&
-      `${plural(withoutOk, "line")} without "ok" ${withoutOk === 1 ? "was" : "were"} not judged. If they are start events, see --map id=PATH.`,
+      `${plural(withoutOk, "line")} without "ok" ${withoutOk === 1 ? "was" : "were"} left out. If they are start events, see --map id=PATH.`,
     failedWithoutRetry > 0 &&
       `${plural(failedWithoutRetry, "failed call")} without "retry" ${failedWithoutRetry === 1 ? "was" : "were"} left out. See --retries after-failure.`,
   ];
@@ -67,10 +67,10 @@ export function gateLines(report: Report): string[] {
   if (!gate) return [];
   const having = (status: GateCheck["status"]): GateCheck[] => gate.tools.filter((check) => check.status === status);
   const [failed, few] = [having("fail"), having("few")];
-  const judged = plural(gate.tools.length - few.length, "judged tool");
+  const checked = plural(gate.tools.length - few.length, "tool");
   const headline = {
-    pass: `gate passed: ${judged}, none ${gate.confident ? "clearly " : ""}below its threshold.`,
-    fail: `gate failed for ${failed.length} of ${judged}.`,
+    pass: `gate passed: it checked ${checked}, and none is ${gate.confident ? "clearly " : ""}below its threshold.`,
+    fail: `gate failed for ${failed.length} of the ${checked} that it checked.`,
     undecided: `gate undecided: ${whyUndecided(gate)}.`,
   }[gate.status];
   const need = `A tool needs ${rule.minSamples} first tries or failed calls: log more, or lower --min-samples.`;
@@ -79,10 +79,10 @@ export function gateLines(report: Report): string[] {
     headline,
     ...failed.map((check) => `  ${shortfall(check, report)}.`),
     ...having("noise").map((check) => `  ${shortfall(check, report)}, so it passes.`),
-    ...(noisy ? ["  With --confident, a shortfall within noise does not fail."] : []),
+    ...(noisy ? ["  With --confident, a shortfall that could be chance does not fail."] : []),
     ...(few.length > 0
       ? [
-          `  Below the threshold, with too few calls to judge: ${listSome(
+          `  Below the threshold, with too few calls to tell: ${listSome(
             few.map((one) => `${one.tool} (${fraction(one)})`),
             20,
           )}.`,
@@ -92,7 +92,8 @@ export function gateLines(report: Report): string[] {
     ...(gate.doubtful.length > 0 ? [`  To exempt a tool, add: --min-rate ${shellQuote(`${gate.doubtful[0]}=0`)}`] : []),
     ...unreadLines(report),
     ...gate.unmatched.map(
-      (glob) => `  No tool to judge${glob === "*" ? "" : ` matches "${glob}". Check the name`}. ${need}`,
+      (glob) =>
+        `  No tool ${glob === "*" ? "has enough calls" : `with enough calls matches "${glob}". Check the name`}. ${need}`,
     ),
   ];
 }

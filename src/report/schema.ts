@@ -49,6 +49,8 @@ const cause = z.object({
   changes: z.array(z.object({ key: z.string(), change: z.enum(["added", "removed", "changed"]), count })).optional(),
   fix: fix.nullable().optional(),
   pairs: z.array(z.string()).optional().describe("Real changes of a value, where none recurs."),
+  retried: z.object({ file: z.string(), line: count, failed: z.string(), worked: z.string() }).nullable().optional(),
+  suggestions: z.array(z.string()).optional().describe("What `suggest` says about this cause."),
 });
 
 const row = z.object({

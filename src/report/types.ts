@@ -1,3 +1,4 @@
+import type { LogPosition } from "../core/call.js";
 import type { Interval } from "../core/counts.js";
 import type { Issue } from "../core/diagnosis.js";
 import type { CountingOptions } from "../core/options/types.js";
@@ -137,6 +138,10 @@ export interface FollowUp {
   fix: StatedFix | null;
   /** Single changes of a value that fixed a failure. They are given when no fix recurs. */
   pairs: string[];
+  /** The first failure whose retry worked, with the two calls as text. */
+  retried: (LogPosition & { failed: string; worked: string }) | null;
+  /** The sentences that `suggest` has for this cause. */
+  suggestions: string[];
 }
 
 export interface StatedFix {

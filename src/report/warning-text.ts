@@ -1,27 +1,29 @@
 // The words for each warning. Each says, in one line, what we saw and what would help.
+
+import { AGENT_NAMES } from "../read/formats/index.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import { MAX_CAUSES } from "./cause-counts.js";
 import type { Warning, WarningKind } from "./warnings.js";
 
 const had = (count: number, what: string): string => `${plural(count, "call")} had no ${what}`;
 
-/** Puts the names of the logs in front of the text of a blind spot. */
+/** Says which logs a blind spot is in. */
 const inLogs =
   (text: string) =>
   ({ count, about: [first] }: Warning): string =>
-    `${first}${count > 1 ? ` and ${plural(count - 1, "more log")}` : ""}: ${text}`;
+    `in ${count > 1 ? plural(count, "log") : first}, ${text}`;
 
 const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   codexStream: inLogs(
     "codex exec --json leaves out rejected arguments, unknown tools, refusals and failed patches, so its rates are too high. The rollout, which --local finds, has them.",
   ),
   codexScripts: inLogs(
-    "this Codex logs a command's exit code only if its script printed it, so the rates of exec_command and exec are too high. Rollouts of Codex 0.147 and later have them all.",
+    "Codex left out some exit codes, so the rates of exec_command and exec are too high. Codex 0.147 and later logs them all.",
   ),
   sanitized: inLogs(
     "a sanitised export has no exit codes, so its commands are left out. Export it without --sanitize.",
   ),
-  subagents: inLogs("the calls of OpenCode's subagents are not in it. Its database, which --local finds, has them."),
+  subagents: inLogs("the calls of OpenCode's subagents are missing. Its database, which --local finds, has them."),
   background: inLogs("a command went on in the background and its exit was not logged, so it counts as a success."),
   mcpErrors: inLogs(
     "the framework dropped MCP's isError, so an error that does not read like one counts as a success. The server's traffic has the flag.",
@@ -49,7 +51,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   okWithError: ({ about }) =>
     `some lines have "ok": true and also an error, and count as successes: ${listSome(about, 5)}. If they failed, log "ok": false, or add --map ok=err==`,
   localMisses: ({ about }) =>
-    `--local found no log. It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.`,
+    `found no logs of Claude Code, Codex or ${AGENT_NAMES.length - 2} other agents. ${about.length > 0 ? `It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.` : "To see where it looked, add --verbose."}`,
 
   passedOver: ({ count, about }) =>
     `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,

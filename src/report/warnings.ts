@@ -93,10 +93,10 @@ interface Counted {
 }
 
 export function warningsOf(tally: Counted, summary: ReadSummary, options: Options): Warning[] {
-  return [...aboutFiles(summary), ...aboutResults(tally), ...aboutFields(tally, options)];
+  return [...aboutFiles(summary, options), ...aboutResults(tally), ...aboutFields(tally, options)];
 }
 
-function aboutFiles(summary: ReadSummary): Warning[] {
+function aboutFiles(summary: ReadSummary, { verbose }: Options): Warning[] {
   const { files, passedOver } = summary;
   const formatsWithCalls = new Set(files.flatMap(({ calls, formats }) => (calls > 0 ? formats : [])));
   const blindSpots = new Set(files.flatMap((file) => [...file.blindSpots]));
@@ -110,7 +110,7 @@ function aboutFiles(summary: ReadSummary): Warning[] {
     ...lostRecords(summary),
     ...warnAbout("uncounted", summary.uncounted),
     ...warnAbout("ownOutput", summary.ownOutput ? [summary.ownOutput] : []),
-    ...warnAbout("localMisses", summary.localMisses),
+    ...warnIfAny("localMisses", summary.localMisses.length, verbose ? summary.localMisses : []),
     ...warnAbout("unfoundPath", summary.missingMapPaths),
     ...warnAbout("unfoundValue", summary.missingMapValue ?? []),
     ...warnIfAny(

@@ -6,9 +6,12 @@ import { UserError } from "../../core/user-error.js";
 import { STDIN } from "../../read/input/paths.js";
 import { whyEmpty } from "../../report/notes.js";
 import type { Report } from "../../report/types.js";
-import { type CommandContext, printResult, withInput } from "../shared/context.js";
+import { isSecretName } from "../../text/credentials.js";
+import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { printResult } from "../shared/print.js";
 import { compareCsv } from "./csv.js";
+import { regressionLines } from "./gate-text.js";
 import { compareReports, withSameNames } from "./result.js";
 import { loadSide, splitLogs } from "./run.js";
 import { comparePage } from "./view.js";
@@ -24,7 +27,9 @@ export async function compare(context: CommandContext, paths: string[]): Promise
   await printResult(context, { result, before, after }, ({ result, ...sides }) => ({
     json: result,
     csv: () => compareCsv(result.tools.slice(0, options.top)),
-    page: comparePage(result, sides, options),
+    page: () => comparePage(result, sides, viewOptions(context, paths)),
+    warnings: result.warnings,
+    verdict: regressionLines(result, sides, options.minSamples),
   }));
 
   const empty = named.filter(([, report]) => report.totals.firstTries === 0);
@@ -37,7 +42,8 @@ function whySideIsEmpty(side: "before" | "after", report: Report, options: Optio
   if (report.excluded.noRetry > 0 || (at === undefined && !split)) return whyEmpty(report);
   if (!split) return "no first tries on this side of --at. Check that the log has times, and spans it.";
   const [key, values] = keyAndValue(split);
-  return `no first tries with ${key}=${values.split(",")[side === "before" ? 0 : 1]}. To see the values: first-try --by ${key} LOG`;
+  const value = isSecretName(key) ? "<secret>" : values.split(",")[side === "before" ? 0 : 1];
+  return `no first tries with ${key}=${value}. To see the values: first-try --by ${key} LOG`;
 }
 
 function readSides(context: CommandContext, paths: string[]): Promise<[Report, Report]> {

@@ -1,4 +1,4 @@
-import { points, pValue } from "../../render/figures.js";
+import { points } from "../../render/figures.js";
 import { doubtLines, unreadLines } from "../../report/gate-text.js";
 import { listSome, plural } from "../../text/words.js";
 import type { ComparedReports } from "./result.js";
@@ -12,7 +12,7 @@ export function regressionLines(
   minSamples: number,
 ): string[] {
   if (!gate) return [];
-  const judged = plural(tools.filter(({ p, died }) => p !== null || died).length, "judged tool");
+  const checked = plural(tools.filter(({ p, died }) => p !== null || died).length, "tool");
   const worse = tools.filter(failsGate);
   let why = `no tool has ${minSamples} first tries or failed calls on both sides. Log more, or lower --min-samples.`;
   if (gate.blind.length > 0) why = "a log was not read whole.";
@@ -21,19 +21,19 @@ export function regressionLines(
   if (gate.oldBaseline && worse.length > 0)
     why = "an earlier release counted the baseline by other rules. Save a new baseline, and compare again.";
   const headline = {
-    pass: `gate passed: ${judged}, none worse.`,
-    fail: `gate failed: worse for ${worse.length} of ${judged}.`,
+    pass: `gate passed: it checked ${checked}, and none got worse.`,
+    fail: `gate failed: ${worse.length} of the ${checked} that it checked got worse.`,
     undecided: `gate undecided: ${why}`,
   }[gate.status];
   return [
     headline,
-    ...worse.map(({ tool, delta, adjustedP, died }) =>
+    ...worse.map(({ tool, delta, died }) =>
       died
         ? `  ${tool} is dead: next to none of its calls succeed.`
-        : `  ${tool} moved by ${points(delta ?? 0)} points (adjusted p ${pValue(adjustedP ?? 1)}).`,
+        : `  ${tool} moved by ${points(delta ?? 0)} points, which is more than chance could explain.`,
     ),
     ...(gate.lapsed.length > 0
-      ? [`  Judged before, but now absent or with too few calls: ${listSome(gate.lapsed, 20)}.`]
+      ? [`  These had enough calls before, but no longer do: ${listSome(gate.lapsed, 20)}.`]
       : []),
     ...doubtLines(after, gate.doubtful),
     ...unreadLines(before, "Before: "),

@@ -1,117 +1,171 @@
-// Lays out a comparison as a page.
-
 import type { Counts } from "../../core/counts.js";
 import { keyAndValue } from "../../core/labels.js";
-import type { Options } from "../../core/options/table.js";
 import { wilson } from "../../core/stats.js";
-import { fraction, percent, points, pValue } from "../../render/figures.js";
-import {
-  bareBlock,
-  type Cell,
-  type Estimate,
-  type Page,
-  type PageRow,
-  type RowNote,
-  type Tone,
-} from "../../render/page.js";
-import { hiddenNote, leftOutNote, periodNote, ruleNote, totalsNote } from "../../report/notes.js";
+import { fractionAndPercent, percent, pValue, withEllipses } from "../../render/figures.js";
+import { type Estimate, type Item, type List, type Page, paragraph, type Row } from "../../render/page.js";
+import { ruleNote } from "../../report/notes.js";
+import { leftOutSentences, periodSuffix } from "../../report/summary-text.js";
 import { totalsByTool } from "../../report/tool-totals.js";
 import type { Report } from "../../report/types.js";
-import { formatCount, plural } from "../../text/words.js";
-import { regressionLines } from "./gate-text.js";
+import { isSecretName } from "../../text/credentials.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { formatCount, listSome, plural } from "../../text/words.js";
+import type { ViewOptions } from "../shared/context.js";
 import type { ComparedReports } from "./result.js";
 import type { Change, Comparison, ToolChange } from "./types.js";
 
-const TONES: Record<Change, Tone> = {
-  better: "good",
-  worse: "bad",
-  unclear: "dim",
-  few: "dim",
-  added: "dim",
-  removed: "dim",
-};
+// Lays out a comparison as a page: the answer first, and then the figures behind it.
 
-export function comparePage(
-  comparison: Comparison,
-  { before, after }: ComparedReports,
-  view: Pick<Options, "top" | "minSamples" | "split">,
-): Page {
-  const { tools } = comparison;
-  const shown = tools.slice(0, view.top);
+/** A longer table shows only the tools that changed, and the busiest of the others. */
+const MAX_ROWS_SHOWN = 10;
+const CAUSES_SHOWN = 3;
+
+export function comparePage({ tools }: Comparison, { before, after }: ComparedReports, view: ViewOptions): Page {
+  const [was, now] = sideNames(view.split);
   const totals = [totalsByTool(before.tools), totalsByTool(after.tools)];
-  const effectOf = (tool: string): number => Math.max(...totals.map((side) => side.get(tool)?.designEffect ?? 1));
-  const count = (change: Change): number => tools.filter((tool) => tool.change === change).length;
-  const sideNotes = (name: string, report: Report): string[] =>
-    [totalsNote(report), ...periodNote(report), ...hiddenNote(report), ...leftOutNote(report)].map(
-      (note) => `${name}, ${note.replace(/^./, (initial) => initial.toLowerCase())}`,
-    );
-  const [key, values] = view.split ? keyAndValue(view.split) : [];
-  const [was = "before", now = "after"] = values?.split(",") ?? [];
+  const toRow = (tool: ToolChange): Row =>
+    changeRow(tool, Math.max(...totals.map((side) => side.get(tool.tool)?.designEffect ?? 1)), view);
+  const listed = tools.slice(0, view.top);
+  const showsAll = view.verbose || view.top !== undefined || listed.length <= MAX_ROWS_SHOWN;
+  const isShown = (tool: ToolChange, index: number): boolean =>
+    showsAll || hasChanged(tool) || (tool.change === "unclear" && index < MAX_ROWS_SHOWN);
+  const rest = listed.filter((tool, index) => !isShown(tool, index));
+
   return {
-    title: `First-try success${key ? ` by ${key}` : ""}, ${was} and ${now}`,
-    columns: [
-      { title: "tool", kind: "name" },
-      { title: was, kind: "figure" },
-      { title: now, kind: "figure" },
-      { title: "", kind: "mark" },
-      { title: "points", kind: "figure" },
-      { title: "95% CI", kind: "figure" },
-      { title: "p", kind: "figure" },
-      { title: "change", kind: "figure" },
+    title: view.split ? `First-try success with ${was} and with ${now}` : "First-try success, before and after",
+    parts: [
+      paragraph(answer(tools, view.split ? ` with ${now}` : "")),
+      {
+        kind: "table",
+        columns: [
+          { title: "tool", kind: "name" },
+          { title: was, kind: "figure" },
+          { title: now, kind: "figure" },
+          { title: "", kind: "mark" },
+          ...(view.verbose ? [{ title: "p", kind: "figure" } as const] : []),
+          { title: "change", kind: "text" },
+        ],
+        sections: [
+          {
+            rows: listed.filter(isShown).map(toRow),
+            folded: rest.length > 0 ? { rows: rest.map(toRow), sentence: foldSentence(rest) } : undefined,
+          },
+        ],
+      },
+      paragraph([listed.length < tools.length && `--top hides ${plural(tools.length - listed.length, "more row")}.`]),
+      ...listed.filter(hasChanged).slice(0, CAUSES_SHOWN).map(causeList),
+      paragraph([
+        ...sideSentences(view.split ? was : "Before", before),
+        ...sideSentences(view.split ? now : "After", after),
+      ]),
+      paragraph(
+        view.verbose
+          ? [METHOD, ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] })]
+          : [],
+        "dim",
+      ),
     ],
-    noteTitle: "causes",
-    sections: [{ rows: shown.map((tool) => pageRow(tool, effectOf(tool.tool))) }],
-    blocks: [],
-    footnotes: [
-      `${count("better")} better, ${count("worse")} worse, ${count("unclear")} unclear (~): too little evidence, which is not "unchanged".`,
-      ...(count("few") > 0 ? [`few: under ${view.minSamples} first tries, and as few failed calls, on one side.`] : []),
-      "p is Fisher's, adjusted for the number of tools judged.",
-      ...sideNotes(key ? `With ${key}=${was}` : "Before", before),
-      ...sideNotes(key ? `With ${key}=${now}` : "After", after),
-      ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] }),
-      ...(shown.length < tools.length ? [`--top hides ${plural(tools.length - shown.length, "row")}.`] : []),
-    ],
-    alerts: comparison.warnings,
-    verdict: regressionLines(comparison, { before, after }, view.minSamples),
   };
 }
 
-function pageRow(tool: ToolChange, designEffect: number): PageRow {
-  const { before, after, delta, interval, adjustedP, change } = tool;
-  const side = (counts: Counts | null): Cell => ({
-    text: counts?.firstTries
-      ? `${fraction(counts)} ${percent(counts.successes / counts.firstTries)}`
-      : counts
-        ? "0/0"
-        : "-",
+const METHOD = "p is from Fisher's exact test, adjusted for the number of tools. A range of points is a 95% interval.";
+
+function sideSentence(name: string, report: Report): string {
+  const { successes, firstTries } = report.totals;
+  const rate =
+    firstTries > 0
+      ? `${percent(successes / firstTries)} of ${plural(firstTries, "first try", "first tries")} worked`
+      : "no first tries";
+  return [`${name}: ${rate}${periodSuffix(report)}.`, ...leftOutSentences(report, ["retries", "filtered"])].join(" ");
+}
+
+function sideNames(split: string | undefined): [string, string] {
+  if (!split) return ["before", "after"];
+  const [key, values] = keyAndValue(split);
+  const [first = "", second = ""] = isSecretName(key)
+    ? ["<secret> 1", "<secret> 2"]
+    : values.split(",").map(maskSecrets);
+  return [first, second];
+}
+
+function hasChanged({ change, died }: ToolChange): boolean {
+  return change === "better" || change === "worse" || died;
+}
+
+function answer(tools: ToolChange[], withLabel: string): string[] {
+  const named = (change: Change): string =>
+    listSome(tools.filter((tool) => tool.change === change).map(({ tool }) => tool));
+  const [worse, better] = [named("worse"), named("better")];
+  const hasUnclear = tools.some(({ change }) => change === "unclear");
+  const changes = [worse && `${worse} got worse${withLabel}.`, better && `${better} got better${withLabel}.`].filter(
+    Boolean,
+  );
+  if (changes.length > 0)
+    return [
+      [...changes, ...(hasUnclear ? ["No other tool changed by more than chance could explain."] : [])].join(" "),
+    ];
+  return [
+    hasUnclear
+      ? "No tool changed by more than chance could explain."
+      : "No tool has enough calls on both sides to tell whether it changed.",
+  ];
+}
+
+function foldSentence(rest: ToolChange[]): string {
+  const phrases: [Change, string][] = [
+    ["unclear", "with no clear change"],
+    ["few", "with too few calls"],
+    ["added", "new"],
+    ["removed", "no longer called"],
+  ];
+  const counts = phrases.flatMap(([change, phrase]) => {
+    const count = rest.filter((tool) => tool.change === change).length;
+    return count > 0 ? `${formatCount(count)} ${phrase}` : [];
   });
+  return `${plural(rest.length, "more tool")}: ${counts.join(", ")}.`;
+}
+
+function changeRow(tool: ToolChange, designEffect: number, { verbose }: ViewOptions): Row {
+  const { before, after, adjustedP, change, died } = tool;
   const estimate = (counts: Counts | null): Estimate | undefined =>
     counts?.firstTries
       ? { rate: counts.successes / counts.firstTries, interval: wilson(counts, designEffect) }
       : undefined;
   const [was, now] = [estimate(before), estimate(after)];
-  const tone = TONES[change];
-  const lists = [
-    ["vanished", "good", tool.vanished],
-    ["appeared", "bad", tool.appeared],
-  ] as const;
+  const tone = change === "better" ? "good" : change === "worse" || died ? "bad" : "dim";
   return {
     cells: [
       { text: tool.tool },
-      side(before),
-      side(after),
+      { text: before ? fractionAndPercent(before) : "-" },
+      { text: after ? fractionAndPercent(after) : "-" },
       { text: "", tone, mark: was && now && { ...now, before: was } },
-      { text: delta === null ? "-" : points(delta), tone },
-      { text: interval === null ? "-" : `${points(interval[0])} to ${points(interval[1])}`, tone: "dim" },
-      { text: adjustedP === null ? "-" : pValue(adjustedP), tone: "dim" },
-      { text: change === "unclear" ? "~" : change, tone },
+      ...(verbose ? [{ text: adjustedP === null ? "-" : pValue(adjustedP) }] : []),
+      { text: changeText(tool), tone },
     ],
-    notes: lists.flatMap(([label, tone, [top, ...rest]]): RowNote[] => {
-      const more = rest.length > 0 ? `, and ${rest.length} more` : "";
-      return top ? [{ label, tone, text: `${top.pattern} (${formatCount(top.count)})${more}` }] : [];
-    }),
-    details: lists.flatMap(([label, , causes]) =>
-      causes.map(({ pattern, count }) => bareBlock(pattern, `${label}: ${plural(count, "failure")}`)),
-    ),
+    details: causeList(tool).items,
+  };
+}
+
+function changeText({ change, interval, died }: ToolChange): string {
+  if (died) return `${change === "added" ? "new" : "worse"}: it hardly ever works`;
+  if (change === "added" || change === "removed") return change === "added" ? "new" : "no longer called";
+  if (interval === null) return "too few calls";
+  const [low = 0, high = 0] = interval.map((delta) => Math.round(delta * 100));
+  const signed = (value: number): string => (value > 0 ? `+${value}` : `${value}`);
+  if (change === "unclear") return `can't tell: ${signed(low)} to ${signed(high)} points`;
+  const [least, most] = change === "better" ? [low, high] : [-high, -low];
+  return `${change}, by ${Math.max(least, 0)} to ${most} points`;
+}
+
+function causeList({ tool, vanished, appeared }: ToolChange): List {
+  const items = (label: string, causes: ToolChange["vanished"]): Item[] =>
+    causes
+      .slice(0, CAUSES_SHOWN)
+      .map(({ pattern, count }) => ({ count: `${label} ${formatCount(count)}×`, heading: withEllipses(pattern) }));
+  return {
+    kind: "list",
+    style: "compact",
+    title: `Errors of ${tool} that went or came:`,
+    items: [...items("gone", vanished), ...items("new", appeared)],
   };
 }

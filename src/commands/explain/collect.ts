@@ -39,6 +39,7 @@ interface CauseFollowUp {
   fixes: FixCounts;
   /** The first few changes that fixed it, such as `limit: "5" → 5`. */
   pairs: Set<string>;
+  retried: FollowUp["retried"];
 }
 
 /** One failed first try, while we follow its retries. */
@@ -53,6 +54,7 @@ interface OpenFailure {
 export class ExplainCollector {
   readonly tally = emptyTally(true);
   readonly names = new Set<string>();
+  readonly shellNames = new Set<string>();
   readonly needs: FieldsNeeded;
   hasArgs = false;
   /** This is a WeakMap so that when the tally evicts a rare cause, its follow-up is freed too. */
@@ -82,6 +84,7 @@ export class ExplainCollector {
     for (const name of isThisTool ? names : [call.tool]) {
       if (!this.names.has(name) && (this.names.size < MAX_ROWS || isThisTool)) this.names.add(copyString(name));
     }
+    if (call.command && this.names.has(call.tool)) this.shellNames.add(call.tool);
     if (isThisTool || role === "repeat") addToTally(this.tally, call, role, this.options);
     else this.tally.excluded.filtered++;
     this.hasArgs ||= isThisTool && argsOf(call) !== undefined;
@@ -89,8 +92,8 @@ export class ExplainCollector {
     if (call.attempt && isThisTool) this.follow(call, role);
   };
 
-  followUp(entry: CauseCount): FollowUp {
-    const { conversations, recovered, thenFailedOn, changes, fixes, pairs } = this.followUpOf(entry);
+  followUp(entry: CauseCount): Omit<FollowUp, "suggestions"> {
+    const { conversations, recovered, thenFailedOn, changes, fixes, pairs, retried } = this.followUpOf(entry);
     const showsValues = this.options.examples > 0;
     const fix = fixes.commonFix(showsValues);
     return {
@@ -105,6 +108,7 @@ export class ExplainCollector {
       ),
       fix,
       pairs: showsValues && !pairs.has(fix?.text ?? "") ? [...pairs] : [],
+      retried: showsValues ? retried : null,
     };
   }
 
@@ -126,7 +130,14 @@ export class ExplainCollector {
     const isCommand = failed.command !== undefined;
     this.retryFinder.start(failed, open.failure, {
       failedAgain: (call) => isCommand && this.countRetry(open, call, false),
-      worked: ({ fixes, removed, added }, call) => {
+      worked: ({ fixes, removed, added, ...texts }, call) => {
+        if (call.args !== undefined)
+          open.followUp.retried ??= {
+            file: failed.file,
+            line: failed.line,
+            failed: texts.failed,
+            worked: texts.worked,
+          };
         if (!open.hasFixes) open.followUp.fixes.add(fixes, failed);
         const [exact] = fixes;
         const { pairs } = open.followUp;
@@ -180,6 +191,7 @@ export class ExplainCollector {
       changes: new Map(),
       fixes: new FixCounts(),
       pairs: new Set(),
+      retried: null,
     };
     this.followUps.set(entry, followUp);
     return followUp;

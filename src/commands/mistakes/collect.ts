@@ -4,7 +4,7 @@
 import type { Call } from "../../core/call.js";
 import type { OnCall } from "../../core/classifier.js";
 import type { Diagnosis } from "../../core/diagnosis.js";
-import { labelOf, PARENT_LABEL } from "../../core/labels.js";
+import { labelOf, PARENT_LABEL, sessionOf } from "../../core/labels.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { zeroBlames } from "../../core/outcome.js";
@@ -26,8 +26,9 @@ const MAX_KEPT_IN_ALL = 50_000;
 /** A session that is stuck in a loop must leave room for the evidence of other sessions. */
 const MAX_KEPT_PER_SESSION = 4;
 
-/** What `--at` needs to know of a conversation. */
+/** What the totals and `--at` need to know of a conversation. */
 export interface ConversationInfo {
+  session: string;
   began: number;
   project: string;
   tools: Set<string>;
@@ -74,7 +75,12 @@ export class MistakesCollector {
     if (call.conversation === undefined) return;
     let info = this.conversations.get(call.conversation);
     if (!info) {
-      info = { began: Infinity, project: copyString(labelOf(call, "project") ?? ""), tools: new Set() };
+      info = {
+        session: copyString(sessionOf(call) ?? ""),
+        began: Infinity,
+        project: copyString(labelOf(call, "project") ?? ""),
+        tools: new Set(),
+      };
       this.conversations.set(copyString(call.conversation), info);
     }
     if (this.options.at === undefined) return;

@@ -8,7 +8,7 @@ import { isoTime } from "../../text/time.js";
 import { alphabetical } from "../../text/words.js";
 import { adviceByProject } from "./advice.js";
 import { beforeAndAfter } from "./before-after.js";
-import type { MistakesCollector } from "./collect.js";
+import type { ConversationInfo, MistakesCollector } from "./collect.js";
 import { evidenceOf } from "./evidence.js";
 import type { Finding } from "./finding.js";
 import { regrouped } from "./regroup.js";
@@ -22,9 +22,16 @@ export function listMistakes(collector: MistakesCollector, { examples, at }: Opt
     ...toMistake(finding, collector.successes, examples > 0),
     ...changes[index],
   }));
+  const distinct = (pick: (info: ConversationInfo) => string): string[] =>
+    [...new Set(Array.from(collector.conversations.values(), pick))].filter(Boolean);
   return {
     version: REPORT_VERSION,
-    totals: { conversations: collector.conversations.size, ...collector.totals },
+    projects: distinct(({ project }) => project).sort(alphabetical),
+    totals: {
+      conversations: collector.conversations.size,
+      sessions: distinct(({ session }) => session).length,
+      ...collector.totals,
+    },
     mistakes: mistakes.sort(
       (a, b) =>
         Number(a.kind === "routine") - Number(b.kind === "routine") ||

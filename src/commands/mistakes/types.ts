@@ -33,7 +33,9 @@ export interface Mistake extends Partial<BeforeAfter> {
 
 export interface MistakeList {
   version: typeof REPORT_VERSION;
-  totals: { conversations: number; calls: number; hidden: number } & Record<Blame, number>;
+  /** The projects of all the sessions that were read. */
+  projects: string[];
+  totals: { conversations: number; sessions: number; calls: number; hidden: number } & Record<Blame, number>;
   mistakes: Mistake[];
   warnings: string[];
 }

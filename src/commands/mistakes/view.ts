@@ -1,125 +1,163 @@
-// Lays out the findings as a page.
-
 import { sum } from "../../core/counts.js";
-import type { Options } from "../../core/options/table.js";
+import { groupBy } from "../../core/groups.js";
+import { projectOf } from "../../core/labels.js";
 import { BLAME_NAMES } from "../../core/outcome.js";
-import { pValue } from "../../render/figures.js";
-import { type FindingView, type Page, pageWithoutTable } from "../../render/page.js";
-import { blameSplit, leftOutNote, periodNote } from "../../report/notes.js";
+import { MIN_SESSIONS } from "../../diagnose/advice/evidence.js";
+import { withEllipses } from "../../render/figures.js";
+import { type Item, type List, type Page, type Part, paragraph, type RuleList } from "../../render/page.js";
+import { blameSplit } from "../../report/notes.js";
+import { leftOutSentences, methodParagraph, periodSuffix } from "../../report/summary-text.js";
 import type { Report } from "../../report/types.js";
-import { MONTHS } from "../../text/time.js";
-import { alphabetical, formatCount, listSome, plural } from "../../text/words.js";
-import type { Mistake, MistakeList } from "./types.js";
+import { formatCount, listSome, plural } from "../../text/words.js";
+import type { ViewOptions } from "../shared/context.js";
+import { findingFacts } from "./finding-facts.js";
+import type { Mistake, MistakeList, ProjectAdvice } from "./types.js";
 
-const MISTAKES_SHOWN = 10;
+// Lays out the findings as a page: the rules first, under their projects, and then what has no rule.
 
-/** The routine findings are listed only if there are no others. */
-export function worthListing(mistakes: Mistake[]): Mistake[] {
-  const others = mistakes.filter(({ kind }) => kind !== "routine");
-  return others.length > 0 ? others : mistakes;
-}
+const FINDINGS_SHOWN = 10;
 
-export function mistakesPage(list: MistakeList, report: Report, { top, at }: Pick<Options, "top" | "at">): Page {
-  const { totals } = list;
-  const mistakes = worthListing(list.mistakes);
-  const shown = mistakes.slice(0, top ?? MISTAKES_SHOWN);
-  const failures = sum(BLAME_NAMES.map((blame) => totals[blame]));
-  const where = totals.conversations > 0 ? ` in ${plural(totals.conversations, "conversation")}` : "";
-  const hidden =
-    totals.hidden > 0
-      ? ` ${plural(totals.hidden, "of them counts as a success", "of them count as successes")}, since a pipe or the like hid the exit code.`
-      : "";
-  const more = mistakes.length - shown.length;
+/** `here` is the folder that the user stands in. Its project comes first. */
+export function mistakesPage(list: MistakeList, report: Report, view: ViewOptions, here: string): Page {
+  const { sessions, calls } = list.totals;
+  const listed = worthListing(list.mistakes);
+  const scope = `in ${sessions > 0 ? plural(sessions, "session") : plural(calls, "call")}${inProjects(list)}${periodSuffix(report)}`;
+  const headline =
+    listed.length > 0
+      ? `${plural(listed.length, "problem keeps", "problems keep")} coming back ${scope}.`
+      : `No problem keeps coming back ${scope}.`;
+  const hasRules = listed.some(({ advice }) => advice);
   return {
-    ...pageWithoutTable("What keeps going wrong"),
-    adviceLists: adviceLists(mistakes.slice(0, top)),
-    findings: { items: shown.map(findingView) },
-    footnotes: [
-      ...(mistakes.length === 0 && totals.calls > 0
-        ? ["Nothing recurs: no mistake was seen in two sessions or, where the log names none, three times."]
+    title: "What keeps going wrong",
+    ruleLists: ruleLists(listed.filter(({ advice }) => advice).slice(0, view.top), here),
+    parts: [
+      paragraph([
+        projectPrefix(list) + headline,
+        listed.length === 0 &&
+          calls > 0 &&
+          "A problem is listed once it is seen in two sessions or, if the log has no sessions, three times.",
+        ...leftOutSentences(report, ["retries", "noRetry", "denied", "cancelled", "noResult"]),
+      ]),
+      ...findingParts(list.mistakes, view, here),
+      paragraph(view.verbose ? [failureTotals(list)] : [], "dim"),
+      methodParagraph(report, view),
+    ],
+    next: [
+      ...(listed.length > 0 && !view.verbose && !view.isDocument
+        ? [{ label: "Errors, dates and log lines", command: view.commandLine(["mistakes"], ["--verbose"]) }]
         : []),
-      ...(more > 0 ? [`${plural(more, "more recurs", "more recur")}: --top ${mistakes.length} lists all.`] : []),
-      ...routineNote(list.mistakes.slice(mistakes.length)),
-      `${formatCount(failures)} of ${plural(totals.calls, "call")}${where} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`,
-      ...(at === undefined
-        ? []
-        : ['A conversation is on the side where it began. ~ is too little evidence, which is not "unchanged".']),
-      ...periodNote(report),
-      ...leftOutNote(report, "noRetry"),
+      ...(hasRules
+        ? [{ label: "Only the rules, to paste", command: view.commandLine(["mistakes"], ["--advice"]) }]
+        : []),
     ],
-    alerts: list.warnings,
   };
 }
 
-function adviceLists(mistakes: Mistake[]): NonNullable<Page["adviceLists"]> {
-  const byProject = new Map<string | null, Set<string>>();
-  for (const { project, advice } of mistakes.flatMap(({ adviceByProject }) => adviceByProject))
-    byProject.set(project, (byProject.get(project) ?? new Set<string>()).add(advice));
-  return Array.from(byProject, ([project, sentences]) => ({ project, sentences: [...sentences] })).sort((a, b) =>
-    alphabetical(a.project ?? "", b.project ?? ""),
-  );
+/**
+ * Most findings from only two sessions are chance, and the routine ones teach nothing. They are listed only if there
+ * are no others.
+ */
+export function worthListing(mistakes: Mistake[]): Mistake[] {
+  const lessons = mistakes.filter(({ kind }) => kind !== "routine");
+  const recurring = lessons.filter(({ sessions }) => sessions >= MIN_SESSIONS);
+  return [recurring, lessons].find(({ length }) => length > 0) ?? mistakes;
 }
 
-function routineNote(routines: Mistake[]): string[] {
-  const [commonest] = [...routines].sort((a, b) => b.count - a.count);
-  if (!commonest) return [];
-  const failures = plural(sum(routines.map(({ count }) => count)), "routine failure");
-  return [`Not listed: ${failures}, such as "${firstSentence(commonest.pattern)}". --json has them.`];
-}
-
-/** A message's second sentence is its own advice. */
-function firstSentence(pattern: string): string {
-  return pattern.replace(/(?<=[a-z]{2})\. [A-Z].*/, "");
-}
-
-export function findingView(mistake: Mistake): FindingView {
-  const { pattern, kind, blame, tools, programs, projects, count, hidden, conversations, sessions, to, advice } =
-    mistake;
-  const place = mistake.failedAt ?? mistake.examples[0];
-  // A command's pattern names its program, which says more than the shell tool's name.
-  const isNamed =
-    programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
-  const last = to === null ? undefined : new Date(to);
-  return {
-    heading: (isNamed ? "" : `${listSome(tools)}: `) + (kind === "refusal" ? pattern : firstSentence(pattern)),
-    count: `${conversations ? `${plural(sessions, "session")}, ` : ""}${plural(count, "time")}${hidden > 0 ? ` (${formatCount(hidden)} hidden)` : ""}`,
-    where: [
-      ...(kind === "refusal"
-        ? ["refused"]
-        : blame === "mistake"
-          ? []
-          : [blame === "unknown" ? "blame unknown" : blame]),
-      ...(projects.length > 0 ? [listSome(projects, 2)] : []),
-      ...(last ? [`last seen ${last.getDate()} ${MONTHS[last.getMonth()]}`] : []),
-    ],
-    example: place && `${place.file}:${place.line}`,
-    facts: [...evidenceFacts(mistake), ...trendOf(mistake)],
-    advice,
-  };
-}
-
-function evidenceFacts({
-  failed,
-  worked,
-  fix,
-  conversations,
-  adviceByProject: [advised],
-}: Mistake): FindingView["facts"] {
-  const { tested } = advised ?? {};
-  const users = tested && plural(tested.sessions, conversations ? "session" : "call");
+export function findingParts(mistakes: Mistake[], view: ViewOptions, here: string): Part[] {
+  const listed = worthListing(mistakes);
+  const rulesFirst = listed.toSorted((a, b) => Number(a.advice === null) - Number(b.advice === null));
+  const shown = rulesFirst.slice(0, view.top ?? FINDINGS_SHOWN);
+  const isRefusal = ({ kind }: Mistake): boolean => kind === "refusal";
+  const withoutRule = shown.filter(({ advice }) => advice === null);
+  const others = withoutRule.filter((one) => !isRefusal(one));
+  const byProject = rulesByProject(shown, here);
+  const compactList = (title: string, some: Mistake[]): List => ({
+    kind: "list",
+    style: "compact",
+    title,
+    items: some.map((one) => findingItem(one, undefined, view)),
+  });
   return [
-    ...(failed ? [{ label: "failed", text: failed, isCode: true }] : []),
-    ...(worked ? [{ label: "worked", text: worked, isCode: true }] : []),
-    ...(fix ? [{ label: "fix", text: fix.text, aside: `(${plural(fix.count, "time")})`, isCode: true }] : []),
-    ...(tested
-      ? [{ label: "tested", text: `failed in ${formatCount(tested.failed)} of the ${users} that used it` }]
-      : []),
+    ...byProject.map(
+      ({ project, rules }): List => ({
+        kind: "list",
+        style: "numbered",
+        title: `${plural(rules.length, "rule")} for AGENTS.md${byProject.length > 1 && project ? ` in ${project}` : ""}`,
+        items: rules.map(({ mistake, advice }) => findingItem(mistake, advice, view)),
+      }),
+    ),
+    compactList(`${others.length === 1 ? "This has" : "These have"} no proven rule:`, others),
+    compactList("Refused by a hook, a rule or a person:", withoutRule.filter(isRefusal)),
+    paragraph(notShown(mistakes, listed, shown.length), "dim"),
   ];
 }
 
-function trendOf({ before, after, adjustedP, change }: Mistake): FindingView["facts"] {
-  if (!before || !after) return [];
-  const test = typeof adjustedP === "number" ? `(p ${pValue(adjustedP)})` : "(too few to test)";
-  const text = `${before.affected} of ${plural(before.conversations, "conversation")} before, ${after.affected} of ${after.conversations} after`;
-  return [{ label: change === "better" || change === "worse" ? change : "~", text, aside: test }];
+function rulesByProject(
+  mistakes: Mistake[],
+  here: string,
+): { project: string | null; rules: { mistake: Mistake; advice: ProjectAdvice }[] }[] {
+  const rules = mistakes.flatMap((mistake) => mistake.adviceByProject.map((advice) => ({ mistake, advice })));
+  const isHere = (project: string): boolean => project === projectOf(here) || here.split(/[\\/]/).includes(project);
+  return groupBy(rules, ({ advice }) => advice.project ?? "")
+    .sort((a, b) => Number(b.key !== "" && isHere(b.key)) - Number(a.key !== "" && isHere(a.key)))
+    .map(({ key, items }) => ({ project: key || null, rules: items }));
+}
+
+export function ruleLists(mistakes: Mistake[], here: string): RuleList[] {
+  return rulesByProject(mistakes, here).map(({ project, rules }) => ({
+    project,
+    sentences: [...new Set(rules.map(({ advice }) => advice.advice))],
+  }));
+}
+
+function notShown(all: Mistake[], listed: Mistake[], shown: number): (string | false)[] {
+  const isListed = new Set(listed);
+  const folded = all.filter((one) => !isListed.has(one));
+  const twice = folded.filter(({ kind }) => kind !== "routine").length;
+  const slips = sum(folded.map(({ kind, count }) => (kind === "routine" ? count : 0)));
+  const left = [
+    twice > 0 && `${plural(twice, "problem")} seen in only two sessions`,
+    slips > 0 && `${plural(slips, "everyday slip")}, such as a wrong path`,
+  ];
+  return [
+    listed.length > shown &&
+      `${plural(listed.length - shown, "more is", "more are")} not shown. Add --top ${listed.length} to see them all.`,
+    folded.length > 0 && `--json also has ${left.filter(Boolean).join(", and ")}.`,
+  ];
+}
+
+function failureTotals({ totals }: MistakeList): string {
+  const failures = sum(BLAME_NAMES.map((blame) => totals[blame]));
+  const hidden = totals.hidden > 0 ? ` Of these, ${formatCount(totals.hidden)} exited 0, as in \`cmd | tail\`.` : "";
+  return `${formatCount(failures)} of ${plural(totals.calls, "call")} failed${failures > 0 ? `: ${blameSplit(totals)}` : ""}.${hidden}`;
+}
+
+/** Returns `shop: ` if all the sessions are of that project. */
+export function projectPrefix({ projects }: MistakeList): string {
+  return projects.length === 1 ? `${projects[0]}: ` : "";
+}
+
+export function inProjects({ projects }: MistakeList): string {
+  return projects.length > 1 ? ` of ${plural(projects.length, "project")}` : "";
+}
+
+/** A finding has this one count, wherever it is shown. */
+export function sessionsText({ sessions, conversations }: Mistake): string {
+  return plural(sessions, conversations === null ? "time" : "session");
+}
+
+export function headingOf({ pattern, kind, tools, programs }: Mistake): string {
+  // A command's pattern names its program, which says more than the shell tool's name.
+  const isNamed =
+    programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
+  // A message's second sentence is its own advice.
+  const text = kind === "refusal" ? pattern : pattern.replace(/(?<=[a-z]{2})\. [A-Z].*/, "");
+  return (isNamed ? "" : `${listSome(tools)}: `) + withEllipses(text);
+}
+
+function findingItem(mistake: Mistake, advice: ProjectAdvice | undefined, view: ViewOptions): Item {
+  const facts = findingFacts(mistake, advice, view.verbose || view.isDocument);
+  if (!advice) return { count: sessionsText(mistake), heading: headingOf(mistake), facts };
+  const error = view.verbose || view.isDocument ? [{ label: "error", text: headingOf(mistake), isQuoted: true }] : [];
+  return { heading: advice.advice, aside: sessionsText(mistake), facts: [...error, ...facts] };
 }

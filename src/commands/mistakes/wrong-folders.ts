@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/groups.js";
 import { projectPathOf } from "../../diagnose/advice/about-file.js";
-import { groupFailures } from "../../diagnose/advice/evidence.js";
+import { type FailureGroup, groupFailures, sessionsIn } from "../../diagnose/advice/evidence.js";
 import { SUCCESS_KEY } from "../../diagnose/advice/what-worked.js";
 import type { FailedCall } from "../../diagnose/failed-call.js";
 import { missingPath } from "../../diagnose/rules/missing-path.js";
@@ -50,7 +50,15 @@ function wrongFoldersIn(failures: FailedCall[], successes: SuccessCounts): Set<s
     const [project = "", folder = ""] = key.split("\0");
     return successes.sessionsThatWorked(SUCCESS_KEY.path(folder), project, -Infinity) > 0;
   };
-  return new Set(suspects.map(({ value }) => value).filter((key) => !hasWorked(key)));
+  // One retry in another folder shows only that one file is elsewhere.
+  const isShownWrong = ({ value, failures: some }: FailureGroup): boolean =>
+    sessionsIn(some) >= 2 || some.some(({ project, subject }) => value === `${project}\0${subject}`);
+  return new Set(
+    suspects
+      .filter(isShownWrong)
+      .map(({ value }) => value)
+      .filter((key) => !hasWorked(key)),
+  );
 }
 
 /** For `kit/roles/qa.md` and `_kit/roles/qa.md`, returns `kit` and `_kit`. */

@@ -5,10 +5,12 @@ import { UserError } from "../../core/user-error.js";
 import { whyEmpty } from "../../report/notes.js";
 import type { LogInput } from "../../scan/input.js";
 import { shellQuote } from "../../text/words.js";
-import { type CommandContext, printResult, withInput } from "../shared/context.js";
+import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
+import { printResult } from "../shared/print.js";
 import { readSchemaFile } from "../shared/schema-file.js";
 import { replayCsv } from "./csv.js";
+import { replayGateLines } from "./gate-text.js";
 import { replayLogs } from "./run.js";
 import { checkedIn } from "./types.js";
 import { replayPage } from "./view.js";
@@ -21,7 +23,9 @@ export async function replay(context: CommandContext, paths: string[]): Promise<
   await printResult(context, found, ({ forecast, report }) => ({
     json: forecast,
     csv: () => replayCsv(forecast.tools.slice(0, options.top)),
-    page: replayPage(forecast, report, options),
+    page: () => replayPage(forecast, report, viewOptions(context, paths)),
+    warnings: forecast.warnings,
+    verdict: replayGateLines(forecast, report),
   }));
   const { forecast, report } = found;
   const hasData = report.totals.firstTries > 0;

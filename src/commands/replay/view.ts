@@ -1,133 +1,128 @@
-// Lays out a forecast as a page.
-
 import { sum } from "../../core/counts.js";
-import type { Options } from "../../core/options/table.js";
-import { fraction, percent } from "../../render/figures.js";
-import type { Block, Cell, Page, PageRow, Tone } from "../../render/page.js";
-import { leftOutNote } from "../../report/notes.js";
+import { percent } from "../../render/figures.js";
+import { type Item, type List, type Page, paragraph } from "../../render/page.js";
+import { leftOutSentences, methodParagraph } from "../../report/summary-text.js";
 import type { Report } from "../../report/types.js";
-import { formatCount, joinWords, listSome, plural } from "../../text/words.js";
-import { replayGateLines } from "./gate-text.js";
+import { code, formatCount, joinWords, listSome, plural } from "../../text/words.js";
+import type { ViewOptions } from "../shared/context.js";
 import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
+
+// Lays out a forecast as a page, with a few lines for each tool that the schemas would affect.
 
 const CAUSES_SHOWN = 5;
 const VALUES_SHOWN = 3;
 const NAMES_SHOWN = 20;
-const UNCHANGED_SHOWN = 5;
 
-export function replayPage(forecast: Forecast, report: Report, { top, schema }: Pick<Options, "top" | "schema">): Page {
+export function replayPage(forecast: Forecast, report: Report, view: ViewOptions): Page {
   const { tools } = forecast;
-  const { listed, folded } = inOrder(tools, schema !== undefined);
-  const shown = listed.slice(0, top);
-  const total = (count: (tool: ToolForecast) => number): number => sum(tools.map(count));
-  const unchecked = total((tool) => tool.unchecked);
-  const figures = ["now", "predicted", "fixed", "broken", ...(unchecked > 0 ? ["unchecked"] : [])];
-  const checked = `${plural(checkedIn(tools), "first try", "first tries")} checked against ${schema ?? "the log's own schemas"}`;
+  const hasNewSchemas = view.schema !== undefined;
+  const affected = tools.filter((tool) => urgency(tool) > 0).sort((a, b) => urgency(b) - urgency(a));
+  const shown = affected.slice(0, view.top);
+  const unchecked = sum(tools.map((tool) => tool.unchecked));
+  const unaffected = tools
+    .filter((tool) => urgency(tool) === 0 && tool.unchecked < tool.firstTries)
+    .map(({ tool }) => tool);
   return {
     title: "First-try success, replayed",
-    columns: [{ title: "tool", kind: "name" }, ...figures.map((title) => ({ title, kind: "figure" }) as const)],
-    noteTitle: "",
-    sections: [{ rows: shown.map((tool) => pageRow(tool, unchecked > 0)) }],
-    blocks: [...shown.flatMap(toolBlock), ...listBlock(forecast)],
-    footnotes: [
-      `${checked}: ${formatCount(total((tool) => tool.fixed))} fixed, ${formatCount(total((tool) => tool.broken))} broken.`,
-      ...(unchecked > 0
-        ? [
-            "Unchecked: the log lacks the arguments, holds them cut short or had no schema yet, or the check took too long.",
-          ]
-        : []),
-      ...(shown.length < listed.length ? [`${plural(listed.length - shown.length, "more tool")} not shown.`] : []),
-      ...(folded > 0 ? [`${plural(folded, "more tool does", "more tools do")} not change; --json lists them.`] : []),
-      ...(schema === undefined
-        ? ["To forecast a change, add --schema FILE."]
-        : [
-            "This is an estimate: a fixed call may still fail in the tool, and a model that sees the new schema may call otherwise.",
-          ]),
-      ...leftOutNote(report),
+    parts: [
+      paragraph([
+        headline(tools, view.schema),
+        unchecked > 0 &&
+          `${formatCount(unchecked)} more could not be checked, as when the log lacks the arguments or cut them short.`,
+        ...leftOutSentences(report, ["retries"]),
+      ]),
+      ...shown.map(
+        (tool): List => ({
+          kind: "list",
+          style: "compact",
+          title: toolHeading(tool, hasNewSchemas),
+          items: toolItems(tool, hasNewSchemas),
+        }),
+      ),
+      paragraph([
+        shown.length < affected.length && `--top hides ${plural(affected.length - shown.length, "more tool")}.`,
+        unaffected.length > 0 &&
+          `${hasNewSchemas ? "Nothing changes for" : "No checked call breaks the schema of"} ${listSome(unaffected, 8)}.`,
+        ...otherTools(forecast),
+      ]),
+      paragraph([
+        hasNewSchemas &&
+          "This is an estimate. A call that fits may still fail inside the tool, and a model that sees the new schema may call it differently.",
+      ]),
+      methodParagraph(report, view),
     ],
-    alerts: forecast.warnings,
-    verdict: replayGateLines(forecast, report),
+    next: [
+      hasNewSchemas
+        ? { label: "After the change, check it", command: "first-try compare OLD_LOG NEW_LOG" }
+        : { label: "To try a change", command: view.commandLine(["replay"], ["--schema", "NEW_TOOLS.json"]) },
+    ],
   };
 }
 
-/**
- * Lists the tools that break first, then those that gain, then those with something else to report. Only a few
- * unchanged tools are listed.
- */
-function inOrder(tools: ToolForecast[], isChange: boolean): { listed: ToolForecast[]; folded: number } {
-  const tests = [
-    breaks,
-    ({ fixed }: ToolForecast) => fixed > 0,
-    ({ rejected, undeclared, unchecked }: ToolForecast) => rejected.length + undeclared.length + unchecked > 0,
-    () => true,
-  ];
-  const rank = (tool: ToolForecast): number => tests.findIndex((test) => test(tool));
-  const ordered = tools.toSorted((a, b) => rank(a) - rank(b));
-  const changed = tools.filter((tool) => rank(tool) < (isChange ? 2 : 3)).length;
-  const listed =
-    tools.length > changed + UNCHANGED_SHOWN ? ordered.slice(0, Math.max(changed, UNCHANGED_SHOWN)) : ordered;
-  return { listed, folded: tools.length - listed.length };
+function headline(tools: ToolForecast[], schema: string | undefined): string {
+  const checked = `Checked ${plural(checkedIn(tools), "first try", "first tries")} against`;
+  if (schema === undefined) return `${checked} the log's own schemas.`;
+  const total = (key: "fixed" | "broken"): string =>
+    formatCount(sum(tools.map((tool) => tool[key]))).replace(/^0$/, "none");
+  return `${checked} ${schema}: ${total("fixed")} would be fixed, and ${total("broken")} broken.`;
 }
 
-function pageRow(
-  { tool, firstTries, successes, predicted, fixed, broken, unchecked }: ToolForecast,
-  showsUnchecked: boolean,
-): PageRow {
-  const share = (count: number): string =>
-    `${fraction({ successes: count, firstTries })} ${(firstTries > 0 ? percent(count / firstTries) : "-").padStart("100.0%".length)}`;
-  const counted = (count: number, tone: Tone): Cell => ({ text: formatCount(count), tone: count > 0 ? tone : "dim" });
-  return {
-    cells: [
-      { text: tool },
-      { text: share(successes) },
-      { text: share(predicted), tone: predicted === successes ? undefined : predicted > successes ? "good" : "bad" },
-      counted(fixed, "good"),
-      counted(broken, "bad"),
-      ...(showsUnchecked ? [counted(unchecked, "warn")] : []),
-    ],
-    notes: [],
-  };
+/** The tools that break come first, then those that gain, then those with something else to report. */
+function urgency(tool: ToolForecast): number {
+  if (breaks(tool)) return 3;
+  return tool.fixed > 0 ? 2 : Number(tool.rejected.length + tool.undeclared.length > 0);
 }
 
-function toolBlock({ tool, rejected, undeclared, dropped }: ToolForecast): Block[] {
-  const more = rejected.length - CAUSES_SHOWN;
-  const counted = ({ key, count }: { key: string; count: number }): string => `${key} (${formatCount(count)})`;
-  const keys = undeclared.filter(({ key }) => !dropped.some((one) => one.key === key)).map(counted);
-  const facts = [
-    ...(dropped.length > 0
-      ? [
-          {
-            label: "drops",
-            lines: [
-              `${listSome(dropped.map(counted), NAMES_SHOWN)}: sent in calls that worked, and no longer in the schema`,
-            ],
-          },
-        ]
+function toolHeading({ tool, firstTries, successes, predicted }: ToolForecast, hasNewSchemas: boolean): string {
+  if (firstTries === 0) return `${tool} has only retries.`;
+  const now = percent(successes / firstTries);
+  if (predicted === successes)
+    return `${tool} ${hasNewSchemas ? "would stay" : "is"} at ${now} (${successes}/${firstTries}).`;
+  return `${tool} could go from ${now} to ${percent(predicted / firstTries)} (${successes}/${firstTries} to ${predicted}/${firstTries}).`;
+}
+
+function toolItems(
+  { fixed, broken, brokenRetries, rejected, undeclared, dropped }: ToolForecast,
+  hasNewSchemas: boolean,
+): Item[] {
+  const line = (count: number, one: string, many: string): Item => ({
+    count: formatCount(count),
+    heading: count === 1 ? one : many,
+  });
+  const keyLine = (count: number, key: string, fate: string): Item =>
+    line(count, `call that worked sent ${code(key)}, ${fate}`, `calls that worked sent ${code(key)}, ${fate}`);
+  const worstFirst = rejected.toSorted((a, b) => Number(b.broken > 0) - Number(a.broken > 0));
+  const ignored = undeclared.filter(({ key }) => !dropped.some((one) => one.key === key));
+  // If one reason covers all the broken calls, its own line says so.
+  const hasOneReason = worstFirst[0]?.count === broken && worstFirst[0].broken === broken;
+  return [
+    ...(fixed > 0
+      ? [line(fixed, "call that was rejected fits the new schema.", "calls that were rejected fit the new schema.")]
       : []),
-    ...rejected
-      .toSorted((a, b) => Number(b.broken > 0) - Number(a.broken > 0))
+    ...(fixed + broken > 0 && !hasOneReason
+      ? [line(broken, "call that worked would be rejected.", "calls that worked would be rejected.")]
+      : []),
+    ...(brokenRetries > 0
+      ? [line(brokenRetries, "retry that worked would be rejected.", "retries that worked would be rejected.")]
+      : []),
+    ...dropped.slice(0, NAMES_SHOWN).map(({ key, count }) => keyLine(count, key, "which is no longer in the schema.")),
+    ...worstFirst.slice(0, CAUSES_SHOWN).map((rejection) => rejectionItem(rejection, hasNewSchemas)),
+    ...(rejected.length > CAUSES_SHOWN
+      ? [line(rejected.length - CAUSES_SHOWN, "more reason is in --json.", "more reasons are in --json.")]
+      : []),
+    ...ignored
       .slice(0, CAUSES_SHOWN)
-      .map((one) => ({ label: one.broken > 0 ? "breaks" : "rejects", lines: rejectionLines(one) })),
-    ...(more > 0 ? [{ label: "rejects", lines: [`${plural(more, "more cause")}, which --json lists`] }] : []),
-    ...(keys.length > 0
-      ? [
-          {
-            label: "undeclared",
-            lines: [`${listSome(keys, NAMES_SHOWN)}: sent in calls that succeeded, and probably dropped`],
-          },
-        ]
-      : []),
+      .map(({ key, count }) => keyLine(count, key, "which the schema lacks. It was probably dropped.")),
   ];
-  return facts.length > 0 ? [{ heading: tool, aside: "", facts, examples: [] }] : [];
 }
 
-function rejectionLines({ pattern, count, broken, wouldFix, values, instead }: Rejection): string[] {
+function rejectionItem({ pattern, count, broken, wouldFix, values, instead }: Rejection, hasNewSchemas: boolean): Item {
   const sent = [
     ...values.map((one) => ({ ...one, text: JSON.stringify(one.value) })),
     ...instead.map((one) => ({ ...one, text: one.key })),
   ].slice(0, VALUES_SHOWN);
   const others = sum(sent.map((one) => one.count)) < count && instead.length === 0 ? " and others" : "";
-  const listed = sent.map(({ text, count }) => `${text} (${formatCount(count)})`).join(", ");
+  const listed = sent.map((one) => `${one.text} (${formatCount(one.count)}×)`).join(", ");
   // We suggest accepting something by name only if it is a choice or a key.
   const named =
     instead.length > 0 || pattern.includes(": expected one of ") ? sent.filter((one) => one.wouldFix > 0) : [];
@@ -137,26 +132,28 @@ function rejectionLines({ pattern, count, broken, wouldFix, values, instead }: R
       named.map(({ text }) => text),
       "and",
     ) || "such calls";
-  const worked = broken === count ? " that worked" : `, of which ${formatCount(broken)} worked`;
-  return [
-    `${pattern}  (${plural(count, "call")}${broken > 0 ? worked : ""})`,
-    ...(listed ? [`sent ${listed}${instead.length > 0 ? " instead" : others}`] : []),
-    ...(gain > 0 ? [`→ also accepting ${what} would fix ${formatCount(gain)} more`] : []),
-  ];
+  const worked = broken === count ? " that worked" : broken > 0 ? `, of which ${formatCount(broken)} worked,` : "";
+  const fate = hasNewSchemas ? `would ${broken > 0 ? "" : "still "}be rejected` : "did not fit";
+  return {
+    count: formatCount(count),
+    heading: `${count === 1 ? "call" : "calls"}${worked} ${fate}: ${pattern}`,
+    facts: listed
+      ? [{ label: "sent", text: `${listed}${instead.length > 0 ? " instead" : others}`, isQuoted: true }]
+      : [],
+    advice: gain > 0 ? [`Accepting ${what} too would fix ${formatCount(gain)} more.`] : [],
+  };
 }
 
-function listBlock({ neverCalled, notInSchema }: Forecast): Block[] {
+function otherTools({ neverCalled, notInSchema }: Forecast): (string | false)[] {
   const absent = (invented: boolean): string[] =>
     notInSchema
       .filter((one) => one.invented === invented)
       .map(({ tool, calls }) => `${tool} (${plural(calls, "call")})`);
-  const lists: [string, string[]][] = [
-    ["never called", neverCalled],
-    ["not in schema", absent(false)],
-    ["invented", absent(true)],
+  const sentence = (start: string, names: string[]): string | false =>
+    names.length > 0 && `${start} ${listSome(names, NAMES_SHOWN)}.`;
+  return [
+    sentence("The model never called", neverCalled),
+    sentence("The schemas lack", absent(false)),
+    sentence("The model made up", absent(true)),
   ];
-  const facts = lists
-    .filter(([, names]) => names.length > 0)
-    .map(([label, names]) => ({ label, lines: [listSome(names, NAMES_SHOWN)] }));
-  return facts.length > 0 ? [{ heading: "Other tools", aside: "", facts, examples: [] }] : [];
 }

@@ -1,14 +1,14 @@
-// What each command is given, and the two steps that they all share: getting their input and printing their result.
+// What each command is given, and how it gets its input.
 
 import { fstatSync } from "node:fs";
 import type { Options, OutputFormat } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import type { FileId } from "../../read/input/each-once.js";
 import { STDIN } from "../../read/input/paths.js";
-import { RENDERERS, type Views } from "../../render/renderers.js";
 import type { LogInput } from "../../scan/input.js";
-import { type Host, type Stream, usesColour } from "./host.js";
-import { withoutSecrets } from "./mask-result.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { shellQuote } from "../../text/words.js";
+import type { Host, Stream } from "./host.js";
 import type { Output } from "./output.js";
 import { withProgress } from "./progress.js";
 
@@ -20,11 +20,15 @@ export interface CommandContext {
   output: Output;
   options: Options;
   format: OutputFormat;
+  /** The flags that a suggested command must repeat in order to count the same calls. */
+  carriedFlags: string[];
+  /** Tips about this run, to print after its result. */
+  hints: string[];
 }
 
 /** Runs `work` on the paths, or on stdin if there are none. */
 export async function withInput<Result>(
-  { host, options, output }: CommandContext,
+  { host, options, hints }: CommandContext,
   paths: string[],
   work: (input: LogInput) => Promise<Result>,
 ): Promise<Result> {
@@ -43,7 +47,7 @@ export async function withInput<Result>(
     }),
   );
   if (host.stderr.isTTY && wouldCacheHelp && !options.cache && Date.now() - started > SLOW_MS)
-    await output.warn(["with --cache, the next run reads only the files that have changed."]);
+    hints.push("with --cache, the next run reads only the files that have changed.");
   return result;
 }
 
@@ -52,19 +56,22 @@ function fileBehind({ fd }: Stream): FileId | undefined {
   return stats?.isFile() ? stats : undefined;
 }
 
-/**
- * Every result leaves through this function. It masks secrets, prints the result in the chosen format, and then writes
- * the warnings to stderr, so that they are the last thing on the screen.
- */
-export async function printResult<Result>(
-  context: CommandContext,
-  result: Result,
-  viewsOf: (masked: Result) => Views,
-): Promise<void> {
-  const { host, output, format, options } = context;
-  const { stdout, env } = host;
-  const views = viewsOf(withoutSecrets(result, options.examples === 0));
-  const screen = { columns: stdout.isTTY ? stdout.columns || 80 : undefined, colour: usesColour(stdout, env) };
-  await output.print(await RENDERERS[format](views, screen));
-  await output.warnUnmasked([...views.page.alerts, ...(views.page.verdict ?? [])]);
+/** What a view needs to know besides its result. */
+export interface ViewOptions extends Options {
+  /** The output is a Markdown or HTML page, which has room for more than a terminal. */
+  isDocument: boolean;
+  /** Builds a command to suggest, for the same logs. `words` come before the logs, and `flags` after them. */
+  commandLine(words: string[], flags?: string[]): string;
+}
+
+export function viewOptions({ options, format, carriedFlags }: CommandContext, paths: string[]): ViewOptions {
+  const cannotRepeat = paths.length > 3 || paths.includes(STDIN) || (paths.length === 0 && !options.local);
+  // A path that starts with a dash would be read as an option.
+  const logs = cannotRepeat ? ["LOG"] : paths.map((path) => (path.startsWith("-") ? `./${path}` : path));
+  return {
+    ...options,
+    isDocument: format === "markdown" || format === "html",
+    commandLine: (words, flags = []) =>
+      ["first-try", ...words, ...logs, ...carriedFlags.map(maskSecrets), ...flags].map(shellQuote).join(" "),
+  };
 }

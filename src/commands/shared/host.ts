@@ -23,3 +23,8 @@ export function usesColour(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Node
   if (FORCE_COLOR) return FORCE_COLOR !== "0" && FORCE_COLOR !== "false";
   return stream.isTTY === true && TERM !== "dumb";
 }
+
+/** The width of a terminal. A pipe or a file has no limit. */
+export function columnsOf({ isTTY, columns }: Stream): number {
+  return isTTY ? columns || 80 : Infinity;
+}

@@ -3,7 +3,7 @@
 import { UserError } from "../../core/user-error.js";
 import { printable, withoutCiCommands } from "../../render/escape.js";
 import { maskAddresses, maskSecrets } from "../../text/secrets.js";
-import type { Host, Stream } from "./host.js";
+import { columnsOf, type Host, type Stream } from "./host.js";
 
 /**
  * The error codes that mean that nobody is reading any more: on a pipe, on a socket, on Windows, and on any later
@@ -39,8 +39,14 @@ export class Output {
 
   /** For messages that were made from a masked result. Masking them again could hide a tool's name. */
   async warnUnmasked(lines: string[]): Promise<void> {
-    const text = lines.map((line) => `${NEEDS_NO_PREFIX.test(line) ? "" : "first-try: "}${printable(line)}\n`).join("");
-    if (text) await write(this.host.stderr, text);
+    if (lines.length === 0) return;
+    const width = columnsOf(this.host.stderr);
+    const wrapMessage =
+      width < Infinity ? (await import("../../render/wrap.js")).wrapMessage : (line: string) => [printable(line)];
+    const wrapped = lines.flatMap((line) =>
+      wrapMessage(NEEDS_NO_PREFIX.test(line) ? line : `first-try: ${line}`, width),
+    );
+    await write(this.host.stderr, `${wrapped.join("\n")}\n`);
   }
 }
 

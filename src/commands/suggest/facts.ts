@@ -5,6 +5,7 @@ import type { Options } from "../../core/options/table.js";
 import { describeIssues } from "../../diagnose/causes/issues.js";
 import { withoutRepeatedValues } from "../../diagnose/causes/repeated-values.js";
 import { outlineOf } from "../../fixes/argument-diff.js";
+import { countPlaceholderValues, type PlaceholderValues, withCommonValues } from "../../report/common-values.js";
 import { secretsInArguments } from "../../text/argument-secrets.js";
 import { isSecretName } from "../../text/credentials.js";
 import { limitDepth, parseJson } from "../../text/json.js";
@@ -41,7 +42,13 @@ export function failureFacts(
 export function commonestCause(failures: ToolFailure[], issue?: Issue): string {
   const [commonest] = groupBy(failures, ({ diagnosis }) => diagnosis.cause?.pattern);
   const pattern = issue ? describeIssues([issue]) : (commonest?.key ?? "no error message");
-  return withoutRepeatedValues(pattern, new Set(failures.flatMap(({ diagnosis }) => diagnosis.repeatedValues ?? [])));
+  // The repeated values are known only under `--examples 0`, which must hide them.
+  if (failures.some(({ diagnosis }) => diagnosis.repeatedValues)) {
+    return withoutRepeatedValues(pattern, new Set(failures.flatMap(({ diagnosis }) => diagnosis.repeatedValues ?? [])));
+  }
+  const values: PlaceholderValues = [];
+  for (const { diagnosis } of failures) countPlaceholderValues(values, pattern, diagnosis.message);
+  return withCommonValues(pattern, values, failures.length)?.pattern ?? pattern;
 }
 
 /**

@@ -1,47 +1,129 @@
-import type { OnCall } from "../../core/classifier.js";
-import type { Options } from "../../core/options/table.js";
-import { toReport } from "../../report/report.js";
-import { addToTally, emptyTally } from "../../report/tally.js";
-import type { Report } from "../../report/types.js";
-import type { LogInput } from "../../scan/input.js";
-import { forEachCall } from "../../scan/scan.js";
-import { isLargeNative } from "../../scan/threads/split-file.js";
-import { MistakesCollector } from "../mistakes/collect.js";
-import { listMistakes } from "../mistakes/result.js";
+import type { Counts } from "../../core/counts.js";
+import { agentsOf } from "../../read/formats/index.js";
+import { fraction, percent, withEllipses } from "../../render/figures.js";
+import { type Item, type NextStep, type Part, pairFacts, paragraph } from "../../render/page.js";
+import { failedCalls } from "../../report/tool-totals.js";
+import type { Report, ToolRow } from "../../report/types.js";
+import { formatCount, plural } from "../../text/words.js";
 import type { Mistake } from "../mistakes/types.js";
+import { headingOf, sessionsText, worthListing } from "../mistakes/view.js";
+import type { ViewOptions } from "../shared/context.js";
+import type { Suggestion, SuggestionList } from "../suggest/types.js";
+import { suggestionLists } from "../suggest/view.js";
+import type { TableResult } from "./what-to-fix.js";
 
-// In a terminal, the table ends with the mistakes to fix first. This finds them in the same pass that counts the
-// calls.
+// Says what to fix first. We advise only what the reader can change: a tool's owner gets a suggestion, and a coding
+// agent's user gets rules.
 
-/**
- * Following failures to their fixes is many times slower than counting, so we give up on a native log with more calls
- * than this.
- */
-const MAX_NATIVE_CALLS = 100_000;
+const RULES_SHOWN = 3;
+const IGNORED_SHOWN = 2;
 
-export interface ReportWithMistakes {
-  report: Report;
-  /** This is null if the log is too large to look for them. */
-  mistakes: Mistake[] | null;
-  /** The tools whose rejected arguments are in the log, so that `replay` could check them. */
-  replayable: string[];
+export function fixFirst(
+  { report, suggestionList, mistakeList }: TableResult,
+  view: ViewOptions,
+): { parts: Part[]; next: NextStep[] } {
+  const isAgentLog = agentsOf(report.sources.map(({ format }) => format)).length > 0;
+  // The owner of a tool can change the tool, which is better than a rule that tells the model to obey it.
+  const findings = worthListing(mistakeList?.mistakes ?? []).filter(
+    ({ programs }) => isAgentLog || programs.length > 0,
+  );
+  const suggestions = suggestionList?.suggestions ?? [];
+  const forOwner = suggestionList && bestSuggestion(suggestionList, view);
+  const plainCause = forOwner || isAgentLog ? undefined : dominantCause(report);
+
+  const commands = [
+    ...(suggestions.length > 0 || (plainCause && !suggestionList) ? [["suggest"]] : []),
+    ...(findings.length > 0 ? [["mistakes"]] : []),
+  ];
+  // A name that starts with a dash would be read as an option.
+  const [worst] = report.tools
+    .filter(({ tool, causes }) => causes.length > 0 && !tool.startsWith("-"))
+    .sort((a, b) => Number(b === plainCause?.row) - Number(a === plainCause?.row) || failedCalls(b) - failedCalls(a));
+  if (commands.length === 0 && worst) commands.push(["explain", worst.tool]);
+
+  return {
+    parts: [
+      paragraph(
+        suggestions
+          .filter(({ form }) => form === "ignored")
+          .slice(0, IGNORED_SHOWN)
+          .map(ignoredSentence),
+      ),
+      ...(forOwner ?? plainCause?.parts ?? []),
+      topRules(findings),
+      ...(view.isDocument && suggestionList ? suggestionLists(suggestionList, view) : []),
+    ],
+    next: commands.map((words, index) => ({ label: index === 0 ? "Next" : "Or", command: view.commandLine(words) })),
+  };
 }
 
-export async function analyzeWithMistakes(input: LogInput, options: Options): Promise<ReportWithMistakes> {
-  const tally = emptyTally();
-  const collector = new MistakesCollector(options);
-  const replayable = new Set<string>();
-  let nativeCalls = 0;
-  const onCall: OnCall = (call, role) => {
-    addToTally(tally, call, role, options);
-    if (call.args !== undefined && call.result.outcome === "args") replayable.add(call.tool);
-    if (call.format === "native") nativeCalls++;
-    if (call.format !== "native" || nativeCalls <= MAX_NATIVE_CALLS) collector.add(call, role);
-  };
-  // Passing the tally lets threads count a large native file, whose calls then never reach the collector.
-  const summary = await forEachCall(input, options, onCall, { needs: collector.needs, tally });
+function ignoredSentence({ tool, argument, worked }: Suggestion): string {
+  return `${tool} looks better than it is. In ${plural(worked ?? 0, "call")} that worked, it probably ignored \`${argument}\`, which its schema lacks.`;
+}
 
-  const isTooLarge = nativeCalls > MAX_NATIVE_CALLS || summary.files.some(isLargeNative);
-  const mistakes = isTooLarge ? null : listMistakes(collector, options, []).mistakes;
-  return { report: toReport(tally, summary, options), mistakes, replayable: [...replayable] };
+function bestSuggestion({ suggestions, tools }: SuggestionList, { isDocument }: ViewOptions): Part[] | undefined {
+  const best = suggestions.find(({ saves }) => saves > 0);
+  const counts = tools.find(({ tool }) => tool === best?.tool);
+  if (!best || !counts) return undefined;
+  const { tool, saves, finding, text, pair } = best;
+  const { firstTries, successes, isPartial } = counts;
+  if (best.form === "tool") {
+    return [
+      {
+        kind: "list",
+        style: "compact",
+        title: `The model keeps calling ${tool}, which does not exist.`,
+        items: [{ heading: text }],
+      },
+    ];
+  }
+  const reach = { firstTries, successes: successes + saves };
+  const share = isPartial ? "In many of its failures" : `In ${ofItsFailures(saves, counts)}`;
+  const item: Item = {
+    heading: `${share}, ${finding}.`,
+    facts: pair ? pairFacts({ label: "sent", text: pair.sent }, undefined) : [],
+    advice: [
+      isPartial
+        ? text
+        : `${text} Then ${tool} could reach ${percent(reach.successes / firstTries)} (${fraction(reach)}).`,
+    ],
+  };
+  // A document goes on to list every suggestion, so it needs only the sentence.
+  if (isDocument) return [paragraph([`Fix ${tool} first.`, item.heading])];
+  return [{ kind: "list", style: "compact", title: `Fix ${tool} first.`, items: [item] }];
+}
+
+/** Without a suggestion, we can still point at a tool whose failures mostly have one cause. */
+function dominantCause({ tools }: Report): { row: ToolRow; parts: Part[] } | undefined {
+  const [row] = tools
+    .filter(({ verdict }) => verdict === "schema" || verdict === "one-cause")
+    .sort((a, b) => (b.finding?.count ?? 0) - (a.finding?.count ?? 0));
+  if (!row?.finding || row.group !== null) return undefined;
+  const share = ofItsFailures(row.finding.count, row).replace(/^all/, "All");
+  const title =
+    row.verdict === "schema"
+      ? `Fix ${row.tool} first. ${share} are the same mistake:`
+      : `Look at ${row.tool} first. ${share} have one cause:`;
+  return {
+    row,
+    parts: [{ kind: "list", style: "compact", title, items: [{ heading: withEllipses(row.finding.pattern) }] }],
+  };
+}
+
+function ofItsFailures(count: number, { firstTries, successes }: Counts): string {
+  const failures = firstTries - successes;
+  if (count < failures) return `${formatCount(count)} of its ${plural(failures, "failure")}`;
+  return count === 1 ? "its one failure" : `all ${formatCount(count)} of its failures`;
+}
+
+function topRules(findings: Mistake[]): Part {
+  const rules = findings.filter(({ advice }) => advice);
+  const shown = (rules.length > 0 ? rules : findings).slice(0, RULES_SHOWN);
+  const items = shown.map((one) => ({ count: sessionsText(one), heading: one.advice ?? headingOf(one) }));
+  const top = (rules.length || findings.length) > RULES_SHOWN ? ". The top three:" : ":";
+  const title =
+    rules.length > 0
+      ? `${plural(rules.length, "rule")} to put in AGENTS.md, which your agent reads${top}`
+      : `${plural(findings.length, "problem keeps", "problems keep")} coming back${top}`;
+  return { kind: "list", style: "compact", title, items };
 }

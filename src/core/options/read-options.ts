@@ -75,3 +75,8 @@ export function namedLabels({ by, where, split }: Options): string[] {
   const keys = [...where, ...(split ? [split] : [])].map((text) => keyAndValue(text)[0]);
   return by === undefined || isPeriod(by) ? keys : [by, ...keys];
 }
+
+/** What two collectors need, when they share one pass over the logs. */
+export function bothNeeds(a: FieldsNeeded, b: FieldsNeeded): FieldsNeeded {
+  return { ...a, ...b, labels: [...(a.labels ?? []), ...(b.labels ?? [])] };
+}

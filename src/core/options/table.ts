@@ -20,7 +20,7 @@ import {
   yesOrNo,
 } from "./values.js";
 
-export type CommandName = "table" | "explain" | "mistakes" | "replay" | "compare" | "export";
+export type CommandName = "table" | "explain" | "suggest" | "mistakes" | "replay" | "compare" | "export";
 
 const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
@@ -61,7 +61,7 @@ export interface OptionEntry {
   effect?: "defines" | "selects";
 }
 
-const REPORTS: CommandName[] = ["table", "explain", "mistakes", "replay", "compare"];
+const REPORTS: CommandName[] = ["table", "explain", "suggest", "mistakes", "replay", "compare"];
 const GATED: CommandName[] = ["table", "explain"];
 
 /** A report's `rule` lists the options in this order, and so does each group of `--help`. */
@@ -77,7 +77,7 @@ export const OPTIONS = {
   },
   lenient: {
     group: "Counting",
-    help: "a command that ran and exited non-zero is a success",
+    help: "count a command that ran as a success, whatever its exit code",
     read: yesOrNo,
     hiddenIn: ["export", "mistakes"],
     carried: true,
@@ -89,7 +89,7 @@ export const OPTIONS = {
     takes: "n",
     help: "first tries needed to be ranked (default: 10)",
     read: withDefault(10, wholeNumber(0)),
-    hiddenIn: ["export", "mistakes", "replay"],
+    hiddenIn: ["export", "suggest", "mistakes", "replay"],
     carried: true,
     saved: "always",
   },
@@ -160,9 +160,9 @@ export const OPTIONS = {
   schema: {
     group: "Input",
     takes: "file",
-    help: "the new schemas: an MCP tools/list result, or an OpenAI or Anthropic tools list",
+    help: "your tools' schemas: an MCP tools/list result, or an OpenAI or Anthropic tools list",
     read: optional(someName),
-    only: ["replay"],
+    only: ["suggest", "replay"],
     notInLibrary: true,
   },
   local: {
@@ -181,7 +181,7 @@ export const OPTIONS = {
   from: {
     group: "Input",
     takes: "format",
-    help: "override recognition: {formats}",
+    help: "read the logs as this format: {formats}",
     read: optional(someName),
     carried: true,
     saved: "ifGiven",
@@ -189,7 +189,7 @@ export const OPTIONS = {
   map: {
     group: "Input",
     takes: "field=path",
-    help: "where your log keeps a native key, as in tool=data.name or ok=status==success",
+    help: "say where your own log keeps a key, as in tool=data.name or ok=status==success",
     read: listOf(keyed(/.+/, "tool=data.name")),
     repeatable: true,
     carried: true,
@@ -198,7 +198,7 @@ export const OPTIONS = {
   errorPattern: {
     group: "Input",
     takes: "regex",
-    help: "a result that matches is a failure",
+    help: "count a result that matches as a failure",
     read: listOf(regularExpression),
     repeatable: true,
     carried: true,
@@ -209,7 +209,7 @@ export const OPTIONS = {
   okPattern: {
     group: "Input",
     takes: "regex",
-    help: "a result that matches is a success, although it reads like an error",
+    help: "count a result that matches as a success, although it reads like an error",
     read: listOf(regularExpression),
     repeatable: true,
     carried: true,
@@ -251,10 +251,18 @@ export const OPTIONS = {
     notInLibrary: true,
   },
   json: { group: "Output", help: "short for --format json", read: yesOrNo, only: REPORTS, notInLibrary: true },
+  verbose: { group: "Output", help: "also show the details and the method", read: yesOrNo, notInLibrary: true },
+  advice: {
+    group: "Output",
+    help: "print only the rules, ready to append to AGENTS.md",
+    read: yesOrNo,
+    only: ["mistakes"],
+    notInLibrary: true,
+  },
   sort: {
     group: "Output",
     takes: "key",
-    help: "calls (default), rate (worst first), failures, name",
+    help: "order the tools by calls, rate (worst first), failures or name",
     read: optional(oneOf(SORTS)),
     only: GATED,
     hiddenIn: ["explain"],
@@ -269,7 +277,7 @@ export const OPTIONS = {
   examples: {
     group: "Output",
     takes: "n",
-    help: "examples kept of each (default: 3); with 0, no raw message or argument is written",
+    help: "examples to keep of each failure (default: 3); with 0, no message or argument is shown",
     read: withDefault(3, wholeNumber(0)),
     only: REPORTS,
     hiddenIn: ["compare"],

@@ -1,7 +1,7 @@
 // The shell or a launcher could not find a program, as in `bash: python: command not found`.
 
 import type { Step } from "../../core/diagnosis.js";
-import { agreedByRetries, ifMostlyFails, recurringGroup, sentence } from "../advice/evidence.js";
+import { agreedByRetries, ifStillAbsent, recurringGroup, sentence } from "../advice/evidence.js";
 import { adviseLauncher } from "../advice/sentences.js";
 import { programsOnPath, SUCCESS_KEY } from "../advice/what-worked.js";
 import { inStep, linePattern, type Rule } from "../rule.js";
@@ -76,7 +76,7 @@ export const missingProgram: Rule = {
       (spelling
         ? sentence`There is no ${name} on the PATH; it is ${spelling}.`
         : sentence`There is no ${name} on the PATH.`);
-    return ifMostlyFails({ ...evidence, failures }, SUCCESS_KEY.program(name), advice);
+    return ifStillAbsent({ ...evidence, failures }, SUCCESS_KEY.program(name), advice);
   },
 };
 

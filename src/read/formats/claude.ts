@@ -266,6 +266,7 @@ export function isClaudeTool(tool: string): boolean {
 
 export const claude: LogFormat = {
   name: "claude",
+  agentName: "Claude Code",
   shells: { Bash: "posix", PowerShell: "powershell" },
   isBuiltIn: isClaudeTool,
   logFolders(home, env) {

@@ -139,6 +139,7 @@ class EventReader implements FormatReader {
 
 export const copilot: LogFormat = {
   name: "copilot",
+  agentName: "Copilot CLI",
   shells: { bash: "posix", powershell: "powershell" },
   // Older versions do not name the server, but always call an MCP tool `SERVER-tool`.
   isBuiltIn: (tool, server) => server === undefined && !tool.includes("-"),

@@ -169,6 +169,7 @@ function open(log: CallBuilder): FormatReader {
 
 export const gemini: LogFormat = {
   name: "gemini",
+  agentName: "Gemini CLI",
   shells: { run_shell_command: "host" },
   isBuiltIn: (tool) => BUILT_IN_TOOLS.has(tool),
   // In the macOS sandbox, Gemini CLI cannot write to the home folder itself, and uses `.cache`.

@@ -68,3 +68,10 @@ export function isBuiltInCall({ isBuiltIn, tool, labels }: Call): boolean {
   if (isBuiltIn !== undefined || labels?.agent === undefined) return isBuiltIn ?? false;
   return FORMATS.find(({ name }) => name === labels.agent)?.isBuiltIn?.(tool, labels.server) ?? false;
 }
+
+export const AGENT_NAMES = FORMATS.flatMap(({ agentName }) => agentName ?? []);
+
+/** The coding agents that write these formats. */
+export function agentsOf(formats: string[]): string[] {
+  return FORMATS.flatMap(({ name, agentName }) => (agentName && formats.includes(name) ? agentName : []));
+}

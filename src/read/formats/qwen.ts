@@ -122,6 +122,7 @@ class ChatReader implements FormatReader {
 
 export const qwen: LogFormat = {
   name: "qwen",
+  agentName: "Qwen Code",
   shells: { run_shell_command: "host" },
   isBuiltIn: isClaudeTool,
   logFolders: (home, env) =>

@@ -1,7 +1,7 @@
 // Turns the paths that the user gave into the list of files to read.
 
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UserError } from "../../core/user-error.js";
 import { regex } from "../../text/regex.js";
 import { alphabetical } from "../../text/words.js";
@@ -131,10 +131,7 @@ export function toReadError(given: string, error: unknown): unknown {
     );
   }
   if (code === "ENOENT" || code === "ENOTDIR") {
-    // A bare word that is not a file may be a misspelt command.
-    const isBareWord = !/[.*]/.test(path) && !path.includes(sep);
-    const hint = isBareWord ? " The commands are explain, mistakes, replay, compare, export and record." : "";
-    return new UserError(`${path}: no such file or folder.`, `Check the path, or give - to read stdin.${hint}`);
+    return new UserError(`${path}: no such file or folder.`, "Check the path, or give - to read stdin.");
   }
   if (code === "EACCES" || code === "EPERM") {
     return new UserError(`${path}: permission denied.`, "Make it readable, or name only the files that are.");

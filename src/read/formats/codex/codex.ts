@@ -15,6 +15,7 @@ const isStreamed = (record: unknown): boolean =>
 
 export const codex: LogFormat = {
   name: "codex",
+  agentName: "Codex",
   shells: { shell: "host", shell_command: "host", exec_command: "host" },
   isBuiltIn: isCodexTool,
   logFolders: (home, env) =>

@@ -45,6 +45,7 @@ const isRunLine = (record: unknown): boolean => nameAt(record, "part", "sessionI
 
 export const opencode: LogFormat = {
   name: "opencode",
+  agentName: "OpenCode",
   shells: { bash: "posix", shell: "host" },
   isBuiltIn: (tool) => BUILT_IN_TOOLS.has(tool),
   logFolders(home, env) {
