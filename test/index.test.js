@@ -9,8 +9,8 @@ import { counts, json, tries } from "./support.js";
 const { analyze, compare, gate, mistakes, replay } = library;
 const [BEFORE, AFTER] = ["fixtures/before.jsonl", "fixtures/after.jsonl"];
 
-test("it exports five functions and nothing else", () => {
-  expect(Object.keys(library).sort()).toEqual(["analyze", "compare", "gate", "mistakes", "replay"]);
+test("it exports six functions and nothing else", () => {
+  expect(Object.keys(library).sort()).toEqual(["analyze", "compare", "gate", "mistakes", "replay", "suggest"]);
 });
 
 test("each returns what the command prints", async () => {

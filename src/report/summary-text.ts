@@ -14,7 +14,7 @@ const LEFT_OUT: Record<Exclusion, [one: string, many: string]> = {
   denied: ["refused call", "refused calls"],
   cancelled: ["cancelled call", "cancelled calls"],
   noResult: ["call without a result", "calls without a result"],
-  filtered: ["call that your filters left out", "calls that your filters left out"],
+  filtered: ["call outside your filters", "calls outside your filters"],
 };
 
 /** Returns `, 9-22 Nov 2026`, or nothing if the log has no times. */
@@ -52,13 +52,17 @@ export function leftOutSentences(report: Report, counted: (Exclusion | "retries"
 }
 
 /** What `--verbose` adds: how the figures were arrived at. */
-export function methodParagraph(report: Report, { verbose }: Pick<Options, "verbose">): Paragraph {
+export function methodParagraph(
+  report: Report,
+  { verbose }: Pick<Options, "verbose">,
+  omit?: "noRetry" | "filtered",
+): Paragraph {
   const formats = [...new Set(report.sources.map(({ format }) => format))];
   const files = new Set(report.sources.map(({ file }) => file)).size;
   const sentences = [
     `Read ${plural(files, "log")} in ${formats.length === 1 ? "the format" : "the formats"} ${joinWords(formats, "and")}.`,
     ...ruleNote(report),
-    ...leftOutNote(report),
+    ...leftOutNote(report, omit),
     `A likely range is a 95% Wilson interval, widened where the calls of a session fail together.`,
   ];
   return paragraph(verbose ? sentences : [], "dim");

@@ -1,6 +1,5 @@
 // The words for each warning. Each says, in one line, what we saw and what would help.
 
-import { AGENT_NAMES } from "../read/formats/index.js";
 import { formatCount, listSome, plural } from "../text/words.js";
 import { MAX_CAUSES } from "./cause-counts.js";
 import type { Warning, WarningKind } from "./warnings.js";
@@ -51,7 +50,7 @@ const WORDS: Record<WarningKind, (warning: Warning) => string> = {
   okWithError: ({ about }) =>
     `some lines have "ok": true and also an error, and count as successes: ${listSome(about, 5)}. If they failed, log "ok": false, or add --map ok=err==`,
   localMisses: ({ about }) =>
-    `found no logs of Claude Code, Codex or ${AGENT_NAMES.length - 2} other agents. ${about.length > 0 ? `It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.` : "To see where it looked, add --verbose."}`,
+    `found no logs of Claude Code, Codex or any other coding agent. ${about.length > 0 ? `It looked in: ${about.join(", ")}. If the logs are elsewhere, name their folder.` : "To see where it looked, add --verbose."}`,
 
   passedOver: ({ count, about }) =>
     `passed over ${plural(count, "file")} that could not be read as a log, such as ${about[0]}.`,

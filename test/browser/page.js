@@ -57,6 +57,7 @@ for (const [name, args, texts] of [
   ["models", [broken, "--by", "model"], [TOOL, MODEL]],
   ["explain", ["explain", TOOL, broken], [TOOL, MESSAGE]],
   ["compare", ["compare", broken, mended], [TOOL]],
+  ["suggest", ["suggest", broken], []],
   ["mistakes", ["mistakes", broken], [TOOL]],
   ["replay", ["replay", broken, "--schema", schema], [TOOL, MESSAGE.slice(0, 30)]],
 ]) {
@@ -84,7 +85,7 @@ test("a rate, its interval and the threshold are drawn where they lie on the sca
 
 test("causes fold out", async () => {
   const { page } = await open(["fixtures/calls.jsonl", "--tool", "edit_file"]);
-  const cause = page.getByText("21 of 26 failures");
+  const cause = page.getByRole("heading", { name: /21× path/, includeHidden: true });
   assert.equal(await cause.isVisible(), false);
   await page.locator("summary").click();
   assert.equal(await cause.isVisible(), true);

@@ -6,10 +6,10 @@ import { shell } from "../docs/manual.js";
 import { launch } from "./chromium.js";
 
 const SESSION = [
-  "first-try explain edit_file fixtures/calls.jsonl --top 1 --examples 1",
-  "first-try compare fixtures/before.jsonl fixtures/after.jsonl",
+  "first-try suggest fixtures/calls.jsonl --top 1",
+  "first-try compare fixtures/calls.jsonl fixtures/after.jsonl",
 ];
-const REPORT = "first-try fixtures/after.jsonl --min-rate 60 --confident --format html 2> /dev/null";
+const REPORT = "first-try fixtures/calls.jsonl --min-rate 60 --confident --format html 2> /dev/null";
 
 /** A class for each colour code that the program uses. */
 const TERMINAL = `<style>
@@ -34,7 +34,7 @@ try {
   await page.locator("pre").screenshot({ path: "docs/terminal.png" });
 
   await page.setContent(type(REPORT).screen);
-  await page.locator("summary").nth(3).click();
+  await page.locator("summary").first().click();
   await page.screenshot({ path: "docs/page.png", fullPage: true });
 } finally {
   await browser.close();

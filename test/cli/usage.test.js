@@ -6,21 +6,25 @@ const EXAMPLE = "fixtures/before.jsonl";
 
 afterEach(() => vi.useRealTimers());
 
-test.each([[[]], [["--help"]], [["explain", "--help"]], [["compare", "--help"]], [["help", "export"]]])(
-  "%j on a terminal shows help",
-  async (args) => {
-    const { code, out } = await cli(args);
-    expect(code).toBe(0);
-    expect(out).toMatch(
-      /Input:[\s\S]*Counting:[\s\S]*Examples:[\s\S]*Exit codes:\n {2}0.*\n(?: {2}1.*\n)? {2}2.*\n {2}3.*\n$/,
-    );
-    expect(out).not.toMatch(/^.{81}/m);
-  },
-);
+test.each([
+  [["--help", "--verbose"]],
+  [["suggest", "--help"]],
+  [["explain", "--help"]],
+  [["compare", "--help"]],
+  [["help", "export"]],
+])("%j on a terminal shows help", async (args) => {
+  const { code, out } = await cli(args);
+  expect(code).toBe(0);
+  expect(out).toMatch(
+    /Input:[\s\S]*Counting:[\s\S]*Examples:[\s\S]*Exit codes:\n {2}0.*\n(?: {2}1.*\n)? {2}2.*\n {2}3.*\n$/,
+  );
+  expect(out).not.toMatch(/^.{81}/m);
+});
 
 test.each([
   [["--json"], "no log was given"],
-  [["explian", "a", EXAMPLE], "The commands are explain"],
+  [["explian", "a", EXAMPLE], 'Did you mean "explain"?'],
+  [["frobnicate", EXAMPLE], "The commands are explain, suggest"],
   [["explain", EXAMPLE, "edit_file"], `first-try explain edit_file ${EXAMPLE}`],
   [["fixtures/reports/version-1.json"], "first-try compare"],
   [[EXAMPLE, "--min-rat", "80"], "Did you mean --min-rate?"],
@@ -60,4 +64,11 @@ test("progress shows only on a terminal, only after a second, and is cleared", a
   expect(await written(true, 900)).toEqual([]);
   expect(await written(false, 5000)).toEqual([]);
   expect(await written(true, 1100)).toEqual(["\r\x1b[Kreading: 1 of 4 MB (25%)", "\r\x1b[K"]);
+});
+
+test("the help fits one screen, and the program alone prints its first part", async () => {
+  const [alone, help] = [(await cli([])).out, (await cli(["--help"])).out];
+  expect(help.split("\n").length).toBeLessThan(33);
+  expect(help.startsWith(alone.replace(/\nFor the options.*\n$/, ""))).toBe(true);
+  expect(alone).toMatch(/^ {2}suggest +find/m);
 });

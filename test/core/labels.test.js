@@ -59,6 +59,12 @@ test.each([
   ["/srv/shop/", "shop"],
   ["/srv/shop/.worktrees/2/web", "shop"],
   ["/srv/shop/.claude/worktrees/fix", "shop"],
+  ["/srv/shop.worktrees/fix", "shop"],
+  ["/srv/shop-worktrees/fix", "shop"],
+  ["/home/me/.codex/worktrees/7f3a/shop", "shop"],
+  ["/srv/worktrees/shop/feat/login", "shop"],
+  ["C:\\worktrees\\shop\\fix", "shop"],
+  ["/srv/worktrees/shop", "shop"],
   ["C:\\code\\shop", "shop"],
   ["/", undefined],
 ])("the project of %s is %s", (directory, project) => {

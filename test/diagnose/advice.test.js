@@ -56,7 +56,11 @@ const FORMS = [
   ],
   ["Do not pass `-printf` to `find`.", [failing("find . -printf %p", "find: -printf: unknown primary or operator")]],
   ["Do not pass `-a` to `frob`.", [failing("frob -a", "frob: -a: invalid option")]],
-  ["Do not pass `-P` to `grep`.", [failing("grep -oP x a.txt", "grep: invalid option -- P")], ran("grep -nP x a.txt")],
+  [
+    "Do not pass `-P` to `grep`.",
+    [failing("grep -o -P x a.txt", "grep: invalid option -- P")],
+    ran("grep -nP x a.txt"),
+  ],
   [
     "Do not pass `--lib` to `cargo test`.",
     [failing("cargo test cart --lib", "error: no library targets found in package `shop`"), ran("cargo test cart")],

@@ -25,15 +25,21 @@ test.each(COMMANDS)("$command, $output: $blame", async (sample) => {
   ]);
 });
 
-test.each(MESSAGES)("$message: $blame", async ({ message: err, blame }) => {
-  const { tools } = await json([], { stdin: jsonl([{ tool: "a", ok: false, retry: 0, args_ok: true, err }]) });
+test.each(MESSAGES)("$message: $blame", async ({ message: err, blame, command }) => {
+  const call = command ? { tool: "Bash", args: { command } } : { tool: "a" };
+  const { tools } = await json([], { stdin: jsonl([{ ...call, ok: false, retry: 0, args_ok: true, err }]) });
   expect(tools[0].blame[blame]).toBe(1);
 });
 
 test("each sample is recognised by the rule that it names", () => {
-  const ruleOfMessage = (message) => diagnose({ tool: "a", result: { outcome: "error", message } }).rule;
+  const ruleOfMessage = ({ message, command }) =>
+    diagnose({
+      tool: "a",
+      command: command && { line: command, shell: "posix" },
+      result: { outcome: "error", message },
+    }).rule;
   expect(COMMANDS.filter((sample) => verdictOf(sample).rule !== sample.rule)).toEqual([]);
-  expect(MESSAGES.filter(({ message, rule }) => ruleOfMessage(message) !== rule)).toEqual([]);
+  expect(MESSAGES.filter((sample) => ruleOfMessage(sample) !== sample.rule)).toEqual([]);
 });
 
 function verdictOf({ tool, command, exit, output }) {

@@ -13,23 +13,29 @@ function asShown(output) {
   return new RegExp(`^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*").replaceAll(/ (\\.){3}$/gm, ".*")}$`);
 }
 
-test.each(PAGES.flatMap((page) => blocks(page, "console").map((block) => [page, block.split("\n")[0], block])))(
-  "%s: %s",
-  (_page, _first, block) => {
-    const type = shell(folder());
-    const steps = block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d)\n)?/gm);
-    expect.hasAssertions();
-    for (const [, command, output, code = "0"] of steps) {
-      const result = type(`set -o pipefail; ${command}`);
-      expect(result).toEqual({ code: Number(code), screen: expect.stringMatching(output ? asShown(output) : "") });
-    }
+// The commands of one page run in order, in one folder, as a reader would type them.
+test.each(PAGES.filter((page) => blocks(page, "console").length > 0))("the commands in %s", (page) => {
+  const type = shell(folder());
+  const steps = blocks(page, "console").flatMap((block) => [
+    ...block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d)\n)?/gm),
+  ]);
+  expect.hasAssertions();
+  for (const [, command, output, code = "0"] of steps) {
+    const result = type(`set -o pipefail; ${command}`);
+    expect(result, command).toEqual({
+      code: Number(code),
+      screen: expect.stringMatching(output ? asShown(output) : ""),
+    });
+  }
+});
+
+test.each(["README.md", "docs/own-logs.md"])(
+  "the lines in %s give the cause that the README's table shows",
+  async (page) => {
+    const { tools } = await json([], { stdin: blocks(page, "json")[0] });
+    expect(tools[0].causes[0].pattern).toBe("path: expected string, got array");
   },
 );
-
-test("the manual's native line gives the cause that the README's table shows", async () => {
-  const { tools } = await json([], { stdin: blocks("docs/own-logs.md", "json")[0] });
-  expect(tools[0].causes[0].pattern).toBe("path: expected string, got array");
-});
 
 test("each message in causes.md gives the cause beside it", async () => {
   const [table] = text("docs/causes.md").match(/^\| message \| cause \|\n(\|.*\n)+/m);
@@ -81,14 +87,14 @@ test.each([
   const cwd = folder({
     "package.json": '{ "type": "module" }',
     "server.js": server,
-    "list-tools.mjs": blocks("docs/ci.md", "js")[0],
+    "list-tools.mjs": text("fixtures/tickets/list-tools.mjs"),
     "mcp-logs/1.jsonl": jsonl([{ tool: "read", ok: true, retry: 0, args: { path: "a" } }]),
   });
   const type = shell(cwd, { NODE_OPTIONS: "" });
   for (const name of ["@modelcontextprotocol", "zod"]) {
     symlinkSync(resolve("node_modules", name), join(cwd, "node_modules", name));
   }
-  expect(type(blocks("docs/ci.md", "sh")[0])).toEqual({ code, screen: expect.stringMatching(/^read +1\/1/m) });
+  expect(type(blocks("docs/ci.md", "sh")[0])).toEqual({ code, screen: expect.stringMatching(/^Checked 1 first try/) });
 });
 
 const SQLITE = `

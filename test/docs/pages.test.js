@@ -28,7 +28,9 @@ test("the README links to every page", () => {
 test("the manual's options are the commands' options", async () => {
   const flags = (words) => new Set(words.match(/(?<![\w-])--(?!help|version)[a-z][a-z-]*/g));
   const helps = await Promise.all(
-    [[], ["explain"], ["mistakes"], ["replay"], ["compare"], ["export"]].map((name) => cli([...name, "--help"])),
+    [["--verbose"], ["explain"], ["suggest"], ["mistakes"], ["replay"], ["compare"], ["export"]].map((name) =>
+      cli([...name, "--help"]),
+    ),
   );
   const [section] = text("docs/commands.md").match(/^## Options\n.*?^## /ms);
   expect(flags(section)).toEqual(flags(helps.map(({ out }) => out).join("")));

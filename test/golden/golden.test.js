@@ -10,6 +10,8 @@ const RUNS = {
   table: "fixtures/calls.jsonl --min-rate 60 --confident --examples 1",
   trend: "fixtures/before.jsonl fixtures/after.jsonl --tool edit_file --by week --examples 0",
   explain: "explain edit_file fixtures/calls.jsonl --examples 1",
+  suggest: "suggest fixtures/calls.jsonl --examples 1",
+  sessions: "mistakes fixtures/sessions.jsonl --verbose --examples 1",
   mistakes: "mistakes fixtures/calls.jsonl --top 3 --examples 1",
   replay: "replay fixtures/calls.jsonl --schema fixtures/tools.json --tool edit_file",
   compare: "compare fixtures/reports/version-1.json fixtures/after.jsonl --fail-on-regression",
@@ -38,5 +40,7 @@ test.each(readdirSync("fixtures/formats"))("%s, counted and exported", (name) =>
 test("help", () =>
   saved(
     "help",
-    ["", "explain ", "mistakes ", "replay ", "compare ", "export "].map((command) => transcript(`${command}--help`)),
+    ["", "--verbose ", "explain ", "suggest ", "mistakes ", "replay ", "compare ", "export "].map((command) =>
+      transcript(`${command}--help`),
+    ),
   ));

@@ -19,7 +19,8 @@ const EDIT_FILE = /^edit_file +12\/38 +31\.6%/m;
 
 const COMMANDS = [
   ["calls.jsonl", EDIT_FILE],
-  ["explain edit_file calls.jsonl --format html", /path: array → string/],
+  ["explain edit_file calls.jsonl --format html", /after changing <code>path/],
+  ["suggest calls.jsonl", /Let `path` take a list/],
   ["mistakes sessions.jsonl --format markdown", /Run `deno` directly/],
   ["replay calls.jsonl --schema tools.json --format csv", /^edit_file,38,12,21,0,33/m],
   ["compare before.jsonl after.jsonl", /^edit_file .* better/m],

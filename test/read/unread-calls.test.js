@@ -85,7 +85,7 @@ test.each(
 
 test.each([
   ["formats/codex/exec.jsonl", /leaves out rejected arguments.*rollout/],
-  ["cases/programs/script-without-exit.jsonl", /only if its script printed it/],
+  ["cases/programs/script-without-exit.jsonl", /Codex left out some exit codes/],
   ["cases/programs/opencode-sanitized.json", /without --sanitize/],
 ])("%s cannot show every failure, and the report says so once", async (path, words) => {
   expect((await json([`fixtures/${path}`])).warnings.filter((text) => words.test(text))).toHaveLength(1);

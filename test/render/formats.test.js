@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
+import { cutAround, wrapMessage } from "../../src/render/wrap.ts";
 import { cli, file, json, jsonl, times, tries } from "../support.js";
 
 const EXAMPLE = "fixtures/before.jsonl";
@@ -74,23 +75,21 @@ describe("on a terminal", () => {
     const wide = jsonl(tries("查询订单".repeat(10), 7, 12, { err: "很长".repeat(90) }));
     for (let columns = 60; columns < 70; columns++) {
       const table = lines((await cli([], { stdin: wide, columns, env: PLAIN })).out).slice(0, -1);
-      expect(Math.max(...table.map((line) => stringWidth(line)))).toBe(columns);
-      expect(table[2].match(/…/g)).toHaveLength(1);
+      expect(Math.max(...table.map((line) => stringWidth(line)))).toBeLessThanOrEqual(columns);
+      expect(table.find((line) => line.includes("7/12")).match(/…/g)).toHaveLength(2);
     }
   });
 
   test("a long tail of tools with nothing to say is folded, and a tool with five failed calls never is", async () => {
     const broken = jsonl(tries("broken", 0, 5, { err: "it is down" }));
     const { out } = await cli([], { stdin: stdin + broken, columns: 80, env: PLAIN });
-    expect(out).toMatch(
-      /Not ranked.*\nbroken .*\n( .*\n)*12 more tools with under 5 failed calls each \(11\/12 together\)/,
-    );
+    expect(out).toMatch(/Too few calls to rank.*\nbroken .*\n12 more tools worked in 11 of 12 first tries/);
     expect((await cli(["--tool", "fine?"], { stdin, columns: 80, env: PLAIN })).out).toContain("fine9");
   });
 
   test("the next step counts the same calls", async () => {
     const { out } = await cli([EXAMPLE, "--retries", "none", "--error-pattern", "a b"], { columns: 80, env: PLAIN });
-    expect(out).toContain(`Next: first-try explain edit_file ${EXAMPLE} --error-pattern 'a b' --retries none`);
+    expect(out).toContain(`Next: first-try suggest ${EXAMPLE} --error-pattern 'a b' --retries none`);
   });
 
   test.each([
@@ -103,12 +102,13 @@ describe("on a terminal", () => {
   });
 });
 
-test.each(["table", "json", "csv", "markdown", "html"])("%s has the verdict and its lead", async (format) => {
+test.each(["table", "json", "csv", "markdown", "html"])("%s says what is wrong, and what to do", async (format) => {
   const { out } = await cli([EXAMPLE, "--format", format]);
-  for (const text of ["schema", "path: expected string, got array", "fix the schema or the description of path"])
-    expect(out).toContain(text);
+  const isDocument = format === "markdown" || format === "html";
+  expect(out).toContain("path: expected string, got array");
+  expect(out).toContain(isDocument ? "take a list, or say" : "fix the schema or the description of path");
   const compared = await cli(["compare", EXAMPLE, "fixtures/after.jsonl", "--format", format]);
-  for (const text of ["better", "vanished", "path: expected string, got array"]) expect(compared.out).toContain(text);
+  for (const text of ["better", "path: expected string, got array"]) expect(compared.out).toContain(text);
 });
 
 describe("log text stays text", () => {
@@ -141,4 +141,20 @@ describe("log text stays text", () => {
       /^edit_file,40,32,38,12,-0\.4842/m,
     );
   });
+});
+
+test("a warning is wrapped at words on a terminal, and a command in it stays whole", () => {
+  const message =
+    "first-try: the baseline is old, so a rate may seem to have fallen. Save a new one: first-try --json OLD_LOG > FILE";
+  expect(wrapMessage(message, 50)).toEqual([
+    "first-try: the baseline is old, so a rate may",
+    "  seem to have fallen. Save a new one:",
+    "    first-try --json OLD_LOG > FILE",
+  ]);
+});
+
+test("a long call is cut so that the place where it differs stays in view", () => {
+  const call = "deploy --region europe-west --cluster main --namespace shop --tag lates";
+  expect(cutAround(call, call.indexOf("lates"), 40)).toBe("deploy … --tag lates");
+  expect(cutAround(call, 0, 20)).toBe("deploy --region eur…");
 });

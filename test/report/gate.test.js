@@ -42,9 +42,9 @@ test("--confident fails only when the whole interval is below", async () => {
 test("the verdict gives margins, noise and the tools that were not judged; --top hides nothing from it", async () => {
   const { code, out, err } = await cli([EXAMPLE, "--min-rate", "77", "--top", "1"]);
   expect([code, out]).toEqual([1, expect.stringContaining("48/52")]);
-  expect(err).toContain("run_test is at 66.0% (31/47), 11.0 points below 77%, within noise");
+  expect(err).toContain("run_test is at 66.0% (31/47), 11.0 points below 77%, which could be chance");
   expect(err).toContain("edit_file is at 31.6% (12/38), 45.4 points below 77%.");
-  expect(err).toContain("too few calls to judge: query_db (3/4)");
+  expect(err).toContain("too few calls to tell: query_db (3/4)");
 });
 
 test("a tool is judged by its failed calls, retries included", async () => {
@@ -90,7 +90,7 @@ test("a tool that died is worse, and one that is no longer judged is named", asy
   const before = file(jsonl([...tries("a", 8, 10), ...tries("b", 10, 10), ...tries("c", 10, 10)]));
   const after = file(jsonl([...tries("a", 0, 1), ...failing("a", 199), ...tries("b", 10, 10)]));
   const { code, err } = await cli(["compare", before, after, "--fail-on-regression"]);
-  expect([code, err]).toEqual([1, expect.stringMatching(/a is dead[\s\S]*too few calls: c\./)]);
+  expect([code, err]).toEqual([1, expect.stringMatching(/a is dead[\s\S]*no longer do: c\./)]);
 });
 
 test.each([

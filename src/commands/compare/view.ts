@@ -54,10 +54,7 @@ export function comparePage({ tools }: Comparison, { before, after }: ComparedRe
       },
       paragraph([listed.length < tools.length && `--top hides ${plural(tools.length - listed.length, "more row")}.`]),
       ...listed.filter(hasChanged).slice(0, CAUSES_SHOWN).map(causeList),
-      paragraph([
-        ...sideSentences(view.split ? was : "Before", before),
-        ...sideSentences(view.split ? now : "After", after),
-      ]),
+      paragraph([sideSentence(view.split ? was : "Before", before), sideSentence(view.split ? now : "After", after)]),
       paragraph(
         view.verbose
           ? [METHOD, ...ruleNote({ ...after, sources: [...before.sources, ...after.sources], tools: [] })]

@@ -9,7 +9,7 @@ import { nearestNames } from "../../text/nearest.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { EXIT, type ExitCode, exitCode } from "../shared/host.js";
-import { printResult } from "../shared/print.js";
+import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { explainCsv } from "./csv.js";
 import { explainTool } from "./run.js";
 import { explainPage } from "./view.js";
@@ -39,7 +39,7 @@ export async function explain(context: CommandContext, [typed = "", ...paths]: s
     verdict: gateLines(masked.report),
   }));
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.warn([whyEmpty(report)]);
+  if (!hasData) await sayWhyEmpty(context, report);
   return exitCode(report.gate, hasData);
 }
 

@@ -42,7 +42,7 @@ export function explainPage(
         // The calls of other tools count as filtered, which the user does not need to be told.
         ...leftOutSentences(report, ["retries", "filtered"]),
       ]),
-      methodParagraph(report, view),
+      methodParagraph(report, view, "filtered"),
     ],
     next: hasSuggestions ? [{ label: "Next", command: view.commandLine(["suggest"]) }] : [],
   };

@@ -1,11 +1,10 @@
 import { UserError } from "../../core/user-error.js";
 import { MIN_SESSIONS } from "../../diagnose/advice/evidence.js";
 import { ruleListsText } from "../../render/markdown.js";
-import { whyEmpty } from "../../report/notes.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
 import { withoutSecrets } from "../shared/mask-result.js";
-import { printResult } from "../shared/print.js";
+import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { mistakesCsv } from "./csv.js";
 import { findMistakes } from "./run.js";
 import type { MistakeList } from "./types.js";
@@ -14,7 +13,7 @@ import { mistakesPage, ruleLists } from "./view.js";
 // first-try mistakes [PATH...]
 
 export async function mistakes(context: CommandContext, paths: string[]): Promise<ExitCode> {
-  const { options, output, format, host } = context;
+  const { options, format, host } = context;
   if (options.advice && format !== "table")
     throw new UserError(`--advice prints only the rules, so it cannot be combined with --format ${format}.`);
   const { list, report } = await withInput(context, paths, (input) => findMistakes(input, options));
@@ -30,7 +29,7 @@ export async function mistakes(context: CommandContext, paths: string[]): Promis
     }));
   }
   const hasData = list.totals.calls > 0;
-  if (!hasData) await output.warn([whyEmpty(report)]);
+  if (!hasData) await sayWhyEmpty(context, report);
   return exitCode(null, hasData);
 }
 

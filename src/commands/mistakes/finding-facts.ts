@@ -1,5 +1,5 @@
 import type { Blame } from "../../core/outcome.js";
-import { periodText, placeText } from "../../render/figures.js";
+import { periodText, placeText, pValue } from "../../render/figures.js";
 import { type Fact, retryFacts } from "../../render/page.js";
 import { formatCount, listSome, plural } from "../../text/words.js";
 import type { Mistake, ProjectAdvice } from "./types.js";
@@ -16,7 +16,7 @@ export function findingFacts(mistake: Mistake, advice: ProjectAdvice | undefined
   const showsPair = isDetailed || advice !== undefined || (mistake.fix !== null && mistake.kind !== "refusal");
   return [
     ...(showsPair ? callFacts(mistake) : []),
-    ...trendFacts(mistake),
+    ...trendFacts(mistake, isDetailed),
     ...(isDetailed ? detailFacts(mistake, advice) : []),
   ];
 }
@@ -29,10 +29,11 @@ function callFacts({ failed, worked, kind }: Mistake): Fact[] {
     : retryFacts({ label: first, text: failed }, worked === null ? undefined : { label: second, text: worked });
 }
 
-function trendFacts({ before, after, change }: Mistake): Fact[] {
+function trendFacts({ before, after, change, adjustedP }: Mistake, isDetailed: boolean): Fact[] {
   if (!before || !after) return [];
   const isClear = change === "better" || change === "worse";
-  const counts = `in ${before.affected} of ${plural(before.conversations, "session")} before, and ${after.affected} of ${after.conversations} after`;
+  const test = isDetailed && typeof adjustedP === "number" ? ` (p ${pValue(adjustedP)})` : "";
+  const counts = `in ${before.affected} of ${plural(before.conversations, "session")} before, and ${after.affected} of ${after.conversations} after${test}`;
   return [{ label: isClear ? change : "change", text: isClear ? counts : `can't tell: ${counts}` }];
 }
 

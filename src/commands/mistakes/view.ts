@@ -40,7 +40,7 @@ export function mistakesPage(list: MistakeList, report: Report, view: ViewOption
       ]),
       ...findingParts(list.mistakes, view, here),
       paragraph(view.verbose ? [failureTotals(list)] : [], "dim"),
-      methodParagraph(report, view),
+      methodParagraph(report, view, "noRetry"),
     ],
     next: [
       ...(listed.length > 0 && !view.verbose && !view.isDocument

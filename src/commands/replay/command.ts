@@ -2,12 +2,11 @@
 
 import type { Options } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
-import { whyEmpty } from "../../report/notes.js";
 import type { LogInput } from "../../scan/input.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
-import { printResult } from "../shared/print.js";
+import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { readSchemaFile } from "../shared/schema-file.js";
 import { replayCsv } from "./csv.js";
 import { replayGateLines } from "./gate-text.js";
@@ -29,7 +28,7 @@ export async function replay(context: CommandContext, paths: string[]): Promise<
   }));
   const { forecast, report } = found;
   const hasData = report.totals.firstTries > 0;
-  if (!hasData) await output.warn([whyEmpty(report)]);
+  if (!hasData) await sayWhyEmpty(context, report);
   else if (checkedIn(forecast.tools) === 0) await output.warn([NOTHING_CHECKED]);
   return exitCode(forecast.gate, hasData);
 }

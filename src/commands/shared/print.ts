@@ -3,6 +3,8 @@ import { toJson } from "../../render/escape.js";
 import type { Messages } from "../../render/messages.js";
 import type { Page } from "../../render/page.js";
 import { type PlainTable, plainText } from "../../render/plain.js";
+import { whyEmpty } from "../../report/notes.js";
+import type { Report } from "../../report/types.js";
 import type { CommandContext } from "./context.js";
 import { columnsOf, usesColour } from "./host.js";
 import { withoutSecrets } from "./mask-result.js";
@@ -53,4 +55,9 @@ async function render(
   const { terminal, nextSteps } = await import("../../render/terminal.js");
   const page = await views.page();
   return { text: terminal(page, { width: columnsOf(host.stdout), paint }), nextSteps: nextSteps(page, paint) };
+}
+
+/** If `--local` found nothing, its own warning has already said so. */
+export async function sayWhyEmpty({ options, output }: CommandContext, report: Report): Promise<void> {
+  if (!options.local || report.sources.length > 0) await output.warn([whyEmpty(report)]);
 }

@@ -1,7 +1,6 @@
-import { whyEmpty } from "../../report/notes.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
-import { printResult } from "../shared/print.js";
+import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { suggestCsv } from "./csv.js";
 import { findSuggestions } from "./run.js";
 import { suggestPage } from "./view.js";
@@ -9,7 +8,7 @@ import { suggestPage } from "./view.js";
 // first-try suggest [PATH...]
 
 export async function suggest(context: CommandContext, paths: string[]): Promise<ExitCode> {
-  const { options, output } = context;
+  const { options } = context;
   const result = await withInput(context, paths, (input) => findSuggestions(input, options));
   await printResult(context, result, (masked) => ({
     json: masked.list,
@@ -18,6 +17,6 @@ export async function suggest(context: CommandContext, paths: string[]): Promise
     warnings: masked.list.warnings,
   }));
   const hasData = result.report.totals.firstTries > 0;
-  if (!hasData) await output.warn([whyEmpty(result.report)]);
+  if (!hasData) await sayWhyEmpty(context, result.report);
   return exitCode(null, hasData);
 }

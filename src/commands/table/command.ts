@@ -1,8 +1,7 @@
 import { gateLines } from "../../report/gate-text.js";
-import { whyEmpty } from "../../report/notes.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
 import { type ExitCode, exitCode } from "../shared/host.js";
-import { printResult } from "../shared/print.js";
+import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { tableCsv } from "./csv.js";
 import { pipedTable } from "./piped-view.js";
 import { analyzeLogs } from "./run.js";
@@ -33,6 +32,6 @@ export async function table(context: CommandContext, paths: string[]): Promise<E
   }));
 
   const hasData = result.report.totals.firstTries > 0;
-  if (!hasData) await context.output.warn([whyEmpty(result.report)]);
+  if (!hasData) await sayWhyEmpty(context, result.report);
   return exitCode(result.report.gate, hasData);
 }

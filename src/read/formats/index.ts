@@ -69,8 +69,6 @@ export function isBuiltInCall({ isBuiltIn, tool, labels }: Call): boolean {
   return FORMATS.find(({ name }) => name === labels.agent)?.isBuiltIn?.(tool, labels.server) ?? false;
 }
 
-export const AGENT_NAMES = FORMATS.flatMap(({ agentName }) => agentName ?? []);
-
 /** The coding agents that write these formats. */
 export function agentsOf(formats: string[]): string[] {
   return FORMATS.flatMap(({ name, agentName }) => (agentName && formats.includes(name) ? agentName : []));

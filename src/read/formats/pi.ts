@@ -189,7 +189,7 @@ function* entriesIn(query: Query): Iterable<unknown> {
 
 export const pi: LogFormat = {
   name: "pi",
-  agentName: "pi",
+  agentName: "pi or OpenClaw",
   shells: { bash: "posix", exec: "host" },
   isBuiltIn: (tool) => BUILT_IN_TOOLS.has(tool),
   logFolders(home, env) {

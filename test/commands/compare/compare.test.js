@@ -94,10 +94,10 @@ test("a cause whose wording differs in detail has neither vanished nor appeared"
 });
 
 test.each([
-  [[BEFORE, AFTER, "--fail-on-regression"], 0, "none worse"],
+  [[BEFORE, AFTER, "--fail-on-regression"], 0, "none got worse"],
   [[AFTER, BEFORE], 0, ""],
   [[AFTER, SAVED, "--fail-on-regression"], 1, "edit_file moved by -48.4"],
-  [[AFTER, SAVED, "--fail-on-regression", "--tool", "run_*"], 0, "1 judged tool"],
+  [[AFTER, SAVED, "--fail-on-regression", "--tool", "run_*"], 0, "checked 1 tool,"],
   [[SAVED, AFTER, "--fail-on-regression", "--min-samples", "500"], 3, "undecided"],
   [[SAVED, AFTER, "--lenient"], 2, "saved without --lenient"],
   [[SAVED, AFTER, "--retries", "none"], 2, "saved with --retries auto"],

@@ -74,8 +74,8 @@ test.each(["table", "json", "csv", "markdown", "html"])(
 test("without arguments or conversations it still works, and says what is missing", async () => {
   const args = ["explain", "edit_file", "fixtures/before.jsonl"];
   expect((await json(args)).tools[0].causes[0]).toMatchObject({ conversations: null, changes: [] });
-  expect((await cli(args)).out).toContain('no "args"');
-  expect((await cli(["explain", "get"], { stdin: LOG })).out).not.toContain('no "args"');
+  expect((await cli(args)).out).toContain("Log the arguments");
+  expect((await cli(["explain", "get"], { stdin: LOG })).out).not.toContain("Log the arguments");
 });
 
 test("a tool that is not in the log is exit 3, with the nearest names", async () => {
@@ -123,4 +123,15 @@ test("a log in place of the tool's name is said to be one", async () => {
     code: 2,
     err: expect.stringContaining("explain TOOL fixtures"),
   });
+});
+
+test("a cause is shown with its suggestion, and a shell tool with its findings", async () => {
+  const { tools } = await json(["explain", "edit_file", "fixtures/calls.jsonl"]);
+  expect(tools[0].causes.map(({ suggestions }) => suggestions.length)).toEqual([1, 0]);
+  expect((await cli(["explain", "Bash", "fixtures/sessions.jsonl"])).out).toContain("1. Run `deno` directly");
+});
+
+test("another agent's name for the shell leads to this log's", async () => {
+  const { code, err } = await cli(["explain", "exec_command", "fixtures/sessions.jsonl"]);
+  expect([code, err]).toEqual([3, 'first-try: this log has no tool "exec_command". Its shell tool is Bash.\n']);
 });

@@ -43,7 +43,7 @@ describe("what is listed", () => {
 
   test('lines without "retry" are counted, in the last line too', async () => {
     const stdin = jsonl([...times(3, { tool: "a", ok: false, err: "It broke" }), { tool: "b", ok: true, retry: 0 }]);
-    const { out } = await cli(["mistakes", "--tool", "a"], { stdin });
+    const { out } = await cli(["mistakes", "--tool", "a", "--verbose"], { stdin });
     expect(out).toContain("3 of 3 calls failed");
     expect(out).toContain("3 of 4 calls counted (75.0%)");
   });
@@ -85,7 +85,7 @@ describe("what is listed", () => {
       "routine 4",
     ]);
     expect((await cli(["mistakes"], { stdin })).out).toContain(
-      'Not listed: 4 routine failures, such as "File has not been read yet"',
+      "--json also has 1 problem seen in only two sessions, and 4 everyday slips",
     );
   });
 
@@ -255,7 +255,7 @@ describe("evidence", () => {
     expect(await listed(stdin)).toMatchObject([
       { pattern: expect.stringContaining("no such host"), failed: "go mod tidy", failedAt: { line }, count: 3 },
     ]);
-    expect((await cli(["mistakes"], { stdin })).out).toContain(`:${line}\n`);
+    expect((await cli(["mistakes", "--verbose"], { stdin })).out).toContain(`:${line}\n`);
 
     const rarely = sessions(4, (index) => (index < 3 ? [offline] : [download, { command: "go mod tidy -e" }]));
     expect(await listed(rarely)).toMatchObject([

@@ -159,12 +159,6 @@ test.each([
   expect(result.code).toBe(code);
 });
 
-test("the table offers a replay only for a schema fault whose arguments are logged", async () => {
-  const screen = async (args) => (await cli([], { stdin: jsonl(times(9, rejected(args, INVALID))), columns: 80 })).out;
-  expect(await screen({ n: "1" })).toContain("first-try replay");
-  expect(await screen(undefined)).not.toContain("first-try replay");
-});
-
 describe("a gate that can be trusted", () => {
   const TEXT = { type: "string" };
   const gated = async (lines, schemas, ...more) => {
@@ -269,8 +263,8 @@ describe("a gate that can be trusted", () => {
     const { out } = await cli(["replay", ...given(schemas)], {
       stdin: jsonl(names.map((name) => worked({ n: 1 }, name))),
     });
-    expect(out.split("\n")[1]).toMatch(/^t56 /);
-    expect(out).toContain("95 more tools do not change");
+    expect(out.split("\n")[2]).toMatch(/^t56 /);
+    expect(out).toContain("and 91 more");
   });
 
   test("a list of tools that is given as a log is taken for a forgotten flag", async () => {

@@ -174,7 +174,7 @@ test("--local reads each agent's folders, and nothing does without it", async ()
 });
 
 test("--local without any log says where it looked", async () => {
-  const { code, err } = await cli(["--local"], { env: { HOME: folder() } });
+  const { code, err } = await cli(["--local", "--verbose"], { env: { HOME: folder() } });
   expect([code, err]).toEqual([
     3,
     expect.stringMatching(/looked in: .*\.claude.projects.*\.codex.sessions.*\.cache.\.gemini/),
