@@ -70,7 +70,7 @@ export function gateLines(report: Report): string[] {
   const checked = plural(gate.tools.length - few.length, "tool");
   const headline = {
     pass: `gate passed: it checked ${checked}, and none is ${gate.confident ? "clearly " : ""}below its threshold.`,
-    fail: `gate failed for ${failed.length} of the ${checked} that it checked.`,
+    fail: `gate failed: it checked ${checked}, and ${failed.length} ${failed.length === 1 ? "is" : "are"} below the threshold.`,
     undecided: `gate undecided: ${whyUndecided(gate)}.`,
   }[gate.status];
   const need = `A tool needs ${rule.minSamples} first tries or failed calls: log more, or lower --min-samples.`;

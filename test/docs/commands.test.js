@@ -7,10 +7,12 @@ import { analyze } from "../../src/index.ts";
 import { counts, failing, file, folder, json, jsonl, sessions, tries } from "../support.js";
 import { blocks, installed, PAGES, shell, text } from "./manual.js";
 
-/** Three dots stand for any lines or, at the end of a line, for the rest of it. */
+/** Three dots stand for any lines or, at the end of a line, for the rest of it. After a slash, they stand for a file's name. */
 function asShown(output) {
   const literal = output.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  return new RegExp(`^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*").replaceAll(/ (\\.){3}$/gm, ".*")}$`);
+  return new RegExp(
+    `^${literal.replaceAll(/^(\\\.){3}\n/gm, "(?:.*\n)*").replaceAll(/ (\\.){3}$|(?<=\/)(\\.){3}/gm, ".*")}$`,
+  );
 }
 
 // The commands of one page run in order, in one folder, as a reader would type them.

@@ -22,7 +22,7 @@ export function regressionLines(
     why = "an earlier release counted the baseline by other rules. Save a new baseline, and compare again.";
   const headline = {
     pass: `gate passed: it checked ${checked}, and none got worse.`,
-    fail: `gate failed: ${worse.length} of the ${checked} that it checked got worse.`,
+    fail: `gate failed: it checked ${checked}, and ${worse.length} got worse.`,
     undecided: `gate undecided: ${why}`,
   }[gate.status];
   return [

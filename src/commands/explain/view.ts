@@ -159,7 +159,9 @@ function retryNotes(
       : count > 1 && "None worked on a retry.",
     ...later.map((one) => `${plural(one.count, "retry", "retries")} failed with: ${withEllipses(one.pattern)}`),
     verbose && fix && `The usual fix was ${code(fix.text)} (${plural(fix.count, "time")}).`,
-    verbose && conversations && `It was seen in ${plural(conversations, "session")}.`,
+    verbose &&
+      conversations &&
+      `It was seen in ${plural(conversations, "session or subagent", "sessions or subagents")}.`,
   ];
   return notes.flatMap((note) => note || []);
 }

@@ -33,7 +33,7 @@ function trendFacts({ before, after, change, adjustedP }: Mistake, isDetailed: b
   if (!before || !after) return [];
   const isClear = change === "better" || change === "worse";
   const test = isDetailed && typeof adjustedP === "number" ? ` (p ${pValue(adjustedP)})` : "";
-  const counts = `in ${before.affected} of ${plural(before.conversations, "session")} before, and ${after.affected} of ${after.conversations} after${test}`;
+  const counts = `seen in ${before.affected} of ${plural(before.conversations, "session")} before, and ${after.affected} of ${after.conversations} after${test}`;
   return [{ label: isClear ? change : "change", text: isClear ? counts : `can't tell: ${counts}` }];
 }
 

@@ -36,6 +36,9 @@ export function mistakesPage(list: MistakeList, report: Report, view: ViewOption
         listed.length === 0 &&
           calls > 0 &&
           "A problem is listed once it is seen in two sessions or, if the log has no sessions, three times.",
+        view.at !== undefined &&
+          list.totals.conversations > sessions &&
+          "In the counts before and after, each subagent is a session of its own.",
         ...leftOutSentences(report, ["retries", "noRetry", "denied", "cancelled", "noResult"]),
       ]),
       ...findingParts(list.mistakes, view, here),
