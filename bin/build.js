@@ -2,6 +2,7 @@
 // because users then install no dependencies. It comes with its types, and with the licences of what it contains.
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -13,15 +14,17 @@ const requireNodeModules = {
     bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
       kind === "import-statement" ? { path, namespace: "required" } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
-      contents: `module.exports = require("${path}");`,
-    }));
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => {
+      // The bundler drops the exports that we do not use, so their parts are never loaded.
+      const names = Object.keys(createRequire(import.meta.url)(path));
+      const exports = names.map((name) => `export const ${name} = /* @__PURE__ */ (() => whole.${name})();`);
+      return { contents: `const whole = require("${path}"); export default whole; ${exports.join("")}` };
+    });
   },
 };
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/scan/threads/worker.ts" },
+const settings = {
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -35,7 +38,13 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+};
+// Code that entry points share is split into more files, and each file slows the start. So the library is built apart.
+const { metafile } = await build({
+  ...settings,
+  entryPoints: { cli: "src/cli/main.ts", worker: "src/scan/threads/worker.ts" },
 });
+await build({ ...settings, entryPoints: { index: "src/index.ts" } });
 
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),

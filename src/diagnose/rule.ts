@@ -73,7 +73,10 @@ export interface RuleResult {
 /** The rule that recognised a failure, with what it found out. */
 export type RuleMatch = RuleResult & { rule: Rule; nextLine?: string };
 
-/** Template tags for writing an `outputPattern`, in which `^` and `$` match at each line. */
+/**
+ * Template tags for writing an `outputPattern`, in which `^` and `$` match at each line. A pattern is much faster if it
+ * finds its rare words first, and then checks the start of the line in a lookbehind.
+ */
 export const linePattern = regex("m");
 export const linePatternAnyCase = regex("im");
 

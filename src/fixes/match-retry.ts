@@ -6,7 +6,7 @@ import type { Step } from "../core/diagnosis.js";
 import { pathsIn } from "../diagnose/advice/what-worked.js";
 import type { Action, FailedCall } from "../diagnose/failed-call.js";
 import { ruleWithId } from "../diagnose/rules/index.js";
-import { areSimilarPaths, resolveInProject } from "../diagnose/shell/paths.js";
+import { areSimilarPaths, resolveInProject, targetOf } from "../diagnose/shell/paths.js";
 import { operandsOf, programBaseName } from "../diagnose/shell/programs.js";
 import { isOperator, mainStep, stepsOf, wholeLine } from "../diagnose/shell/steps.js";
 import { differByTypo } from "../text/nearest.js";
@@ -53,8 +53,8 @@ function isSimilarCall(failure: FailedCall, later: Action, isRetry: boolean): bo
 /** After a missing path, the retry may come from any tool that uses the path that was meant. */
 function withNearPath(missing: string, later: Call): RetryMatch | undefined {
   if (!later.command) {
-    const action = actionOf(later, undefined);
-    return action.path && areSimilarPaths(missing, action.path) ? { action } : undefined;
+    const path = targetOf(later);
+    return path && areSimilarPaths(missing, path) ? { action: actionOf(later, undefined) } : undefined;
   }
   for (const step of stepsOf(later.command)) {
     const path = pathsIn(step)

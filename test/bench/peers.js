@@ -62,6 +62,7 @@ const callsIn = (out) => JSON.parse(out).totals.calls;
 const uncounted = () => undefined;
 export const oursCalls = peer("first-try", (log) => node(BIN, "--json", log), callsIn);
 export const oursMistakes = peer("first-try mistakes", (log) => node(BIN, "mistakes", "--json", log), callsIn);
+export const oursSuggest = peer("first-try suggest", (log) => node(BIN, "suggest", "--json", log), uncounted);
 /** The second of two runs. */
 export const oursCached = peer(
   "first-try mistakes --cache",

@@ -20,7 +20,8 @@ process.on("SIGINT", () => process.exit(130));
 
 /** Runs the programs in turn on a fresh log, so that a slow spell hits them alike. Gives each one's median run. */
 function race(kind, calls, programs, runs = RUNS) {
-  const [generator, name] = kind === "transcripts" ? [kind, kind] : ["native", `${kind}.jsonl`];
+  const generator = kind === "transcripts" || kind === "histories" ? kind : "native";
+  const name = kind === "transcripts" ? kind : `${kind}.jsonl`;
   const log = join(root, name);
   execFileSync(process.execPath, [`test/bench/${generator}.js`, `${Math.ceil(calls)}`, log, kind]);
   const rounds = Array.from({ length: runs }, () => programs.map((program) => program(log)));
@@ -56,12 +57,23 @@ for (const kind of ["spaced", "rich", "shuffled"]) {
   beside(`${kind}, ${ours.megabytes} MB`, ours, "Python", python);
 }
 
-const onTranscripts = [peers.oursCalls, peers.oursOnTerminal, peers.oursMistakes, peers.oursCached, peers.parseLoop];
-const [table, shown, mistakes, cached, loop] = race("transcripts", TRANSCRIPT_CALLS, onTranscripts);
+const onTranscripts = [
+  peers.oursCalls,
+  peers.oursOnTerminal,
+  peers.oursMistakes,
+  peers.oursCached,
+  peers.oursSuggest,
+  peers.parseLoop,
+];
+const [table, shown, mistakes, cached, suggested, loop] = race("transcripts", TRANSCRIPT_CALLS, onTranscripts);
 beside(`transcripts, ${table.megabytes} MB`, table, "parse loop", loop);
 beside("transcripts, on a terminal", shown, "parse loop", loop);
 beside("transcripts, `mistakes`", mistakes, "parse loop", loop);
 beside("transcripts, `mistakes --cache` again", cached, "parse loop", loop);
+beside("transcripts, `suggest`", suggested, "our table", table);
+
+const [counted, suggestions] = race("histories", LINES / 50, [peers.oursCalls, peers.oursSuggest]);
+beside(`histories, ${counted.megabytes} MB, \`suggest\``, suggestions, "our table", counted);
 
 const [small, smallShown, empty] = race(
   "lean",

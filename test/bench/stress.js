@@ -143,6 +143,39 @@ const CASES = [
       ),
   },
   {
+    input: "`suggest` on 300,000 calls whose keys are all different",
+    args: (path) => ["suggest", "--json", path],
+    read: (out) => `${JSON.parse(out).suggestions.length} suggestions`,
+    answer: "0 suggestions",
+    write: (path) =>
+      writeLines(path, 300_000, (index) => {
+        const rows = Object.fromEntries(Array.from({ length: 10 }, (_, key) => [`k${index}x${key}`, word(index)]));
+        return line({
+          tool: `tool_${index % 500}`,
+          ok: index % 3 > 0,
+          err: index % 3 > 0 ? null : "no",
+          args: { rows },
+        });
+      }),
+  },
+  {
+    input: "`suggest` on 20,000 failures with 150 arguments each",
+    args: (path) => ["suggest", "--json", path],
+    read: (out) => JSON.parse(out).suggestions[0].argument,
+    answer: "extra",
+    write: (path) =>
+      writeLines(path, 40_000, (index) => {
+        const args = Object.fromEntries(
+          Array.from({ length: 90 }, (_, key) => [`k${key}`, key < 30 ? { a: word(key), b: index } : "same"]),
+        );
+        return line(
+          index % 2
+            ? { args, retry: 1 }
+            : { ok: false, err: `went ${word(index % 20)} wrong`, args: { extra: index, ...args } },
+        );
+      }),
+  },
+  {
     input: "`replay` of a million distinct values",
     args: (path) => ["replay", "--json", "--schema", "fixtures/tools.json", path],
     read: (out) => `${JSON.parse(out).tools[0].broken} broken`,

@@ -1,8 +1,5 @@
 // Failures that are not mistakes. The call was right, and its failure is the answer that it asked for: failing
 // tests, lint errors, a broken build or a merge conflict.
-//
-// Some patterns find a rare word first, and check the start of its line in a lookbehind. That is much faster than
-// trying the whole pattern on every line.
 
 import type { Step } from "../../core/diagnosis.js";
 import { HOOK_FAILED, LINT_PROBLEMS, MERGE_CONFLICT } from "../causes/check-reports.js";

@@ -5,7 +5,7 @@ import { inWholeLine, linePattern, linePatternAnyCase, type Rule } from "../rule
 import { SHELL } from "../shell/failed-step.js";
 
 const POSIX_SYNTAX = /unmatched|parse error|syntax error|unexpected EOF|bad |no such word|.*: bad substitution/;
-const outputPattern = linePatternAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)|^.{1,40} was unexpected at this time`;
+const outputPattern = linePatternAnyCase`^${SHELL}(?:${POSIX_SYNTAX}|ParserError:)| was unexpected at this time(?<=^.{1,70})`;
 
 export const shellSyntax: Rule = {
   id: "shell-syntax",

@@ -13,7 +13,7 @@ import { baseName, TAKES_A_PATTERN } from "../shell/programs.js";
  */
 const MEANT_LITERALLY = /^-|\?\w+=|\[[\w.,-]+\]/;
 
-const outputPattern = linePattern`^${SHELL}no matches found: (?<subject>\S+)`;
+const outputPattern = linePattern`no matches found: (?<=^${SHELL}no matches found: )(?<subject>\S+)`;
 
 export const unquotedPattern: Rule = {
   id: "unquoted-pattern",

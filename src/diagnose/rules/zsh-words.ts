@@ -8,7 +8,7 @@ import { SHELL } from "../shell/failed-step.js";
 export const equalsWord: Rule = {
   id: "equals-word",
   blame: "mistake",
-  outputPattern: linePattern`^${SHELL}(?<subject>\S+) not found$`,
+  outputPattern: linePattern` not found$(?<=^${SHELL}(?<subject>\S+) not found)`,
   readLine: (matched) => inStep(matched.steps.find(({ typed }) => typed.includes(`=${matched.subject}`))),
   findingKey: ({ text }) => ({ key: "", pattern: `zsh: ${text}` }),
   isAboutShell: true,
@@ -19,7 +19,7 @@ export const equalsWord: Rule = {
 export const reservedVariable: Rule = {
   id: "reserved-variable",
   blame: "mistake",
-  outputPattern: linePattern`^${SHELL}(?:read-only variable: |\w+: Cannot overwrite variable )(?<subject>\w+)`,
+  outputPattern: linePattern` variable:? (?<=^${SHELL}(?:read-only variable: |\w+: Cannot overwrite variable ))(?<subject>\w+)`,
   readLine: inWholeLine,
   retriedBy: "line",
   findingKey: ({ subject }) => ({ key: `${subject}`, pattern: `read-only variable: ${subject}` }),

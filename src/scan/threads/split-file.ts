@@ -1,6 +1,6 @@
 // Counts a large native file on several threads. The file is split into ranges, and their tallies are merged in order.
 
-import { open } from "node:fs/promises";
+import { closeSync, openSync, readSync } from "node:fs";
 import { add, merge } from "../../core/merge.js";
 import type { Options } from "../../core/options/table.js";
 import type { LogFile } from "../../read/input/paths.js";
@@ -32,7 +32,7 @@ export async function countInRanges(
   // Under the other retry rules, a call's role depends on the calls before it. And `--map id=…` may join two records.
   if ((options.retries !== "auto" && options.retries !== "none") || options.map.length > 0) return undefined;
   if (file.size === undefined || file.size < MIN_RANGES * rangeBytes) return undefined;
-  const cuts = await lineStarts(file.path, file.size, rangeBytes);
+  const cuts = lineStarts(file.path, file.size, rangeBytes);
   const [probe, ...ranges] = cuts.map((end, index) => ({ path: file.path, start: cuts[index - 1] ?? 0, end, options }));
   const whole = probe && (await countRange(probe));
   if (!whole || !isNativeAlone(whole) || !whole.endsBetweenRecords) return undefined;
@@ -60,19 +60,19 @@ function isNativeAlone({ summary }: CountedRange): boolean {
  * Returns where each range ends, which is always at the start of a line. Returns nothing if a line is too long to find
  * its end.
  */
-async function lineStarts(path: string, size: number, rangeBytes: number): Promise<number[]> {
-  const handle = await open(path);
+function lineStarts(path: string, size: number, rangeBytes: number): number[] {
+  const file = openSync(path, "r");
   const window = Buffer.alloc(WINDOW_BYTES);
   const cuts = new Set<number>();
   try {
     for (let at = Math.min(PROBE_BYTES, rangeBytes); at < size; at += rangeBytes) {
-      const { bytesRead } = await handle.read(window, 0, Math.min(WINDOW_BYTES, size - at), at);
+      const bytesRead = readSync(file, window, 0, Math.min(WINDOW_BYTES, size - at), at);
       const newline = window.subarray(0, bytesRead).indexOf("\n");
       if (newline >= 0) cuts.add(at + newline + 1);
       else if (bytesRead === WINDOW_BYTES) return [];
     }
   } finally {
-    await handle.close();
+    closeSync(file);
   }
   return [...cuts.add(size)];
 }
