@@ -4,7 +4,15 @@ import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { build } from "esbuild";
+
+// npm does not install a package's build tools when it installs that package globally from a git URL.
+const { build } = await import("esbuild").catch(() => {
+  console.error(`first-try cannot be built, because its build tools are not installed. In a clone, run: npm ci
+To install it globally from a git URL, run these two commands:
+  npm pack git+URL
+  npm install --global ./first-try-*.tgz`);
+  process.exit(1);
+});
 
 // Importing one of Node's modules loads all of its optional parts, such as the streams of node:fs. Requiring it
 // does not, and that saves a tenth of a small run.

@@ -4,6 +4,7 @@ import { changesBetween } from "../../text/json-diff.js";
 import { alphabetical, hasWord } from "../../text/words.js";
 import { curedFailures, type Form, hasForm, type Suspect, timesWorked } from "./form.js";
 import { FORMS } from "./forms/index.js";
+import { isUsuallySent } from "./forms/missing.js";
 import { areEnough, MIN_OCCASIONS, occasionsIn, type ToolCalls, type ToolFailure } from "./tool-calls.js";
 
 // Most calls that go wrong pass validation, and fail in the handler with a message of its own. We find the argument
@@ -66,7 +67,7 @@ function suspectsIn(failures: ToolFailure[], tool: ToolCalls): Suspect[] {
   );
   const paths = new Set([
     ...sent.filter(({ items }) => items.length >= MIN_OCCASIONS).map(({ key }) => key),
-    ...tool.worked.paths(),
+    ...[...tool.worked.paths()].filter((path) => isUsuallySent(path, tool)),
   ]);
   return [...paths]
     .flatMap((path) => FORMS.flatMap((form) => suspectsAt(form, path, failures, tool)))

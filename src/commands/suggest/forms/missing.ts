@@ -23,9 +23,7 @@ export const missingArgument: Form = {
     return isUnion ? undefined : { path, detail: NO_DETAIL };
   },
 
-  // Nine in ten of the calls that worked must have had it.
-  mayBeBlamed: ({ path }, { worked }) =>
-    Boolean(worked.timesSent(path)) && 10 * (worked.timesLeftOut(path) ?? Infinity) <= worked.timesPossible(path),
+  mayBeBlamed: ({ path }, tool) => isUsuallySent(path, tool),
 
   describe: ({ path }) => ({
     finding: `${code(path)} was left out`,
@@ -33,8 +31,12 @@ export const missingArgument: Form = {
   }),
 };
 
-/**
- * Finds the place in the call that lacks this field. Many validators name only the last key, as `ranges` for
+/** Whether nine in ten of the calls that worked, and that could have had this argument, did have it. */
+export function isUsuallySent(path: string, { worked }: ToolCalls): boolean {
+  return Boolean(worked.timesSent(path)) && 10 * (worked.timesLeftOut(path) ?? Infinity) <= worked.timesPossible(path);
+}
+
+/** Finds the place in the call that lacks this field. Many validators name only the last key, as `ranges` for
  * `files[].ranges`.
  */
 export function missingPathOf(field: string, args: FlatArguments, tool: ToolCalls): string | undefined {
