@@ -44,7 +44,8 @@ export function fractionAndPercent(counts: Counts): string {
 
 /** An interval in whole percents, such as `19-47%`. */
 export function likelyRange([low, high]: Interval): string {
-  return `${Math.min(Math.round(low * 100), 99)}-${Math.max(Math.round(high * 100), 1)}%`;
+  const [from, to] = [Math.min(Math.round(low * 100), 99), Math.max(Math.round(high * 100), 1)];
+  return from < to ? `${from}-${to}%` : `${Math.floor(low * 100)}-${Math.ceil(high * 100)}%`;
 }
 
 /** A period such as `9-22 Nov 2026` or `28 Dec 2026 to 3 Jan 2027`. */

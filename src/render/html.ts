@@ -16,7 +16,7 @@ import { rateMark, trendLine } from "./svg.js";
 // Draws a page as one HTML file, with no scripts and no outside requests.
 
 export function html(page: Page, { warnings, verdict }: Messages): string {
-  const alerts = [...verdict, ...warnings].map((alert) => `<li>${htmlText(alert)}</li>`);
+  const alerts = [...verdict, ...warnings].map((alert) => `<li>${htmlText(alert.replace(/^gate/, "Gate"))}</li>`);
   const next = (page.next ?? []).map(
     ({ label, command }) => `<p class="dim">${htmlText(label)}: <code>${htmlText(command)}</code></p>`,
   );

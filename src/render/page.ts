@@ -158,7 +158,7 @@ export function retryFacts(
   });
   if (!worked?.text.startsWith(`${failed.text}  (`))
     return pairFacts(withoutBraces(failed), worked && withoutBraces(worked));
-  const note = worked.text.slice(failed.text.length + "  (".length, -1);
+  const note = worked.text.slice(failed.text.length + "  (".length, -1).replace(/^(.*) first$/, "after $1");
   return [withoutBraces(failed), { ...worked, text: `the same call, ${note}` }].map((fact) => ({
     ...fact,
     isQuoted: true,

@@ -22,7 +22,7 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: .45rem .6rem; text-align: left }
 thead th { font-size: .8rem; color: var(--dim) }
 tbody { border-top: 1px solid var(--rule) }
-.figure { text-align: right; white-space: nowrap }
+.figure { text-align: right; white-space: pre }
 td.mark { width: 18%; padding-inline: 1rem }
 .section th { padding-top: 1.6rem; font-weight: 600; color: var(--dim) }
 tbody th[scope=row] { min-width: 9rem }

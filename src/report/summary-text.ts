@@ -9,13 +9,9 @@ import type { Report } from "./types.js";
 
 // The sentences that every screen shares: what the rate is, and which calls it leaves out.
 
-const LEFT_OUT: Record<Exclusion, [one: string, many: string]> = {
-  noRetry: ['call with no "retry" key', 'calls with no "retry" key'],
-  denied: ["refused call", "refused calls"],
-  cancelled: ["cancelled call", "cancelled calls"],
-  noResult: ["call without a result", "calls without a result"],
-  filtered: ["call outside your filters", "calls outside your filters"],
-};
+const WITHOUT_AN_OUTCOME = { denied: "refused", cancelled: "cancelled", noResult: "unanswered" };
+
+const NOTABLE_PERCENT = 5;
 
 /** Returns `, 9-22 Nov 2026`, or nothing if the log has no times. */
 export function periodSuffix({ totals: { from, to } }: Report): string {
@@ -30,16 +26,26 @@ export function rateSentence({ totals: { successes, firstTries } }: Report, suff
 /** `counted` names what the command does count. For example, `mistakes` counts retries, and lines without "retry". */
 export function leftOutSentences(report: Report, counted: (Exclusion | "retries")[] = []): string[] {
   const { totals, excluded, unreadable, unread } = report;
-  const kinds = (Object.keys(LEFT_OUT) as Exclusion[]).filter((kind) => excluded[kind] > 0 && !counted.includes(kind));
-  const count = sum(kinds.map((kind) => excluded[kind]));
+  const countOf = (kind: Exclusion): number => (counted.includes(kind) ? 0 : excluded[kind]);
+  const withoutOutcome = (["denied", "cancelled", "noResult"] as const).filter((kind) => countOf(kind) > 0);
+  const groups: [count: number, before: string, after: string][] = [
+    [countOf("noRetry"), "", ' with no "retry" key'],
+    [
+      sum(withoutOutcome.map(countOf)),
+      `${joinWords(
+        withoutOutcome.map((kind) => WITHOUT_AN_OUTCOME[kind]),
+        "or",
+      )} `,
+      "",
+    ],
+    [countOf("filtered"), "", " outside your filters"],
+  ];
+  const phrases = groups.flatMap(([size, before, after]) => (size > 0 ? plural(size, `${before}call`) + after : []));
+  const count = sum(groups.map(([size]) => size));
   const share = Math.round((100 * count) / totals.calls);
   // A share of all calls would mislead if the command looks at only some of them.
-  const ofAll = share > 0 && !counted.includes("filtered") ? ` (${share}% of all)` : "";
-  const others =
-    joinWords(
-      kinds.map((kind) => plural(excluded[kind], ...LEFT_OUT[kind])),
-      "and",
-    ) + ofAll;
+  const ofAll = share >= NOTABLE_PERCENT && !counted.includes("filtered") ? ` (${share}% of all)` : "";
+  const others = joinWords(phrases, "and") + ofAll;
   const verb = count === 1 ? "is" : "are";
   const retries = counted.includes("retries") ? 0 : totals.retries;
   const sentences = [

@@ -6,7 +6,7 @@ import { shell } from "../docs/manual.js";
 import { launch } from "./chromium.js";
 
 const SESSION = [
-  "first-try suggest fixtures/calls.jsonl --top 1",
+  "first-try suggest fixtures/calls.jsonl",
   "first-try compare fixtures/calls.jsonl fixtures/after.jsonl",
 ];
 const REPORT = "first-try fixtures/calls.jsonl --min-rate 60 --confident --format html 2> /dev/null";

@@ -1,4 +1,5 @@
 import { sum } from "../../core/counts.js";
+import { groupBy } from "../../core/groups.js";
 import type { Options } from "../../core/options/table.js";
 import { COMMAND_KEYS } from "../../core/shell-command.js";
 import { asOneLine } from "../../render/escape.js";
@@ -25,7 +26,7 @@ export function explainPage(
 ): Page {
   const hasCauses = report.tools.some(({ causes }) => causes.length > 0);
   const hasSuggestions = report.tools.some(({ causes }) => causes.some(({ suggestions }) => suggestions?.length));
-  const showsFindings = mistakes.length > 0 && !view.by;
+  const showsFindings = mistakes.some(({ kind }) => kind !== "routine") && !view.by;
   const rowParts = report.tools.flatMap((row): Part[] => [
     paragraph([rowSentence(row), showsFindings ? shellSentence(row) : causesSentence(row)]),
     ...(showsFindings ? findingParts(mistakes, view, here) : []),
@@ -100,7 +101,7 @@ function causeItem(cause: ReportedCause, verbose: boolean): Item {
   const more = verbose
     ? examples
         .slice(pair ? 0 : 1)
-        .flatMap((one) => [{ label: "log", text: placeText(one), isWhole: true }, ...exampleFacts(one, "")])
+        .flatMap((one) => [{ label: "also", text: placeText(one), isWhole: true }, ...exampleFacts(one, "")])
     : [];
   return {
     heading: withEllipses(pattern),
@@ -140,18 +141,24 @@ function retryNotes(
   const common = changes
     .filter((one) => !COMMAND_KEYS.includes(one.key) && 2 * one.count > recovered && one.count === changes[0]?.count)
     .slice(0, 3);
-  const how = joinWords(
-    common.map(({ change, key }) => `${CHANGE_WORDS[change]} ${code(key)}`),
-    "and",
-  );
+  const byVerb = groupBy(common, ({ change }) => CHANGE_WORDS[change]);
+  const how = byVerb
+    .map(
+      ({ key: verb, items }) =>
+        `${verb} ${joinWords(
+          items.map(({ key }) => code(key)),
+          "and",
+        )}`,
+    )
+    .join(", and ");
   const often =
     common[0]?.count === recovered
       ? recovered === 1
         ? ""
         : " each time"
       : ` ${formatCount(common[0]?.count ?? 0)} of them`;
-  const who =
-    count === 1 ? "It" : `${recovered === count ? "All" : formatCount(recovered)} of the ${formatCount(count)}`;
+  const all = count === 1 ? "It" : count === 2 ? "Both" : `All ${formatCount(count)}`;
+  const who = recovered === count ? all : `${formatCount(recovered)} of the ${formatCount(count)}`;
   const later = thenFailedOn.filter((one) => verbose || one.pattern !== pattern).slice(0, verbose ? 4 : 1);
   const notes = [
     recovered > 0

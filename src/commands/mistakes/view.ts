@@ -155,7 +155,7 @@ export function headingOf({ pattern, kind, tools, programs }: Mistake): string {
     programs.length > 0 || tools.some((tool) => pattern.endsWith(`: ${tool}`) || pattern.startsWith(`${tool} `));
   // A message's second sentence is its own advice.
   const text = kind === "refusal" ? pattern : pattern.replace(/(?<=[a-z]{2})\. [A-Z].*/, "");
-  return (isNamed ? "" : `${listSome(tools)}: `) + withEllipses(text);
+  return (isNamed ? "" : `${listSome(tools)}: `) + withEllipses(text).replace(/:$/, "");
 }
 
 function findingItem(mistake: Mistake, advice: ProjectAdvice | undefined, view: ViewOptions): Item {

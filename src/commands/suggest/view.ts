@@ -15,7 +15,7 @@ export function suggestPage(result: SuggestResult, view: ViewOptions): Page {
   const { list, report } = result;
   const { suggestions, tools } = list;
   const title = "What to change in your tools";
-  const notCounted = leftOutSentences(report, ["retries"]);
+  const notCounted = leftOutSentences(report, ["retries", "denied", "cancelled"]);
   if (suggestions.length === 0) {
     const isWorthExplaining = result.examined.failures > 0;
     const next = isWorthExplaining

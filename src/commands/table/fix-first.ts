@@ -99,11 +99,11 @@ function dominantCause({ tools }: Report): { row: ToolRow; parts: Part[] } | und
     .filter(({ verdict }) => verdict === "schema" || verdict === "one-cause")
     .sort((a, b) => (b.finding?.count ?? 0) - (a.finding?.count ?? 0));
   if (!row?.finding || row.group !== null) return undefined;
-  const share = ofItsFailures(row.finding.count, row).replace(/^all/, "All");
+  const share = ofItsFailures(row.finding.count, row);
   const title =
     row.verdict === "schema"
-      ? `Fix ${row.tool} first. ${share} are the same mistake:`
-      : `Look at ${row.tool} first. ${share} have one cause:`;
+      ? `Fix ${row.tool} first. One mistake is behind ${share}:`
+      : `In ${row.tool}, one cause is behind ${share}:`;
   return {
     row,
     parts: [{ kind: "list", style: "compact", title, items: [{ heading: withEllipses(row.finding.pattern) }] }],

@@ -94,7 +94,7 @@ function toRow(row: ToolRow, threshold: number | undefined, view: ViewOptions): 
       ...(view.verbose ? [{ text: formatCount(row.retries) }] : []),
       { text: commonestFailure(row) },
     ],
-    details: view.isDocument ? causeItems(row, { verbose: true, top: undefined }) : [],
+    details: view.isDocument ? causeItems(row, { verbose: view.verbose, top: undefined }) : [],
   };
 }
 
@@ -114,7 +114,8 @@ function commonestFailure(row: ToolRow): string {
     const expected = blame.expected > 0 ? `, ${formatCount(blame.expected)} red tests and such` : "";
     return `${formatCount(failed)}: ${plural(blame.mistake, "mistake")}${expected}`;
   }
-  if (verdict === "scattered") return `${plural(causes.length, "cause")}, none stands out`;
+  if (verdict === "scattered" && 3 * (commonest?.count ?? 0) < failed)
+    return `${plural(causes.length, "cause")}, none stands out`;
   if (verdict === "schema" && finding) return `${formatCount(finding.count)}× ${withEllipses(finding.pattern)}`;
   if (!commonest) return `${formatCount(failed)}× no message was logged`;
   // The count is of the whole cause, so the text may show a value only if all its failures had that value.

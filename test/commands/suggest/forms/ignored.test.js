@@ -13,10 +13,10 @@ test("a key that the schema lacks, in three calls that worked", async () => {
 });
 
 test.each([
-  ["there is no schema", sending(3, { max: 5 }), []],
-  ["two sessions sent it", sending(2, { max: 5 }), schema()],
-  ["the schema allows any key", sending(3, { max: 5 }), schema({ additionalProperties: true })],
-  ["it is null, or not meant for the tool", sending(3, { max: null, _meta: {} }), schema()],
-])("nothing is said if %s", async (_, lines, flags) => {
-  expect(await inBrief(lines, ...flags)).toEqual([]);
+  ["there is no schema", sending(3, { max: 5 }), undefined],
+  ["two sessions sent it", sending(2, { max: 5 }), {}],
+  ["the schema allows any key", sending(3, { max: 5 }), { additionalProperties: true }],
+  ["it is null, or not meant for the tool", sending(3, { max: null, _meta: {} }), {}],
+])("nothing is said if %s", async (_, lines, more) => {
+  expect(await inBrief(lines, ...(more ? schema(more) : []))).toEqual([]);
 });
