@@ -30,7 +30,7 @@ export function serverInTraffic(call: Call): string | undefined {
 }
 
 /** If two servers have a tool of the same name, each is shown under a name like this. */
-export function nameWithServer(tool: string, server: string): string {
+function nameWithServer(tool: string, server: string): string {
   return `mcp__${server}__${tool}`;
 }
 

@@ -46,7 +46,7 @@ export function mergeTallies(into: Tally, from: Tally, { examples }: Pick<Option
   });
 }
 
-export function mergeRows(into: RowTally, from: RowTally, maxExamples: number): void {
+function mergeRows(into: RowTally, from: RowTally, maxExamples: number): void {
   merge(into, from, {
     tool: keepFirst,
     server: keepFirst,

@@ -1,5 +1,6 @@
 import type { Issue } from "../../core/diagnosis.js";
 import { groupBy, type NonEmpty } from "../../core/groups.js";
+import { limitDepth } from "../../text/json.js";
 import type { Form, FormAt, Suspect } from "./form.js";
 import { FORMS } from "./forms/index.js";
 import { areEnough, type ToolCalls, type ToolFailure } from "./tool-calls.js";
@@ -27,14 +28,36 @@ export function provedByValidator(tool: ToolCalls): Suspect[] {
 
 function complaintsAbout(failure: ToolFailure, tool: ToolCalls): Complaint[] {
   return (failure.diagnosis.cause?.issues ?? []).flatMap((issue) => {
-    const { field, problem } = issue;
-    if (field === null || problem === "json") return [];
+    const field = issue.field ?? pathOfQuotedValue(failure);
+    if (field === undefined || issue.problem === "json") return [];
     for (const form of FORMS) {
       const found = form.fromIssue?.({ ...issue, field }, failure, tool);
       if (found) return { ...found, form, issue, failure };
     }
     return [];
   });
+}
+
+/** Matches the value at the start of `Input validation error: 'urgent' is not one of ['low', 'high']`. */
+const QUOTED_VALUE =
+  /(?:^|error: )(?!.*error: )(.+?) is (?:not (?:of type|one of)|less than|greater than|too (?:short|long))/i;
+
+/**
+ * Python's jsonschema names no argument, but it quotes the value. That will do if only one argument has that value.
+ */
+function pathOfQuotedValue({ args, diagnosis }: ToolFailure): string | undefined {
+  const quoted = QUOTED_VALUE.exec(diagnosis.message)?.[1];
+  if (!args || quoted === undefined) return undefined;
+  // Python and JSON differ in their quotes, their spaces and the word for null.
+  const plain = (text: string): string =>
+    text
+      .replace(/\\[nt]|[\s'"\\]/g, "")
+      .replace(/\bNone\b/g, "null")
+      .toLowerCase();
+  const [path, another] = [...args.values].filter(([, values]) =>
+    values.some((value) => plain(JSON.stringify(limitDepth(value)) ?? "") === plain(quoted)),
+  );
+  return another ? undefined : path?.[0];
 }
 
 function failuresIn(complaints: Complaint[]): ToolFailure[] {

@@ -93,3 +93,18 @@ test("in any log, the best case lies between the successes and the first tries, 
   };
   return fc.assert(fc.asyncProperty(log, holds), { seed: 1, numRuns: 60 });
 });
+
+test.each([
+  [{ tags: '["a", "b"]' }, `'["a", "b"]' is not of type 'array'`, ["tags type 3"]],
+  [{ path: ["a", "b"] }, "['a', 'b'] is not of type 'string'", ["path type 3"]],
+  [{ level: "urgent" }, "'urgent' is not one of ['low', 'high']", ["level value 3"]],
+  [{ count: 500 }, "500 is greater than the maximum of 100", ["count limit 3"]],
+  [{ count: 0 }, "0 is less than the minimum of 1", ["count limit 3"]],
+  [{ code: "abcdef" }, "'abcdef' is too long", ["code limit 3"]],
+  [{ after: null }, "None is not of type 'string'", ["after empty 3"]],
+  [{ count: 500, width: 500 }, "500 is greater than the maximum of 100", []],
+])("a validator that names no argument is traced by the value that it quotes: %j", async (args, error, expected) => {
+  expect(await inBrief(sessionsOf(3, (id) => [[{ id, ...args }, `Input validation error: ${error}`]]))).toEqual(
+    expected,
+  );
+});
