@@ -41,13 +41,13 @@ export function ruleNote({ sources, rule, tools }: Report): string[] {
   const rules = [...new Set(sources.map(({ retries }) => RULES[retries]))];
   const exits = tools.reduce((total, row) => total + row.failures.useful, 0);
   const mistakes = sum(tools.map((row) => row.mistakenExits));
-  const forgives = mistakes > 0 ? `, forgiving ${plural(mistakes, "mistake")}` : "";
+  const hides = mistakes > 0 ? `, which hides ${plural(mistakes, "mistake")}` : "";
   return [
     ...(rules.length > 0 ? [`Retries: ${rules.join("; ")}.`] : []),
-    ...(rule.lenient ? [`Lenient: a command that exited non-zero counts as a success${forgives}.`] : []),
+    ...(rule.lenient ? [`Lenient: a command that exited non-zero counts as a success${hides}.`] : []),
     ...(exits > 0
       ? [
-          `${plural(exits, "failure is a non-zero exit", "failures are non-zero exits")}, which --lenient counts as success${forgives}.`,
+          `${plural(exits, "failure is a non-zero exit", "failures are non-zero exits")}. --lenient counts such an exit as a success${hides}.`,
         ]
       : []),
   ];

@@ -132,7 +132,7 @@ test("a hidden failure stays a success, and the table gives the split", async ()
   expect(row).toMatchObject({ firstTries: 3, successes: 1, hidden: 1, blame: { mistake: 1, expected: 1 } });
   const { out } = await cli([], { stdin: SESSION });
   expect(out).toContain("blame: 1 mistake, 1 expected");
-  expect(out).toContain("forgiving 1 mistake");
+  expect(out).toContain("which hides 1 mistake");
 });
 
 test("blames and hidden failures survive an export", async () => {

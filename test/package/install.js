@@ -93,7 +93,7 @@ test("packed from a git URL and installed globally, the command works", () => {
 
 test("installed globally straight from a git URL, it names the two commands that work", () => {
   assert.throws(
-    () => run(root, "npm", "install", "--global", "--no-audit", "--prefix", join(root, "direct"), GIT_URL),
+    () => run(root, "npm", "install", "--global", "--loglevel", "error", "--prefix", join(root, "direct"), GIT_URL),
     ({ stderr }) => /npm pack git\+URL\n.*npm install --global/.test(stderr) && !/ERR_MODULE_NOT_FOUND/.test(stderr),
   );
 });

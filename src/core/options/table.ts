@@ -100,6 +100,7 @@ export const OPTIONS = {
     read: listOf(someName),
     repeatable: true,
     hiddenIn: ["explain"],
+    carried: true,
     saved: "ifGiven",
   },
   since: {
