@@ -26,7 +26,11 @@ export function bareName({ tool, server }: ToolOnServer): string {
  * name already has it.
  */
 export function serverInTraffic(call: Call): string | undefined {
-  return call.format === "mcp" || call.labels?.agent === "mcp" ? call.labels?.server : undefined;
+  return isMcpTraffic(call) ? call.labels?.server : undefined;
+}
+
+export function isMcpTraffic({ format, labels }: Call): boolean {
+  return format === "mcp" || labels?.agent === "mcp";
 }
 
 /** If two servers have a tool of the same name, each is shown under a name like this. */

@@ -1,3 +1,4 @@
+import { fitsField } from "../core/argument-paths.js";
 import { LONG_VALUE } from "../core/options/read-options.js";
 import type { Action, FailedCall } from "../diagnose/failed-call.js";
 import { shorten } from "../text/excerpt.js";
@@ -67,9 +68,7 @@ export function argumentDifferences(changes: KeyChange[], { text, issues }: Fail
   const fields = issues.flatMap(({ field }) => field ?? []);
   // A validator's message may repeat every argument, so there we count only the fields that it faults.
   const isNamed = (key: string): boolean =>
-    fields.length > 0
-      ? fields.some((field) => field === key || field.endsWith(`.${key}`) || key.endsWith(`.${field}`))
-      : hasWord(text, key);
+    fields.length > 0 ? fields.some((field) => fitsField(key, field)) : hasWord(text, key);
   const renamedTo = (change: KeyChange): KeyChange | undefined => changes.find((other) => isRenaming(change, other));
   const newNames = new Set(changes.map(renamedTo));
   return changes

@@ -1,4 +1,6 @@
+import type { LogPosition } from "../core/call.js";
 import { printable } from "./escape.js";
+import { placeText } from "./figures.js";
 
 // Writes a list as CSV, with unrounded numbers, and with no text that a spreadsheet would run as a formula.
 
@@ -15,4 +17,9 @@ export async function toCsv<Item>(items: Item[], columns: Record<string, (item: 
 /** Puts several counted things in one cell: `timeout (3) | not found (1)`. */
 export function countsCell(causes: { pattern: string; count: number }[] = []): string {
   return causes.map(({ pattern, count }) => `${pattern} (${count})`).join(" | ");
+}
+
+/** Puts several places in one cell: `a.jsonl:3 | b.jsonl:7`. */
+export function placesCell(places: LogPosition[]): string {
+  return places.map(placeText).join(" | ");
 }

@@ -25,14 +25,13 @@ export function tableLines({ columns, sections }: Table, { width, paint }: { wid
     );
   const header =
     allRows.length > 0 ? draw([{ cells: columns.map(({ title }) => ({ text: title, tone: "dim" })) }]) : [];
-  const body = sections.flatMap(({ title, rows, folded }, index) => [
+  return sections.flatMap(({ title, rows, folded }, index) => [
     ...(index > 0 ? [""] : []),
     ...(title ? wrap(title, width) : []),
     ...(index === 0 ? header : []),
     ...draw(rows),
     ...(folded ? wrap(folded.sentence, width).map((line) => paint(line, "dim")) : []),
   ]);
-  return body;
 }
 
 function aligned(rows: string[][], columns: FittedColumn[]): string[] {

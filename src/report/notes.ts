@@ -53,10 +53,15 @@ export function ruleNote({ sources, rule, tools }: Report): string[] {
   ];
 }
 
-/** Mentions hidden failures only if there are many, compared with the failures that do show. */
-export function hiddenNote({ tools }: Report): string[] {
+/** The number of failures that a pipe hid, or 0 if they are too few to mention beside the failures that do show. */
+export function hiddenWorthMentioning({ tools }: Report): number {
   const [hidden, exits] = [sum(tools.map((row) => row.hidden)), sum(tools.map((row) => row.failures.useful))];
-  if (hidden === 0 || 10 * hidden < exits) return [];
+  return 10 * hidden >= exits ? hidden : 0;
+}
+
+export function hiddenNote(report: Report): string[] {
+  const hidden = hiddenWorthMentioning(report);
+  if (hidden === 0) return [];
   return [
     `${plural(hidden, "success hides", "successes hide")} a failure, as behind a pipe, so a model that pipes more only looks better.`,
   ];

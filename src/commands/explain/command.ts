@@ -8,7 +8,7 @@ import { whyEmpty } from "../../report/notes.js";
 import { nearestNames } from "../../text/nearest.js";
 import { shellQuote } from "../../text/words.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
-import { EXIT, type ExitCode, exitCode } from "../shared/host.js";
+import { currentFolder, EXIT, type ExitCode, exitCode } from "../shared/host.js";
 import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { explainCsv } from "./csv.js";
 import { explainTool } from "./run.js";
@@ -34,7 +34,7 @@ export async function explain(context: CommandContext, [typed = "", ...paths]: s
   await printResult(context, { report, tool, hasArgs, mistakes }, (masked) => ({
     json: masked.report,
     csv: () => explainCsv(masked.report.tools, options.top),
-    page: () => explainPage(masked, viewOptions(context, paths), context.host.env.PWD ?? process.cwd()),
+    page: () => explainPage(masked, viewOptions(context, paths), currentFolder(context.host)),
     warnings: masked.report.warnings,
     verdict: gateLines(masked.report),
   }));

@@ -1,4 +1,4 @@
-import { countsCell, toCsv } from "../../render/csv.js";
+import { countsCell, placesCell, toCsv } from "../../render/csv.js";
 import type { ReportedCause, ToolRow } from "../../report/types.js";
 
 export function explainCsv(rows: ToolRow[], top: number | undefined): Promise<string> {
@@ -16,7 +16,7 @@ export function explainCsv(rows: ToolRow[], top: number | undefined): Promise<st
     thenFailedOn: (cause) => countsCell(cause.thenFailedOn),
     changes: (cause) =>
       countsCell(cause.changes?.map(({ key, change, count }) => ({ pattern: `${change} ${key}`, count }))),
-    examples: (cause) => cause.examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
+    examples: (cause) => placesCell(cause.examples),
     verdict: ({ row }) => row.verdict,
     lead: ({ row }) => row.lead,
     fix: (cause) => cause.fix?.text,

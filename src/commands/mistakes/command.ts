@@ -2,7 +2,7 @@ import { UserError } from "../../core/user-error.js";
 import { MIN_SESSIONS } from "../../diagnose/advice/evidence.js";
 import { ruleListsText } from "../../render/markdown.js";
 import { type CommandContext, viewOptions, withInput } from "../shared/context.js";
-import { type ExitCode, exitCode } from "../shared/host.js";
+import { currentFolder, type ExitCode, exitCode } from "../shared/host.js";
 import { withoutSecrets } from "../shared/mask-result.js";
 import { printResult, sayWhyEmpty } from "../shared/print.js";
 import { mistakesCsv } from "./csv.js";
@@ -17,7 +17,7 @@ export async function mistakes(context: CommandContext, paths: string[]): Promis
   if (options.advice && format !== "table")
     throw new UserError(`--advice prints only the rules, so it cannot be combined with --format ${format}.`);
   const { list, report } = await withInput(context, paths, (input) => findMistakes(input, options));
-  const here = host.env.PWD ?? process.cwd();
+  const here = currentFolder(host);
 
   if (options.advice) await printAdvice(context, withoutSecrets(list, options.examples === 0), here);
   else {

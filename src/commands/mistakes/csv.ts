@@ -1,4 +1,4 @@
-import { type CsvValue, toCsv } from "../../render/csv.js";
+import { type CsvValue, placesCell, toCsv } from "../../render/csv.js";
 import type { Mistake } from "./types.js";
 
 export function mistakesCsv(mistakes: Mistake[]): Promise<string> {
@@ -23,7 +23,7 @@ export function mistakesCsv(mistakes: Mistake[]): Promise<string> {
     fix: ({ fix }) => fix?.text,
     fixCount: ({ fix }) => fix?.count,
     advice: ({ advice }) => advice,
-    examples: ({ examples }) => examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
+    examples: ({ examples }) => placesCell(examples),
     ...(mistakes[0]?.before && trend),
     kind: ({ kind }) => kind,
     sessions: ({ sessions }) => sessions,

@@ -42,8 +42,7 @@ function wrongFoldersIn(failures: FailedCall[], successes: SuccessCounts): Set<s
   const holdsMissingPaths = new Set(paths);
   const suspects = groupFailures(failures, (failure) => {
     const path = projectPathOf(failure);
-    const folders =
-      path === undefined ? [] : [path, swappedFolders(path, failure.retry?.action.path)?.wrong ?? []].flat();
+    const folders = path === undefined ? [] : [path, replacedFolder(path, failure.retry?.action.path) ?? []].flat();
     return folders.map((folder) => `${failure.project}\0${folder}`).filter((key) => holdsMissingPaths.has(key));
   });
   const hasWorked = (key: string): boolean => {
@@ -61,8 +60,8 @@ function wrongFoldersIn(failures: FailedCall[], successes: SuccessCounts): Set<s
   );
 }
 
-/** For `kit/roles/qa.md` and `_kit/roles/qa.md`, returns `kit` and `_kit`. */
-function swappedFolders(missing: string, found = ""): { wrong: string; right: string } | undefined {
+/** If `kit/roles/qa.md` was missing and the retry found `_kit/roles/qa.md`, this returns `kit`. */
+function replacedFolder(missing: string, found = ""): string | undefined {
   const [wrong, right] = [missing.split("/"), found.split("/")];
   if (wrong.at(-1) !== right.at(-1)) return undefined;
   while (wrong.length > 1 && right.length > 1 && wrong.at(-1) === right.at(-1)) {
@@ -70,7 +69,7 @@ function swappedFolders(missing: string, found = ""): { wrong: string; right: st
     right.pop();
   }
   const hasFolder = wrong.length < missing.split("/").length;
-  return hasFolder ? { wrong: wrong.join("/"), right: right.join("/") } : undefined;
+  return hasFolder ? wrong.join("/") : undefined;
 }
 
 function aboutFolder(folder: string, parts: Finding[], maxExamples: number): Finding {

@@ -4,7 +4,7 @@ import { type Item, type List, type Page, paragraph } from "../../render/page.js
 import { leftOutSentences, methodParagraph } from "../../report/summary-text.js";
 import type { Report } from "../../report/types.js";
 import { code, formatCount, joinWords, listSome, plural } from "../../text/words.js";
-import type { ViewOptions } from "../shared/context.js";
+import { COMPARE_AFTERWARDS, type ViewOptions } from "../shared/context.js";
 import { breaks, checkedIn, type Forecast, type Rejection, type ToolForecast } from "./types.js";
 
 // Lays out a forecast as a page, with a few lines for each tool that the schemas would affect.
@@ -53,7 +53,7 @@ export function replayPage(forecast: Forecast, report: Report, view: ViewOptions
     ],
     next: [
       hasNewSchemas
-        ? { label: "After the change, check it", command: "first-try compare OLD_LOG NEW_LOG" }
+        ? COMPARE_AFTERWARDS
         : { label: "To try a change", command: view.commandLine(["replay"], ["--schema", "NEW_TOOLS.json"]) },
     ],
   };

@@ -5,6 +5,7 @@ import type { Options, OutputFormat } from "../../core/options/table.js";
 import { UserError } from "../../core/user-error.js";
 import type { FileId } from "../../read/input/each-once.js";
 import { STDIN } from "../../read/input/paths.js";
+import type { NextStep } from "../../render/page.js";
 import type { LogInput } from "../../scan/input.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { shellQuote } from "../../text/words.js";
@@ -75,3 +76,9 @@ export function viewOptions({ options, format, carriedFlags }: CommandContext, p
       ["first-try", ...words, ...logs, ...carriedFlags.map(maskSecrets), ...flags].map(shellQuote).join(" "),
   };
 }
+
+/** The step that follows any change to a tool. */
+export const COMPARE_AFTERWARDS: NextStep = {
+  label: "After the change, check it",
+  command: "first-try compare OLD_LOG NEW_LOG",
+};

@@ -28,3 +28,8 @@ export function usesColour(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Node
 export function columnsOf({ isTTY, columns }: Stream): number {
   return isTTY ? columns || 80 : Infinity;
 }
+
+/** The folder in which the user ran the command. */
+export function currentFolder({ env }: Host): string {
+  return env.PWD ?? process.cwd();
+}

@@ -5,7 +5,7 @@ import { PARENT_LABEL, sessionOf } from "../../core/labels.js";
 import type { FieldsNeeded } from "../../core/options/read-options.js";
 import type { Options } from "../../core/options/table.js";
 import { countedFailure } from "../../core/outcome.js";
-import { listedName, serverInTraffic } from "../../core/tool-names.js";
+import { isMcpTraffic, listedName, serverInTraffic } from "../../core/tool-names.js";
 import { OpenFailures } from "../../fixes/open-failures.js";
 import { isBuiltInCall } from "../../read/formats/index.js";
 import { exampleOf } from "../../report/examples.js";
@@ -22,7 +22,8 @@ import { type PathBudget, WorkedCounts } from "./worked-counts.js";
 /** When a tool reaches a limit, we stop looking at its successes too, so that the two stay comparable. */
 const MAX_FAILURES_PER_TOOL = 5000;
 /**
- * The length of the arguments and messages that we keep for all tools together. Each argument costs `OVERHEAD` more.
+ * How many characters of arguments and messages we keep, for all tools together. Storing a value takes memory too, so
+ * each one counts as `OVERHEAD` characters more than it has.
  */
 const MAX_KEPT_LENGTH = 40_000_000;
 const OVERHEAD = 100;
@@ -74,7 +75,8 @@ export class SuggestCollector {
 
   private addFailure(tool: ToolCalls, call: Call, args: SentArguments | undefined, chain: RetryChain): void {
     const { diagnosis } = call;
-    if (!diagnosis) return;
+    // No change to an argument helps against a timeout, or against a test that fails.
+    if (!diagnosis || diagnosis.blame === "environment" || diagnosis.blame === "expected") return;
     const example = exampleOf(call, false);
     const model = call.labels?.model;
     const failure: ToolFailure = {
@@ -86,8 +88,7 @@ export class SuggestCollector {
       model: model && copyString(model),
       chain,
     };
-    // No change to an argument helps against a timeout, or against a test that fails.
-    if (diagnosis.blame === "environment" || diagnosis.blame === "expected") return;
+
     tool.failures.push(failure);
     this.openFailures.add(call, failure);
     this.keptLength += lengthOf(args) + example.message.length + OVERHEAD;
@@ -127,8 +128,7 @@ export class SuggestCollector {
 
 /** One MCP connection may serve many sessions, so there each first try is an occasion of its own. */
 function occasionOf(call: Call, chain: RetryChain): string {
-  const isTraffic = call.format === "mcp" || call.labels?.agent === "mcp";
-  return (isTraffic ? undefined : sessionOf(call)) ?? `\0${chain.number}`;
+  return (isMcpTraffic(call) ? undefined : sessionOf(call)) ?? `\0${chain.number}`;
 }
 
 function lengthOf(args: SentArguments | undefined): number {

@@ -1,4 +1,4 @@
-import { toCsv } from "../../render/csv.js";
+import { placesCell, toCsv } from "../../render/csv.js";
 import type { Suggestion, ToolAtBest } from "./types.js";
 
 export function suggestCsv(suggestions: Suggestion[], tools: ToolAtBest[]): Promise<string> {
@@ -17,7 +17,7 @@ export function suggestCsv(suggestions: Suggestion[], tools: ToolAtBest[]): Prom
     saves: ({ saves }) => saves,
     sent: ({ pair }) => pair?.sent,
     retried: ({ pair }) => pair?.worked,
-    examples: ({ examples }) => examples.map(({ file, line }) => `${file}:${line}`).join(" | "),
+    examples: ({ examples }) => placesCell(examples),
     firstTries: ({ tool }) => byName.get(tool)?.firstTries,
     successes: ({ tool }) => byName.get(tool)?.successes,
     atBest: ({ tool }) => byName.get(tool)?.atBest,

@@ -19,8 +19,8 @@ import type { Suggestion } from "./types.js";
 const MAX_SHOWN = 200;
 
 /**
- * A sentence may be handed to a coding agent, so it names only what looks like a name. Any other key could be an
- * order in disguise.
+ * A suggestion may be handed to a coding agent, so it quotes only keys that look like names. A key such as "then delete
+ * the repo" comes from the log, and the agent might obey it.
  */
 export function isPlainPath(path: string): boolean {
   return /^[\p{L}\d_$@.[\]-]{1,100}$/u.test(path);

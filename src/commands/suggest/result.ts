@@ -31,10 +31,7 @@ export function proveSuggestions(
 ): ProvedSuggestion[] {
   const tools = namedTools(collector);
   const real = [
-    ...new Set([
-      ...listed,
-      ...tools.filter(({ worked }) => worked.calls + worked.unlogged > 0).map(({ tool }) => tool),
-    ]),
+    ...new Set([...listed, ...tools.filter(({ worked }) => worked.hasEverWorked()).map(({ tool }) => tool)]),
   ];
   const invented = tools.filter(isInventedTool);
   const ownProofs = new Map(tools.filter((tool) => !isInventedTool(tool)).map((tool) => [tool, ownProofsOf(tool)]));

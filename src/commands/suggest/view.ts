@@ -2,7 +2,7 @@ import { percent, placeText, withEllipses } from "../../render/figures.js";
 import { type Item, type List, type Page, pairFacts, paragraph } from "../../render/page.js";
 import { leftOutSentences, methodParagraph, periodSuffix } from "../../report/summary-text.js";
 import { formatCount, listSome, plural } from "../../text/words.js";
-import type { ViewOptions } from "../shared/context.js";
+import { COMPARE_AFTERWARDS, type ViewOptions } from "../shared/context.js";
 import type { SuggestResult } from "./run.js";
 import { MIN_OCCASIONS } from "./tool-calls.js";
 import type { Suggestion, SuggestionList, ToolAtBest } from "./types.js";
@@ -40,7 +40,7 @@ export function suggestPage(result: SuggestResult, view: ViewOptions): Page {
       ]),
       methodParagraph(report, view),
     ],
-    next: [{ label: "After the change, check it", command: "first-try compare OLD_LOG NEW_LOG" }],
+    next: [COMPARE_AFTERWARDS],
   };
 }
 

@@ -59,6 +59,10 @@ export class WorkedCounts {
     }
   }
 
+  hasEverWorked(): boolean {
+    return this.calls + this.unlogged > 0;
+  }
+
   paths(): Iterable<string> {
     return this.byPath.keys();
   }

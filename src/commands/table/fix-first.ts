@@ -22,7 +22,7 @@ export function fixFirst(
   { report, suggestionList, mistakeList }: TableResult,
   view: ViewOptions,
 ): { parts: Part[]; next: NextStep[] } {
-  const isAgentLog = agentsOf(report.sources.map(({ format }) => format)).length > 0;
+  const isAgentLog = agentsOf(report.sources).length > 0;
   // The owner of a tool can change the tool, which is better than a rule that tells the model to obey it.
   const findings = worthListing(mistakeList?.mistakes ?? []).filter(
     ({ programs }) => isAgentLog || programs.length > 0,

@@ -1,7 +1,7 @@
-import { sum } from "../../core/counts.js";
 import { isPeriod } from "../../core/labels.js";
 import { agentsOf } from "../../read/formats/index.js";
 import { type Page, paragraph } from "../../render/page.js";
+import { hiddenWorthMentioning } from "../../report/notes.js";
 import { rowOrder } from "../../report/row-order.js";
 import { leftOutSentences, methodParagraph, periodSuffix, rateSentence } from "../../report/summary-text.js";
 import type { Report, ToolRow } from "../../report/types.js";
@@ -38,7 +38,7 @@ export function tablePage(result: TableResult, view: ViewOptions): Page {
 }
 
 function headline({ report, mistakeList }: TableResult): string[] {
-  const agents = agentsOf(report.sources.map(({ format }) => format));
+  const agents = agentsOf(report.sources);
   const sessions = mistakeList?.totals.sessions ?? 0;
   if (!mistakeList || agents.length === 0 || sessions === 0) return [rateSentence(report, periodSuffix(report))];
   const isOneAgent = agents.length === 1 && new Set(report.sources.map(({ format }) => format)).size === 1;
@@ -55,13 +55,12 @@ function orderedRows({ tools }: Report, { sort, by }: ViewOptions): ToolRow[] {
   return by ? groupsTogether(tools) : tools.toSorted(rowOrder("failures"));
 }
 
-/** Only what changes a figure on the screen. */
-function caveats({ tools, failedByText, rule }: Report): (string | false)[] {
-  const hidden = sum(tools.map((row) => row.hidden));
-  const exits = sum(tools.map((row) => row.failures.useful));
+/** The facts that a reader needs in order to trust the rates. Everything else about the method is for `--verbose`. */
+function caveats(report: Report): (string | false)[] {
+  const { failedByText, rule } = report;
+  const hidden = hiddenWorthMentioning(report);
   return [
     hidden > 0 &&
-      10 * hidden >= exits &&
       `${plural(hidden, "command")} failed but exited 0, as in \`cmd | tail\`, and ${hidden === 1 ? "counts" : "count"} as working.`,
     failedByText > 0 &&
       `${plural(failedByText, "call counts", "calls count")} as failed because the result reads like an error.`,

@@ -69,7 +69,8 @@ export function isBuiltInCall({ isBuiltIn, tool, labels }: Call): boolean {
   return FORMATS.find(({ name }) => name === labels.agent)?.isBuiltIn?.(tool, labels.server) ?? false;
 }
 
-/** The coding agents that write these formats. */
-export function agentsOf(formats: string[]): string[] {
+/** The names of the coding agents that wrote these logs. */
+export function agentsOf(sources: { format: string }[]): string[] {
+  const formats = sources.map(({ format }) => format);
   return FORMATS.flatMap(({ name, agentName }) => (agentName && formats.includes(name) ? agentName : []));
 }

@@ -15,7 +15,7 @@ export function isInventedTool({ tool, worked, failures }: ToolCalls): boolean {
     // A tool that runs other tools or functions may say the same about one of those.
     return unknown?.noun === "tool" && (tool.endsWith(unknown.name) || unknown.name.endsWith(tool));
   };
-  return worked.calls + worked.unlogged === 0 && failures.length > 0 && failures.every(saysSo);
+  return !worked.hasEverWorked() && failures.length > 0 && failures.every(saysSo);
 }
 
 /** `realTools` are the tools that have worked, or that the log lists. */
